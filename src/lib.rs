@@ -1,0 +1,1 @@
+//! A KRM function for kpt, Porch and kustomize.
