@@ -1,1 +1,4 @@
 //! A KRM function for kpt, Porch and kustomize.
+
+mod image;
+mod version;

@@ -1,0 +1,23 @@
+//! Versions and constraints in the dialect of Go's Masterminds/semver v3.5.0, which Porch and Helm use.
+//!
+//! A constraint has two readings. `eval` tests one version against its terms. `span` turns the
+//! terms into a set of versions, on which one range can be compared with another. The tests hold
+//! each reading against the other, and both against the library's own answers.
+
+mod constraint;
+mod display;
+mod eval;
+mod number;
+mod parse;
+mod set;
+mod span;
+mod steps;
+mod tag_list;
+
+#[cfg(test)]
+mod tests;
+
+pub use constraint::{Constraint, Quirk};
+pub use number::Version;
+pub use parse::ParseError;
+pub use tag_list::{Coverage, InvalidEntry, Range, TagList, check_entry};
