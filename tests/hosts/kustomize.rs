@@ -1,0 +1,200 @@
+//! `kustomize build` with the function as an executable, and the legacy plugin under `kubectl`.
+
+use crate::objects::Objects;
+use crate::sandbox::{BINARY, Printed, Run, Sandbox, assert_contains, assert_lacks, fn_config};
+
+const BUILD: &str = "kustomize build --enable-alpha-plugins --enable-exec";
+
+/// A sandbox with a copy of `fn-config/kustomize/MODE` in `app`.
+pub fn wired(mode: &str) -> Sandbox {
+    let sandbox = Sandbox::new();
+    sandbox.copy_fn_config(&format!("kustomize/{mode}"), "app");
+    sandbox
+}
+
+#[track_caller]
+fn build(sandbox: &Sandbox, directory: &str) -> Printed {
+    sandbox.command(BUILD).arg(directory).succeeds()
+}
+
+/// Holds a build of `fn-config/kustomize/generator` to what its kustomization asks for.
+#[track_caller]
+pub fn assert_generated(output: &str) {
+    let objects = Objects::parse(output);
+    let container = objects.container("staging/staging-shop");
+    assert_eq!(container["image"], "registry.example.com/shop:1.10.1");
+    let hashed = container["envFrom"][0]["configMapRef"]["name"]
+        .as_str()
+        .unwrap();
+    assert!(hashed.starts_with("staging-shop-"), "{hashed}");
+    assert_eq!(
+        objects.ids(),
+        [
+            &format!("ConfigMap staging/{hashed}"),
+            "Deployment staging/staging-shop",
+            "HTTPRoute staging/staging-shop",
+            "Service staging/staging-shop",
+            "ServiceAccount staging/staging-shop"
+        ]
+    );
+    let pod = &objects.get("Deployment staging/staging-shop")["spec"]["template"]["spec"];
+    assert_eq!(pod["serviceAccountName"], "staging-shop");
+    let route = &objects.get("HTTPRoute staging/staging-shop")["spec"];
+    assert_eq!(route["rules"][0]["backendRefs"][0]["name"], "staging-shop");
+    assert_plain(output);
+}
+
+/// Holds a build of `fn-config/kustomize/transformer` to its Workload.
+#[track_caller]
+pub fn assert_transformed(output: &str) {
+    assert_eq!(
+        Objects::parse(output).ids(),
+        ["Deployment shop", "Service shop", "ServiceAccount shop"]
+    );
+    assert_plain(output);
+}
+
+#[track_caller]
+fn assert_plain(output: &str) {
+    assert_lacks(output, "fn.kpt.dev");
+    assert_lacks(output, "config.kubernetes.io");
+}
+
+#[test]
+fn prefix_namespace_images_and_hashes_reach_a_generators_output() {
+    let printed = build(&wired("generator"), "app");
+    assert_generated(&printed.stdout);
+    assert_eq!(printed.stderr, "");
+}
+
+#[test]
+fn a_route_follows_a_rename_only_with_the_configurations_file() {
+    let sandbox = wired("generator");
+    let entry = "configurations:\n  - httproute-references.yaml\n";
+    sandbox.edit("app/kustomization.yaml", entry, "");
+    let objects = Objects::parse(&build(&sandbox, "app").stdout);
+    let route = &objects.get("HTTPRoute staging/staging-shop")["spec"];
+    assert_eq!(route["rules"][0]["backendRefs"][0]["name"], "shop");
+}
+
+#[test]
+fn a_transformer_replaces_the_workload_with_its_objects() {
+    let printed = build(&wired("transformer"), "app");
+    assert_transformed(&printed.stdout);
+    assert_eq!(printed.stderr, "");
+}
+
+#[test]
+fn a_transformer_gives_the_examples_the_objects_that_render_does() {
+    let sandbox = wired("transformer");
+    sandbox.copy_fn_config("examples", "examples");
+    let examples: Vec<_> = sandbox.files("examples").into_values().collect();
+    sandbox.write("app/workload.yaml", examples.join("---\n"));
+
+    let printed = build(&sandbox, "app");
+
+    assert_eq!(printed.stderr, "");
+    let built = Objects::parse(&printed.stdout);
+    let rendered = sandbox.command("krm-workload render examples").succeeds();
+    let rendered = Objects::parse(&rendered.stdout);
+    assert_eq!(built.ids(), rendered.ids());
+    // kustomize sorts the `env` map of shop, so that one Deployment differs in order.
+    for id in built.ids().iter().filter(|id| *id != "Deployment shop") {
+        assert_eq!(built.get(id), rendered.get(id));
+    }
+    assert_eq!(built.container("shop")["env"][0]["name"], "DB_PASSWORD");
+}
+
+#[test]
+fn an_overlay_may_expand_a_namesake_in_another_namespace() {
+    for base in ["generator", "transformer"] {
+        let sandbox = wired(base);
+        let kustomization = match base {
+            "generator" => "namespace: blue\ngenerators: [exec.yaml]\n",
+            _ => "namespace: blue\nresources: [workload.yaml]\ntransformers: [exec.yaml]\n",
+        };
+        sandbox.write("app/kustomization.yaml", kustomization);
+        let alone = Objects::parse(&build(&sandbox, "app").stdout);
+
+        sandbox.copy_fn_config("kustomize/transformer", "overlay");
+        let resources = "  - ../app\n  - workload.yaml\n";
+        sandbox.edit(
+            "overlay/kustomization.yaml",
+            "  - workload.yaml\n",
+            resources,
+        );
+        let name = "  name: shop\n  namespace: green\n";
+        sandbox.edit("overlay/workload.yaml", "  name: shop\n", name);
+        sandbox.edit("overlay/workload.yaml", "1.10.0", "2.0.0");
+        let both = Objects::parse(&build(&sandbox, "overlay").stdout);
+
+        for id in alone.ids() {
+            assert_eq!(both.get(&id), alone.get(&id), "{base}");
+        }
+        assert_eq!(both.ids().len(), alone.ids().len() + 3, "{base}");
+        for (namespace, tag) in [("blue", "1.10.0"), ("green", "2.0.0")] {
+            assert_eq!(
+                both.container(&format!("{namespace}/shop"))["image"],
+                format!("registry.example.com/shop:{tag}")
+            );
+        }
+    }
+}
+
+#[test]
+fn an_error_fails_the_build_and_names_the_field() {
+    let sandbox = wired("generator");
+    sandbox.append("app/exec.yaml", "  replica: 2\n");
+    let printed = sandbox.command(BUILD).arg("app").fails();
+    assert_eq!(printed.stdout, "");
+    assert_contains(&printed.stderr, "spec.replica");
+    assert_contains(&printed.stderr, "replicas");
+}
+
+#[test]
+fn an_unquoted_decimal_gets_a_warning() {
+    let sandbox = wired("generator");
+    sandbox.append("app/exec.yaml", "  env: {VERSION: 1.10}\n");
+    assert_contains(&build(&sandbox, "app").stderr, "spec.env.VERSION");
+}
+
+#[test]
+fn a_checking_run_is_listed_as_a_transformer() {
+    let sandbox = wired("transformer");
+    sandbox.append("app/exec.yaml", "  mode: check\n");
+    sandbox.write("app/workload.yaml", fn_config("porch/function-config.yaml"));
+    assert_eq!(
+        Objects::parse(&build(&sandbox, "app").stdout),
+        Objects::parse(&fn_config("porch/function-config.yaml"))
+    );
+
+    sandbox.edit("app/workload.yaml", "<0.2.0", "<<0.2.0");
+    let printed = sandbox.command(BUILD).arg("app").fails();
+    assert_contains(&printed.stderr, "spec.podExecutor.tags[1]");
+}
+
+/// Builds with the binary installed as the legacy plugin for `kind`.
+fn build_with_legacy_plugin(mode: &str, kind: &str) -> String {
+    let sandbox = wired(mode);
+    let annotation = "  annotations:\n    config.kubernetes.io/function: |\n      \
+                      exec:\n        path: krm-workload\n";
+    sandbox.edit("app/exec.yaml", annotation, "");
+    let directory = kind.to_lowercase();
+    let plugin = format!("plugins/fn.kpt.dev/v1alpha1/{directory}/{kind}");
+    sandbox.link(&plugin, BINARY);
+    sandbox
+        .command("kubectl kustomize --enable-alpha-plugins app")
+        .env("KUSTOMIZE_PLUGIN_HOME", sandbox.path("plugins"))
+        .succeeds()
+        .stdout
+}
+
+#[test]
+fn kubectl_runs_the_legacy_plugin_as_a_generator() {
+    assert_generated(&build_with_legacy_plugin("generator", "Workload"));
+}
+
+#[test]
+fn kubectl_runs_the_legacy_plugin_as_a_transformer() {
+    assert_transformed(&build_with_legacy_plugin("transformer", "WorkloadSettings"));
+}

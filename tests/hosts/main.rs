@@ -1,0 +1,15 @@
+//! The function under its real hosts. Run with `cargo test --test hosts`, as root.
+//!
+//! Needs git, kpt, kustomize, kubectl, podman and runc on `PATH`, and `KRM_WORKLOAD_REAL` set to
+//! the directory with Porch's own FunctionConfigs. A missing tool fails its tests; none is skipped.
+
+mod checkout;
+mod container;
+mod image;
+mod kpt;
+mod kpt_update;
+mod kustomize;
+mod objects;
+mod porch;
+mod sandbox;
+mod walkthroughs;
