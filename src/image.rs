@@ -42,9 +42,7 @@ impl ImageRef {
         if text.contains("://") {
             return Err(ImageError::Scheme);
         }
-        let (named, digest) = text
-            .split_once('@')
-            .map_or((text, None), |(named, digest)| (named, Some(digest)));
+        let (named, digest) = text.split_once('@').map_or((text, None), |(named, digest)| (named, Some(digest)));
         let (repository, tag) = match named.rsplit_once(':') {
             // A colon before a slash belongs to the registry.
             Some((repository, tag)) if !tag.contains('/') => (repository, Some(tag)),
@@ -57,11 +55,7 @@ impl ImageRef {
         if digest.is_some_and(|digest| !is_digest(digest)) {
             return Err(ImageError::Digest);
         }
-        Ok(Self {
-            repository: repository.to_owned(),
-            tag: tag.map(str::to_owned),
-            digest: digest.map(str::to_owned),
-        })
+        Ok(Self { repository: repository.to_owned(), tag: tag.map(str::to_owned), digest: digest.map(str::to_owned) })
     }
 
     /// All before the tag and digest, as written.
@@ -76,9 +70,7 @@ impl ImageRef {
 
     /// The repository after its last `/`.
     pub fn base_name(&self) -> &str {
-        self.repository
-            .rsplit_once('/')
-            .map_or(&self.repository, |(_, name)| name)
+        self.repository.rsplit_once('/').map_or(&self.repository, |(_, name)| name)
     }
 
     pub fn tag(&self) -> Option<&str> {
@@ -117,13 +109,10 @@ impl RepositoryPattern {
             return Err(ImageError::MisplacedWildcard);
         }
         let Some(stem) = stem else {
-            return Ok(Self(Pattern::Exact(
-                untagged(text)?.normalized_repository(),
-            )));
+            return Ok(Self(Pattern::Exact(untagged(text)?.normalized_repository())));
         };
         // A stem is valid if some repository starts with it. One without a slash may end inside a registry.
-        let starts_registry =
-            !stem.contains('/') && looks_like_registry(stem) && is_registry(&format!("{stem}0"));
+        let starts_registry = !stem.contains('/') && looks_like_registry(stem) && is_registry(&format!("{stem}0"));
         if !starts_registry {
             untagged(&format!("{stem}0"))?;
         }
@@ -143,29 +132,21 @@ impl RepositoryPattern {
         let repository = image.normalized_repository();
         match &self.0 {
             Pattern::Exact(expected) => repository == *expected,
-            Pattern::StartsWithAny(starts) => {
-                starts.iter().any(|start| repository.starts_with(start))
-            }
+            Pattern::StartsWithAny(starts) => starts.iter().any(|start| repository.starts_with(start)),
         }
     }
 }
 
 fn untagged(text: &str) -> Result<ImageRef, ImageError> {
     let image = ImageRef::parse(text)?;
-    if image.tag().is_some() || image.digest().is_some() {
-        Err(ImageError::PatternWithTag)
-    } else {
-        Ok(image)
-    }
+    if image.tag().is_some() || image.digest().is_some() { Err(ImageError::PatternWithTag) } else { Ok(image) }
 }
 
 /// Whether a registry would accept `text` as a tag.
 pub fn is_tag(text: &str) -> bool {
     (1..=MAX_TAG_BYTES).contains(&text.len())
         && !text.starts_with(['.', '-'])
-        && text
-            .bytes()
-            .all(|byte| byte.is_ascii_alphanumeric() || b"_.-".contains(&byte))
+        && text.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"_.-".contains(&byte))
 }
 
 fn check_repository(repository: &str) -> Result<(), ImageError> {
@@ -183,11 +164,7 @@ fn check_repository(repository: &str) -> Result<(), ImageError> {
     if path.contains(|c: char| c.is_ascii_uppercase()) {
         return Err(ImageError::UpperCase);
     }
-    if path.split('/').all(is_path_component) {
-        Ok(())
-    } else {
-        Err(ImageError::Path)
-    }
+    if path.split('/').all(is_path_component) { Ok(()) } else { Err(ImageError::Path) }
 }
 
 fn registry_and_path(repository: &str) -> (&str, &str) {
@@ -205,46 +182,32 @@ fn looks_like_registry(first: &str) -> bool {
 
 fn is_registry(text: &str) -> bool {
     let host = match text.rsplit_once(':') {
-        Some((host, port))
-            if !port.is_empty() && port.bytes().all(|byte| byte.is_ascii_digit()) =>
-        {
-            host
-        }
+        Some((host, port)) if !port.is_empty() && port.bytes().all(|byte| byte.is_ascii_digit()) => host,
         _ => text,
     };
-    if let Some(address) = host
-        .strip_prefix('[')
-        .and_then(|rest| rest.strip_suffix(']'))
-    {
+    if let Some(address) = host.strip_prefix('[').and_then(|rest| rest.strip_suffix(']')) {
         return address.parse::<Ipv6Addr>().is_ok();
     }
     host.split('.').all(|label| {
         !label.is_empty()
             && !label.starts_with('-')
             && !label.ends_with('-')
-            && label
-                .bytes()
-                .all(|byte| byte.is_ascii_alphanumeric() || byte == b'-')
+            && label.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'-')
     })
 }
 
 /// Runs of lower-case letters and digits, joined by `.`, `_`, `__` or any number of `-`.
 fn is_path_component(text: &str) -> bool {
     let is_plain = |c: char| c.is_ascii_lowercase() || c.is_ascii_digit();
-    let is_separator =
-        |run: &str| matches!(run, "." | "_" | "__") || run.bytes().all(|byte| byte == b'-');
+    let is_separator = |run: &str| matches!(run, "." | "_" | "__") || run.bytes().all(|byte| byte == b'-');
     text.starts_with(is_plain) && text.ends_with(is_plain) && text.split(is_plain).all(is_separator)
 }
 
 /// Only these algorithms can be pulled, though the grammar leaves room for more.
 fn is_digest(text: &str) -> bool {
     text.split_once(':').is_some_and(|(algorithm, hex)| {
-        matches!(
-            (algorithm, hex.len()),
-            ("sha256", 64) | ("sha384", 96) | ("sha512", 128)
-        ) && hex
-            .bytes()
-            .all(|byte| matches!(byte, b'0'..=b'9' | b'a'..=b'f'))
+        matches!((algorithm, hex.len()), ("sha256", 64) | ("sha384", 96) | ("sha512", 128))
+            && hex.bytes().all(|byte| matches!(byte, b'0'..=b'9' | b'a'..=b'f'))
     })
 }
 
@@ -281,20 +244,11 @@ mod tests {
         let digest = format!("sha256:{}", "0f".repeat(32));
         let full = image(&format!("localhost:5000/a/b/fn:v1.2@{digest}"));
         assert_eq!(full.repository(), "localhost:5000/a/b/fn");
-        assert_eq!(
-            (full.prefix(), full.base_name()),
-            (Some("localhost:5000/a/b"), "fn")
-        );
-        assert_eq!(
-            (full.tag(), full.digest()),
-            (Some("v1.2"), Some(digest.as_str()))
-        );
+        assert_eq!((full.prefix(), full.base_name()), (Some("localhost:5000/a/b"), "fn"));
+        assert_eq!((full.tag(), full.digest()), (Some("v1.2"), Some(digest.as_str())));
 
         let pinned = image(&format!("fn@{digest}"));
-        assert_eq!(
-            (pinned.prefix(), pinned.base_name(), pinned.tag()),
-            (None, "fn", None)
-        );
+        assert_eq!((pinned.prefix(), pinned.base_name(), pinned.tag()), (None, "fn", None));
         assert_eq!(image("localhost:5000/fn").tag(), None);
         assert_eq!(image("localhost:5000").tag(), Some("5000"));
     }
@@ -336,10 +290,7 @@ mod tests {
             ("shop:1.0+build", ImageError::Tag),
             (&format!("shop:{}", "a".repeat(129)), ImageError::Tag),
             ("shop@sha256:abc", ImageError::Digest),
-            (
-                &format!("shop@sha256:{}", "F".repeat(64)),
-                ImageError::Digest,
-            ),
+            (&format!("shop@sha256:{}", "F".repeat(64)), ImageError::Digest),
         ] {
             assert_eq!(ImageRef::parse(text), Err(error), "{text}");
         }
@@ -350,11 +301,7 @@ mod tests {
         for (pattern, matching, other) in [
             ("nginx", "docker.io/library/nginx:1", "ghcr.io/nginx"),
             ("docker.io/library/nginx", "nginx", "nginx-extra"),
-            (
-                "ghcr.io/acme/*",
-                "ghcr.io/acme/team/shop",
-                "ghcr.io/acme-2/shop",
-            ),
+            ("ghcr.io/acme/*", "ghcr.io/acme/team/shop", "ghcr.io/acme-2/shop"),
             ("acme/*", "docker.io/acme/shop", "ghcr.io/acme/shop"),
             ("docker.io/*", "nginx", "ghcr.io/nginx"),
             ("docker.io/library/*", "nginx", "acme/shop"),
@@ -363,10 +310,7 @@ mod tests {
             ("localhost:*", "localhost:5000/shop", "localhost/shop"),
         ] {
             let parsed = RepositoryPattern::parse(pattern).unwrap();
-            assert!(
-                parsed.matches(&image(matching)),
-                "{pattern} misses {matching}"
-            );
+            assert!(parsed.matches(&image(matching)), "{pattern} misses {matching}");
             assert!(!parsed.matches(&image(other)), "{pattern} matches {other}");
         }
         let any = RepositoryPattern::parse("*").unwrap();

@@ -44,11 +44,7 @@ impl std::error::Error for ParseError {}
 
 impl Display for InvalidEntry {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        write!(
-            f,
-            "{:?} is neither an image tag nor a constraint: {}",
-            self.entry, self.cause
-        )
+        write!(f, "{:?} is neither an image tag nor a constraint: {}", self.entry, self.cause)
     }
 }
 
@@ -59,7 +55,9 @@ impl Display for Quirk {
         f.write_str(match self {
             Self::TildeZero => "~0.0.0 matches every release; write \"0.0.x\" for that series, or \">=0.0.0\" for all",
             Self::CaretWildcard => "^* matches only 0.0.0; write \">=0.0.0\" for every release",
-            Self::CrampedHyphenRange => "Porch misreads a hyphen range that touches \"||\"; put a space on each side of \"||\"",
+            Self::CrampedHyphenRange => {
+                "Porch misreads a hyphen range that touches \"||\"; put a space on each side of \"||\""
+            }
         })
     }
 }

@@ -11,8 +11,7 @@ impl Constraint {
 
 impl Group {
     fn matches(&self, version: &Version) -> bool {
-        (!version.is_prerelease() || self.admits_prereleases())
-            && self.terms.iter().all(|term| term.matches(version))
+        (!version.is_prerelease() || self.admits_prereleases()) && self.terms.iter().all(|term| term.matches(version))
     }
 }
 
@@ -31,9 +30,7 @@ impl Term {
             Test::AboveSeries(part) => series(part).is_gt(),
             Test::AtMostSeries(part) => series(part).is_le(),
             Test::OtherMajor => series(Part::Major).is_ne(),
-            Test::OtherMinorOrLabel => {
-                series(Part::Minor).is_ne() || version.label() != base.label()
-            }
+            Test::OtherMinorOrLabel => series(Part::Minor).is_ne() || version.label() != base.label(),
         }
     }
 }

@@ -17,13 +17,7 @@ pub(super) enum Part {
 
 impl Version {
     pub(super) fn new([major, minor, patch]: [u64; 3], pre: Prerelease) -> Self {
-        Self(semver::Version {
-            major,
-            minor,
-            patch,
-            pre,
-            build: BuildMetadata::EMPTY,
-        })
+        Self(semver::Version { major, minor, patch, pre, build: BuildMetadata::EMPTY })
     }
 
     /// `0.0.0-0`, which no version precedes.

@@ -79,9 +79,7 @@ impl FromStr for Constraint {
         while let Some(text) = remaining {
             let (own, following) = cut(text, "||");
             let group = group(own, following.unwrap_or_default())?;
-            let cramped = !groups.is_empty()
-                && after_hyphen(split_word(own).1).is_some()
-                && !own.starts_with(is_space);
+            let cramped = !groups.is_empty() && after_hyphen(split_word(own).1).is_some() && !own.starts_with(is_space);
             quirk = quirk
                 .or(cramped.then_some(Quirk::CrampedHyphenRange))
                 .or_else(|| group.terms.iter().find_map(Term::quirk));
@@ -108,10 +106,7 @@ fn group(text: &str, following: &str) -> Result<Group, ParseError> {
                 return Err(ParseError::MisplacedHyphen);
             }
             let (word, after_word) = split_word(upper_end);
-            terms.push(Term {
-                operator: Operator::GreaterOrEqual,
-                ..first
-            });
+            terms.push(Term { operator: Operator::GreaterOrEqual, ..first });
             terms.push(term(Operator::LessOrEqual, word)?);
             if after_word.is_empty() && runs_on(word, following) {
                 return Err(ParseError::RangeRunsOn);
@@ -137,16 +132,8 @@ fn group(text: &str, following: &str) -> Result<Group, ParseError> {
 
 /// The library reads the end of a hyphen range on through `||`, and fails at a fourth part.
 fn runs_on(upper_end: &str, following: &str) -> bool {
-    let run = following
-        .bytes()
-        .take_while(|&byte| byte == b'.' || is_part_byte(byte));
-    !upper_end.contains(['-', '+'])
-        && upper_end
-            .bytes()
-            .chain(run)
-            .filter(|&byte| byte == b'.')
-            .count()
-            > 2
+    let run = following.bytes().take_while(|&byte| byte == b'.' || is_part_byte(byte));
+    !upper_end.contains(['-', '+']) && upper_end.bytes().chain(run).filter(|&byte| byte == b'.').count() > 2
 }
 
 fn operator(text: &str) -> Result<(Option<Operator>, &str), ParseError> {
@@ -174,19 +161,13 @@ fn term(operator: Operator, word: &str) -> Result<Term, ParseError> {
     if pieces.filled_length(fixed) > MAX_VERSION_BYTES {
         return Err(ParseError::VersionTooLong);
     }
-    Ok(Term {
-        operator,
-        base,
-        fixed,
-    })
+    Ok(Term { operator, base, fixed })
 }
 
 /// The text after ` - `, if that comes next.
 fn after_hyphen(text: &str) -> Option<&str> {
     let after_spaces = skip_spaces(text.strip_prefix(is_space)?);
-    Some(skip_spaces(
-        after_spaces.strip_prefix('-')?.strip_prefix(is_space)?,
-    ))
+    Some(skip_spaces(after_spaces.strip_prefix('-')?.strip_prefix(is_space)?))
 }
 
 /// A version's text, cut at its `-` and `+`.
@@ -201,12 +182,7 @@ impl<'a> Pieces<'a> {
     fn split(whole: &'a str) -> Self {
         let (rest, build) = cut(whole.strip_prefix('v').unwrap_or(whole), "+");
         let (numbers, prerelease) = cut(rest, "-");
-        Self {
-            whole,
-            numbers,
-            prerelease,
-            build,
-        }
+        Self { whole, numbers, prerelease, build }
     }
 
     /// Whether there are one to three parts, each made of such bytes.
@@ -219,9 +195,7 @@ impl<'a> Pieces<'a> {
     fn version(&self) -> Result<(Version, Option<Part>), ParseError> {
         let mut numbers = [0; 3];
         let mut fixed = None;
-        let slots = numbers
-            .iter_mut()
-            .zip([Part::Major, Part::Minor, Part::Patch]);
+        let slots = numbers.iter_mut().zip([Part::Major, Part::Minor, Part::Patch]);
         for (digits, (number, part)) in self.fixed_numbers().zip(slots) {
             if !digits.bytes().all(|byte| byte.is_ascii_digit()) {
                 return Err(ParseError::NotAVersion(self.whole.to_owned()));
@@ -234,19 +208,14 @@ impl<'a> Pieces<'a> {
             Some("") => return Err(ParseError::BadPrerelease),
             Some(text) => Prerelease::new(text).map_err(|_| ParseError::BadPrerelease)?,
         };
-        if self
-            .build
-            .is_some_and(|text| text.is_empty() || BuildMetadata::new(text).is_err())
-        {
+        if self.build.is_some_and(|text| text.is_empty() || BuildMetadata::new(text).is_err()) {
             return Err(ParseError::BadBuild);
         }
         Ok((Version::new(numbers, label), fixed))
     }
 
     fn fixed_numbers(&self) -> impl Iterator<Item = &'a str> {
-        self.numbers
-            .split('.')
-            .take_while(|part| !matches!(*part, "x" | "X" | "*"))
+        self.numbers.split('.').take_while(|part| !matches!(*part, "x" | "X" | "*"))
     }
 
     /// The length that counts against the limit. The library first fills open parts with 0, and
@@ -255,17 +224,13 @@ impl<'a> Pieces<'a> {
         if fixed == Some(Part::Patch) {
             return self.whole.len();
         }
-        let extra_digits: usize = self
-            .fixed_numbers()
-            .map(|digits| digits.len().saturating_sub(1))
-            .sum();
+        let extra_digits: usize = self.fixed_numbers().map(|digits| digits.len().saturating_sub(1)).sum();
         "0.0.0".len() + extra_digits + self.prerelease.map_or(0, |label| label.len() + 1)
     }
 }
 
 fn cut<'a>(text: &'a str, separator: &str) -> (&'a str, Option<&'a str>) {
-    text.split_once(separator)
-        .map_or((text, None), |(head, tail)| (head, Some(tail)))
+    text.split_once(separator).map_or((text, None), |(head, tail)| (head, Some(tail)))
 }
 
 fn split_word(text: &str) -> (&str, &str) {
@@ -273,9 +238,7 @@ fn split_word(text: &str) -> (&str, &str) {
 }
 
 fn split_where(text: &str, is_end: impl Fn(char) -> bool) -> (&str, &str) {
-    text.find(is_end)
-        .and_then(|at| text.split_at_checked(at))
-        .unwrap_or((text, ""))
+    text.find(is_end).and_then(|at| text.split_at_checked(at)).unwrap_or((text, ""))
 }
 
 fn skip_spaces(text: &str) -> &str {

@@ -22,22 +22,12 @@ pub(super) struct VersionSet {
 impl VersionSet {
     /// The set in which each step's labels hold from its version on. The versions must not descend.
     /// A step without one lies beyond the greatest version.
-    pub fn from_steps(
-        steps: impl IntoIterator<Item = (Option<Version>, Labels)>,
-        with_prereleases: bool,
-    ) -> Self {
+    pub fn from_steps(steps: impl IntoIterator<Item = (Option<Version>, Labels)>, with_prereleases: bool) -> Self {
         let mut set = Self::default();
         for (start, labels) in steps {
             let Some(start) = start else { break };
             let has_releases = labels.contains(&Prerelease::EMPTY);
-            set.releases.push(
-                start.release(),
-                if has_releases {
-                    Labels::ALL
-                } else {
-                    Labels::NONE
-                },
-            );
+            set.releases.push(start.release(), if has_releases { Labels::ALL } else { Labels::NONE });
             if with_prereleases && let Some(start) = first_prerelease_from(start) {
                 set.prereleases.push(start, labels.for_prereleases());
             }
@@ -46,10 +36,7 @@ impl VersionSet {
     }
 
     pub fn single(version: &Version) -> Self {
-        let steps = [
-            (Some(version.clone()), Labels::ALL),
-            (version.successor(), Labels::NONE),
-        ];
+        let steps = [(Some(version.clone()), Labels::ALL), (version.successor(), Labels::NONE)];
         Self::from_steps(steps, version.is_prerelease())
     }
 
@@ -80,12 +67,7 @@ impl VersionSet {
     }
 
     pub fn contains(&self, version: &Version) -> bool {
-        if version.is_prerelease() {
-            &self.prereleases
-        } else {
-            &self.releases
-        }
-        .contains(version)
+        if version.is_prerelease() { &self.prereleases } else { &self.releases }.contains(version)
     }
 
     /// A version of this set.
@@ -111,9 +93,5 @@ impl VersionSet {
 }
 
 fn first_prerelease_from(version: Version) -> Option<Version> {
-    if version.is_prerelease() {
-        Some(version)
-    } else {
-        version.series_end(Part::Patch)
-    }
+    if version.is_prerelease() { Some(version) } else { version.series_end(Part::Patch) }
 }

@@ -14,11 +14,7 @@ impl Constraint {
 impl Group {
     fn versions(&self) -> VersionSet {
         let with_prereleases = self.admits_prereleases();
-        VersionSet::intersection(
-            self.terms
-                .iter()
-                .map(|term| term.versions(with_prereleases)),
-        )
+        VersionSet::intersection(self.terms.iter().map(|term| term.versions(with_prereleases)))
     }
 }
 
@@ -28,24 +24,12 @@ impl Term {
         let at_base = || Some(base.clone());
         let least = || Some(Version::least());
         // The start is included and the end is not. `None` lies beyond the greatest version.
-        let between = |start, end| {
-            VersionSet::from_steps(
-                [(start, Labels::ALL), (end, Labels::NONE)],
-                with_prereleases,
-            )
-        };
+        let between =
+            |start, end| VersionSet::from_steps([(start, Labels::ALL), (end, Labels::NONE)], with_prereleases);
         let with_hole = |start, end, kept| {
-            VersionSet::from_steps(
-                [
-                    (least(), Labels::ALL),
-                    (Some(start), kept),
-                    (end, Labels::ALL),
-                ],
-                with_prereleases,
-            )
+            VersionSet::from_steps([(least(), Labels::ALL), (Some(start), kept), (end, Labels::ALL)], with_prereleases)
         };
-        let with_series_hole =
-            |part, kept| with_hole(base.series_start(part), base.series_end(part), kept);
+        let with_series_hole = |part, kept| with_hole(base.series_start(part), base.series_end(part), kept);
 
         match self.test() {
             Test::Is => between(at_base(), base.successor()),
@@ -58,9 +42,7 @@ impl Term {
             Test::AboveSeries(part) => between(base.series_end(part), None),
             Test::AtMostSeries(part) => between(least(), base.series_end(part)),
             Test::OtherMajor => with_series_hole(Part::Major, Labels::NONE),
-            Test::OtherMinorOrLabel => {
-                with_series_hole(Part::Minor, Labels::all_but(base.label().clone()))
-            }
+            Test::OtherMinorOrLabel => with_series_hole(Part::Minor, Labels::all_but(base.label().clone())),
         }
     }
 }

@@ -22,20 +22,11 @@ pub(super) type Operation = fn(bool, bool) -> bool;
 static NO_LABELS: Labels = Labels::NONE;
 
 impl Labels {
-    pub const ALL: Self = Self {
-        by_default: true,
-        exceptions: Vec::new(),
-    };
-    pub const NONE: Self = Self {
-        by_default: false,
-        exceptions: Vec::new(),
-    };
+    pub const ALL: Self = Self { by_default: true, exceptions: Vec::new() };
+    pub const NONE: Self = Self { by_default: false, exceptions: Vec::new() };
 
     pub fn all_but(label: Prerelease) -> Self {
-        Self {
-            by_default: true,
-            exceptions: vec![label],
-        }
+        Self { by_default: true, exceptions: vec![label] }
     }
 
     pub fn contains(&self, label: &Prerelease) -> bool {
@@ -56,10 +47,7 @@ impl Labels {
             .collect();
         exceptions.sort_unstable();
         exceptions.dedup();
-        Self {
-            by_default,
-            exceptions,
-        }
+        Self { by_default, exceptions }
     }
 
     /// The least version from `start` on that has one of these labels.
@@ -103,18 +91,11 @@ impl Steps {
         let mut combined = Self::default();
         let (mut left, mut right) = (self.0.iter().peekable(), other.0.iter().peekable());
         let (mut left_labels, mut right_labels) = (&NO_LABELS, &NO_LABELS);
-        while let Some(start) = [left.peek().copied(), right.peek().copied()]
-            .into_iter()
-            .flatten()
-            .map(|(at, _)| at)
-            .min()
+        while let Some(start) =
+            [left.peek().copied(), right.peek().copied()].into_iter().flatten().map(|(at, _)| at).min()
         {
-            left_labels = left
-                .next_if(|(at, _)| at == start)
-                .map_or(left_labels, |(_, labels)| labels);
-            right_labels = right
-                .next_if(|(at, _)| at == start)
-                .map_or(right_labels, |(_, labels)| labels);
+            left_labels = left.next_if(|(at, _)| at == start).map_or(left_labels, |(_, labels)| labels);
+            right_labels = right.next_if(|(at, _)| at == start).map_or(right_labels, |(_, labels)| labels);
             combined.push(start.clone(), left_labels.combine(right_labels, operation));
         }
         combined
@@ -124,25 +105,15 @@ impl Steps {
     /// so a short range costs little against a long list.
     pub fn first(&self, other: &Self, operation: Operation) -> Option<Version> {
         let steps = self.0.iter().map(|(start, labels)| (start, labels));
-        stretches(steps, None)
-            .filter(|(_, _, labels)| **labels != Labels::NONE)
-            .find_map(|(start, end, labels)| {
-                let (before, after) = other.split_after(start);
-                let within = after
-                    .iter()
-                    .map(|(at, labels)| (at, labels))
-                    .take_while(|(at, _)| is_before(at, end));
-                stretches(
-                    std::iter::once((start, last_labels(before))).chain(within),
-                    end,
-                )
-                .find_map(|(start, end, theirs)| {
-                    labels
-                        .combine(theirs, operation)
-                        .first_from(start)
-                        .filter(|version| is_before(version, end))
-                })
-            })
+        stretches(steps, None).filter(|(_, _, labels)| **labels != Labels::NONE).find_map(|(start, end, labels)| {
+            let (before, after) = other.split_after(start);
+            let within = after.iter().map(|(at, labels)| (at, labels)).take_while(|(at, _)| is_before(at, end));
+            stretches(std::iter::once((start, last_labels(before))).chain(within), end).find_map(
+                |(start, end, theirs)| {
+                    labels.combine(theirs, operation).first_from(start).filter(|version| is_before(version, end))
+                },
+            )
+        })
     }
 
     /// The steps that start at or before `version`, and the others.

@@ -21,10 +21,7 @@ pub fn check_entry(entry: &str) -> Result<Option<Constraint>, InvalidEntry> {
     match entry.parse() {
         Ok(constraint) => Ok(Some(constraint)),
         Err(_) if entry.is_empty() || image::is_tag(entry) => Ok(None),
-        Err(cause) => Err(InvalidEntry {
-            entry: entry.to_owned(),
-            cause,
-        }),
+        Err(cause) => Err(InvalidEntry { entry: entry.to_owned(), cause }),
     }
 }
 
@@ -41,25 +38,16 @@ pub struct TagList {
 
 impl<S: AsRef<str>> FromIterator<S> for TagList {
     fn from_iter<I: IntoIterator<Item = S>>(entries: I) -> Self {
-        let entries: HashSet<String> = entries
-            .into_iter()
-            .map(|entry| entry.as_ref().to_owned())
-            .collect();
+        let entries: HashSet<String> = entries.into_iter().map(|entry| entry.as_ref().to_owned()).collect();
         let served = if entries.contains(WILDCARD) {
             VersionSet::everything()
         } else {
-            let constraints = entries
-                .iter()
-                .filter_map(|entry| entry.parse::<Constraint>().ok());
+            let constraints = entries.iter().filter_map(|entry| entry.parse::<Constraint>().ok());
             VersionSet::union(constraints.map(|constraint| constraint.versions()))
         };
         let versions = entries.iter().filter_map(|entry| entry.parse().ok());
         let named = VersionSet::union(versions.map(|version| VersionSet::single(&version)));
-        Self {
-            entries,
-            served,
-            named,
-        }
+        Self { entries, served, named }
     }
 }
 
@@ -115,10 +103,7 @@ pub enum Coverage {
 
 impl From<Constraint> for Range {
     fn from(constraint: Constraint) -> Self {
-        Self {
-            versions: constraint.versions(),
-            constraint,
-        }
+        Self { versions: constraint.versions(), constraint }
     }
 }
 
@@ -130,22 +115,17 @@ impl Range {
 
     /// A version in the range that the list matches.
     pub fn example_inside(&self, list: &TagList) -> Option<Version> {
-        self.confirm(self.versions.example_inside(&list.served), |version| {
-            list.allows_version(version)
-        })
+        self.confirm(self.versions.example_inside(&list.served), |version| list.allows_version(version))
     }
 
     /// A version in the range that is itself an entry of the list.
     pub fn example_named_by(&self, list: &TagList) -> Option<Version> {
-        self.confirm(self.versions.example_inside(&list.named), |version| {
-            list.allows_version(version)
-        })
+        self.confirm(self.versions.example_inside(&list.named), |version| list.allows_version(version))
     }
 
     pub fn coverage(&self, list: &TagList) -> Coverage {
-        let outside = self.confirm(self.versions.example_outside(&list.served), |version| {
-            !list.allows_version(version)
-        });
+        let outside =
+            self.confirm(self.versions.example_outside(&list.served), |version| !list.allows_version(version));
         match (self.example_inside(list), outside) {
             (None, None) => Coverage::Empty,
             (Some(inside), None) => Coverage::Full { inside },
@@ -154,11 +134,7 @@ impl Range {
         }
     }
 
-    fn confirm(
-        &self,
-        witness: Option<Version>,
-        is_right: impl Fn(&Version) -> bool,
-    ) -> Option<Version> {
+    fn confirm(&self, witness: Option<Version>, is_right: impl Fn(&Version) -> bool) -> Option<Version> {
         witness.filter(|version| {
             let confirmed = self.constraint.matches(version) && is_right(version);
             debug_assert!(confirmed, "the sets and the terms disagree on {version}");

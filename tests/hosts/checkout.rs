@@ -13,13 +13,7 @@ use crate::sandbox::{Printed, Run, Sandbox, assert_contains, assert_lacks, cache
 fn cloned() -> Sandbox {
     let sandbox = Sandbox::new();
     let listed = Command::new("git")
-        .args([
-            "ls-files",
-            "-z",
-            "--cached",
-            "--others",
-            "--exclude-standard",
-        ])
+        .args(["ls-files", "-z", "--cached", "--others", "--exclude-standard"])
         .current_dir(repository())
         .succeeds();
     for name in listed.stdout.split_terminator('\0') {
@@ -35,9 +29,7 @@ fn cloned() -> Sandbox {
 fn building(command: &mut Command) -> Printed {
     static TURN: Mutex<()> = Mutex::new(());
     let _turn = TURN.lock().unwrap_or_else(PoisonError::into_inner);
-    command
-        .env("CARGO_TARGET_DIR", cache("checkout"))
-        .succeeds()
+    command.env("CARGO_TARGET_DIR", cache("checkout")).succeeds()
 }
 
 /// Installs from `source`, deletes the clone, and has kpt run the installed binary.
@@ -48,10 +40,7 @@ fn assert_installs(clone: Sandbox, source: &[&str]) {
     drop(clone);
 
     user.command(RENDER).arg("pkg").succeeds();
-    assert_eq!(
-        user.objects("pkg/generated").ids(),
-        ["Deployment web", "Service web", "ServiceAccount web"]
-    );
+    assert_eq!(user.objects("pkg/generated").ids(), ["Deployment web", "Service web", "ServiceAccount web"]);
 }
 
 #[test]

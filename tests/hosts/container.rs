@@ -46,10 +46,7 @@ fn kpt_gets_the_same_files_from_the_image_as_from_the_executable() {
     with_image(&by_image, RENDER).succeeds();
     let by_exec = package(&["krm-workload"]);
     render(&by_exec, "pkg");
-    assert_same_files(
-        &by_image.files("pkg/generated"),
-        &by_exec.files("pkg/generated"),
-    );
+    assert_same_files(&by_image.files("pkg/generated"), &by_exec.files("pkg/generated"));
 }
 
 #[test]

@@ -57,10 +57,7 @@ fn with_podman(sandbox: &Sandbox, line: &str) -> Command {
 fn build() {
     let sandbox = Sandbox::new();
     import_builder(&sandbox);
-    sandbox
-        .command("cargo vendor --locked --manifest-path")
-        .arg(repository().join("Cargo.toml"))
-        .succeeds();
+    sandbox.command("cargo vendor --locked --manifest-path").arg(repository().join("Cargo.toml")).succeeds();
     let toolchain = sandbox.command("rustc --print sysroot").succeeds().stdout;
     let volumes = [
         "/usr:/usr:ro".to_owned(),
@@ -83,9 +80,7 @@ fn import_builder(sandbox: &Sandbox) {
     for directory in ["bin", "lib", "lib64"] {
         sandbox.link(&format!("builder/{directory}"), format!("usr/{directory}"));
     }
-    sandbox
-        .command("tar -cf builder.tar -C builder .")
-        .succeeds();
+    sandbox.command("tar -cf builder.tar -C builder .").succeeds();
     with_podman(sandbox, "podman import")
         .args(["--change", "ENV PATH=/toolchain/bin:/usr/bin"])
         .args(["--change", "ENV CARGO_HOME=/cargo"])
@@ -99,7 +94,5 @@ pub fn unpack(sandbox: &Sandbox, directory: &str) {
     let container = created.stdout.trim();
     with_image(sandbox, &format!("podman export -o image.tar {container}")).succeeds();
     with_image(sandbox, &format!("podman rm {container}")).succeeds();
-    sandbox
-        .command(&format!("tar -xf image.tar --one-top-level={directory}"))
-        .succeeds();
+    sandbox.command(&format!("tar -xf image.tar --one-top-level={directory}")).succeeds();
 }

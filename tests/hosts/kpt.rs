@@ -78,11 +78,7 @@ pub fn assert_same_files(now: &Files, before: &Files) {
     }
 }
 
-const WEB_FILES: [&str; 3] = [
-    "deployment_web.yaml",
-    "service_web.yaml",
-    "serviceaccount_web.yaml",
-];
+const WEB_FILES: [&str; 3] = ["deployment_web.yaml", "service_web.yaml", "serviceaccount_web.yaml"];
 
 #[test]
 fn the_exec_kptfile_renders_every_example_without_a_warning() {
@@ -129,10 +125,8 @@ data:
 # Foot comment.
 "#;
     sandbox.write("pkg/tricky.yaml", config_map);
-    sandbox.write(
-        "pkg/secret.json",
-        "{\"apiVersion\": \"v1\", \"kind\": \"Secret\", \"metadata\": {\"name\": \"db\"}}\n",
-    );
+    sandbox
+        .write("pkg/secret.json", "{\"apiVersion\": \"v1\", \"kind\": \"Secret\", \"metadata\": {\"name\": \"db\"}}\n");
     // kpt has habits of its own, so the yardstick is a function that changes nothing.
     sandbox.command("kpt fn eval pkg --exec cat").succeeds();
     let before = sandbox.files("pkg");
@@ -178,14 +172,7 @@ fn a_later_function_may_rename_objects_and_change_their_namespace() {
 
     assert_eq!(sandbox.file_names("pkg/generated"), WEB_FILES);
     let objects = sandbox.objects("pkg/generated");
-    assert_eq!(
-        objects.ids(),
-        [
-            "Deployment prod/eu-web",
-            "Service prod/eu-web",
-            "ServiceAccount prod/eu-web"
-        ]
-    );
+    assert_eq!(objects.ids(), ["Deployment prod/eu-web", "Service prod/eu-web", "ServiceAccount prod/eu-web"]);
     assert_eq!(objects.get("Deployment prod/eu-web")["spec"]["replicas"], 3);
 }
 
@@ -245,10 +232,7 @@ fn a_workload_in_krmignore_counts_as_deleted_unless_pruning_is_off() {
     assert_eq!(sandbox.file_names("pkg/generated"), WEB_FILES);
 
     render(&sandbox, "pkg");
-    assert_eq!(
-        sandbox.file_names("pkg"),
-        [".krmignore", "Kptfile", "web.yaml"]
-    );
+    assert_eq!(sandbox.file_names("pkg"), [".krmignore", "Kptfile", "web.yaml"]);
 }
 
 #[test]
@@ -262,10 +246,7 @@ fn a_sub_package_with_its_own_pipeline_is_left_alone_by_its_parent() {
 
     assert_eq!(sandbox.file_names("pkg/generated"), WEB_FILES);
     assert_eq!(sandbox.file_names("pkg/db/generated"), WEB_FILES);
-    assert_eq!(
-        sandbox.objects("pkg/db/generated").ids()[0],
-        "Deployment data/eu-web"
-    );
+    assert_eq!(sandbox.objects("pkg/db/generated").ids()[0], "Deployment data/eu-web");
     let rendered = sandbox.files("pkg");
     settle(&sandbox, EVAL, "pkg");
     assert_same_files(&sandbox.files("pkg"), &rendered);
@@ -301,10 +282,7 @@ fn eval_expands_a_directory_that_has_no_kptfile() {
     let sandbox = Sandbox::new();
     sandbox.write("pkg/web.yaml", workload("web") + INGRESS);
     settle(&sandbox, &format!("{EVAL} -- kubeVersion=1.18"), "pkg");
-    assert_eq!(
-        sandbox.objects("pkg").get("Ingress web")["apiVersion"],
-        "networking.k8s.io/v1beta1"
-    );
+    assert_eq!(sandbox.objects("pkg").get("Ingress web")["apiVersion"], "networking.k8s.io/v1beta1");
 }
 
 #[test]
@@ -333,10 +311,7 @@ fn a_selector_is_refused() {
     let report = refused(&sandbox, &format!("{EVAL} --match-kind Workload"));
     assert_contains(&report, "selector");
 
-    sandbox.append(
-        "pkg/Kptfile",
-        "      selectors:\n        - kind: Workload\n",
-    );
+    sandbox.append("pkg/Kptfile", "      selectors:\n        - kind: Workload\n");
     assert_contains(&refused(&sandbox, &format!("{RENDER} pkg")), "selector");
 }
 

@@ -9,10 +9,7 @@ fn fetched(spec: &str) -> Sandbox {
     sandbox.append("pkg/web.yaml", spec);
     publish(&sandbox);
     let url = format!("file://{}/@main", sandbox.path("pkg/.git").display());
-    sandbox
-        .command("kpt pkg get")
-        .args([&url, "mine"])
-        .succeeds();
+    sandbox.command("kpt pkg get").args([&url, "mine"]).succeeds();
     sandbox
 }
 
@@ -42,11 +39,7 @@ fn an_update_merges_both_sides_and_keeps_comments() {
     let sandbox = fetched("  metrics: {}\n");
     sandbox.append("mine/web.yaml", "  # Sized for the sale.\n  replicas: 5\n");
     let service = "mine/generated/service_web.yaml";
-    sandbox.edit(
-        service,
-        "\nspec:\n",
-        "\n# The mobile app calls this.\nspec:\n",
-    );
+    sandbox.edit(service, "\nspec:\n", "\n# The mobile app calls this.\nspec:\n");
     sandbox.edit("pkg/web.yaml", "app:1.0.0", "app:1.1.0");
     let ingress = "expose:\n    ingress: {host: web.example.com}";
     sandbox.edit("pkg/web.yaml", "metrics: {}", ingress);
@@ -54,20 +47,9 @@ fn an_update_merges_both_sides_and_keeps_comments() {
     update(&sandbox);
 
     let objects = sandbox.objects("mine/generated");
-    assert_eq!(
-        objects.ids(),
-        [
-            "Deployment web",
-            "Ingress web",
-            "Service web",
-            "ServiceAccount web"
-        ]
-    );
+    assert_eq!(objects.ids(), ["Deployment web", "Ingress web", "Service web", "ServiceAccount web"]);
     assert_eq!(objects.get("Deployment web")["spec"]["replicas"], 5);
-    assert_eq!(
-        objects.container("web")["image"],
-        "registry.example.com/app:1.1.0"
-    );
+    assert_eq!(objects.container("web")["image"], "registry.example.com/app:1.1.0");
     assert_contains(&sandbox.read("mine/web.yaml"), "# Sized for the sale.");
     assert_contains(&sandbox.read("mine/web.yaml"), "# the only port");
     assert_contains(&sandbox.read(service), "# The mobile app calls this.");
@@ -76,11 +58,7 @@ fn an_update_merges_both_sides_and_keeps_comments() {
 #[test]
 fn a_feature_that_both_sides_add_gives_one_object() {
     let sandbox = fetched("");
-    sandbox.edit(
-        "mine/Kptfile",
-        "- exec: krm-workload\n",
-        "- exec: krm-workload\n    - exec: relocate prod eu-\n",
-    );
+    sandbox.edit("mine/Kptfile", "- exec: krm-workload\n", "- exec: krm-workload\n    - exec: relocate prod eu-\n");
     sandbox.append("mine/web.yaml", "  metrics: {}\n");
     sandbox.append("pkg/web.yaml", "  metrics: {}\n");
 
@@ -88,12 +66,7 @@ fn a_feature_that_both_sides_add_gives_one_object() {
 
     assert_eq!(
         sandbox.objects("mine/generated").ids(),
-        [
-            "Deployment prod/eu-web",
-            "Service prod/eu-web",
-            "ServiceAccount prod/eu-web",
-            "ServiceMonitor prod/eu-web"
-        ]
+        ["Deployment prod/eu-web", "Service prod/eu-web", "ServiceAccount prod/eu-web", "ServiceMonitor prod/eu-web"]
     );
 }
 
@@ -102,8 +75,7 @@ fn a_feature_that_both_sides_add_gives_one_object() {
 fn an_update_drops_nulls_and_takes_upstreams_list() {
     let sandbox = fetched("  args: [serve]\n");
     sandbox.edit("mine/web.yaml", "[serve]", "[serve, --mine]");
-    let overlay =
-        "  podTemplate:\n    spec:\n      hostname: web\n      serviceAccountName: null\n";
+    let overlay = "  podTemplate:\n    spec:\n      hostname: web\n      serviceAccountName: null\n";
     sandbox.append("mine/web.yaml", overlay);
     sandbox.edit("pkg/web.yaml", "[serve]", "[serve, --theirs]");
 

@@ -23,9 +23,7 @@ pub fn assert_generated(output: &str) {
     let objects = Objects::parse(output);
     let container = objects.container("staging/staging-shop");
     assert_eq!(container["image"], "registry.example.com/shop:1.10.1");
-    let hashed = container["envFrom"][0]["configMapRef"]["name"]
-        .as_str()
-        .unwrap();
+    let hashed = container["envFrom"][0]["configMapRef"]["name"].as_str().unwrap();
     assert!(hashed.starts_with("staging-shop-"), "{hashed}");
     assert_eq!(
         objects.ids(),
@@ -47,10 +45,7 @@ pub fn assert_generated(output: &str) {
 /// Holds a build of `fn-config/kustomize/transformer` to its Workload.
 #[track_caller]
 pub fn assert_transformed(output: &str) {
-    assert_eq!(
-        Objects::parse(output).ids(),
-        ["Deployment shop", "Service shop", "ServiceAccount shop"]
-    );
+    assert_eq!(Objects::parse(output).ids(), ["Deployment shop", "Service shop", "ServiceAccount shop"]);
     assert_plain(output);
 }
 
@@ -118,11 +113,7 @@ fn an_overlay_may_expand_a_namesake_in_another_namespace() {
 
         sandbox.copy_fn_config("kustomize/transformer", "overlay");
         let resources = "  - ../app\n  - workload.yaml\n";
-        sandbox.edit(
-            "overlay/kustomization.yaml",
-            "  - workload.yaml\n",
-            resources,
-        );
+        sandbox.edit("overlay/kustomization.yaml", "  - workload.yaml\n", resources);
         let name = "  name: shop\n  namespace: green\n";
         sandbox.edit("overlay/workload.yaml", "  name: shop\n", name);
         sandbox.edit("overlay/workload.yaml", "1.10.0", "2.0.0");

@@ -22,9 +22,7 @@ fn binary_executor(sandbox: &Sandbox) -> Command {
     sandbox.write("stdin", items);
 
     let mut command = sandbox.command("/usr/sbin/chroot --userspec=65534:65534 root /krm-workload");
-    command
-        .env_clear()
-        .stdin(File::open(sandbox.path("stdin")).unwrap());
+    command.env_clear().stdin(File::open(sandbox.path("stdin")).unwrap());
     command
 }
 
@@ -33,13 +31,7 @@ fn the_static_binary_works_in_an_empty_root() {
     let printed = binary_executor(&package(&[])).succeeds();
     assert_eq!(
         Objects::from_items(&printed.stdout).ids(),
-        [
-            "Deployment web",
-            "Kptfile pkg",
-            "Service web",
-            "ServiceAccount web",
-            "Workload web"
-        ]
+        ["Deployment web", "Kptfile pkg", "Service web", "ServiceAccount web", "Workload web"]
     );
 }
 
@@ -117,11 +109,7 @@ fn a_repeated_tag_is_removed_and_nothing_else() {
     let sandbox = package(&["krm-workload"]);
     let config = fn_config("porch/function-config.yaml");
     sandbox.write("pkg/config.yaml", &config);
-    sandbox.edit(
-        "pkg/config.yaml",
-        "    timeToLive",
-        "      - v0.1.0\n    timeToLive",
-    );
+    sandbox.edit("pkg/config.yaml", "    timeToLive", "      - v0.1.0\n    timeToLive");
     render(&sandbox, "pkg");
     assert_eq!(sandbox.read("pkg/config.yaml"), config);
 }

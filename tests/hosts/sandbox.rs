@@ -12,10 +12,7 @@ use crate::objects::Objects;
 pub const BINARY: &str = env!("CARGO_BIN_EXE_krm-workload");
 
 /// The name that the files in `fn-config/` give the image.
-pub const IMAGE: &str = concat!(
-    "registry.example.com/krm-workload:v",
-    env!("CARGO_PKG_VERSION")
-);
+pub const IMAGE: &str = concat!("registry.example.com/krm-workload:v", env!("CARGO_PKG_VERSION"));
 
 pub fn repository() -> &'static Path {
     Path::new(env!("CARGO_MANIFEST_DIR"))
@@ -198,8 +195,7 @@ impl Sandbox {
     pub fn commit(&self, directory: &str) {
         for step in ["init --initial-branch main", "add --all", "commit -m test"] {
             let author = "-c user.name=test -c user.email=test@example.com";
-            self.command(&format!("git -C {directory} {author} {step}"))
-                .succeeds();
+            self.command(&format!("git -C {directory} {author} {step}")).succeeds();
         }
     }
 

@@ -17,16 +17,9 @@ impl Page {
     fn read() -> Self {
         let page = read(&repository().join("docs/walkthroughs.md"));
         let blocks = page.split("```yaml\n").skip(1);
-        let blocks: Vec<_> = blocks
-            .map(|rest| rest.split_once("```").unwrap().0.to_owned())
-            .collect();
+        let blocks: Vec<_> = blocks.map(|rest| rest.split_once("```").unwrap().0.to_owned()).collect();
         let [workload, ejected, side_by_side, route_only] = blocks.try_into().unwrap();
-        Self {
-            workload,
-            ejected,
-            side_by_side,
-            route_only,
-        }
+        Self { workload, ejected, side_by_side, route_only }
     }
 
     fn rendered_package(&self) -> Sandbox {

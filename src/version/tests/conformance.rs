@@ -22,56 +22,31 @@ fn check_table(json: &str) -> (usize, usize) {
     let table: Table = serde_json::from_str(json).unwrap();
     let versions: Vec<Version> = table.versions.iter().map(|text| version(text)).collect();
     let digits = |matches: &dyn Fn(&Version) -> bool| -> String {
-        versions
-            .iter()
-            .map(|version| if matches(version) { '1' } else { '0' })
-            .collect()
+        versions.iter().map(|version| if matches(version) { '1' } else { '0' }).collect()
     };
     for (text, expected) in &table.matches {
         let constraint = constraint(text);
         let set = constraint.versions();
-        assert_eq!(
-            digits(&|version| constraint.matches(version)),
-            *expected,
-            "terms of {text:?}"
-        );
-        assert_eq!(
-            digits(&|version| set.contains(version)),
-            *expected,
-            "set of {text:?}"
-        );
+        assert_eq!(digits(&|version| constraint.matches(version)), *expected, "terms of {text:?}");
+        assert_eq!(digits(&|version| set.contains(version)), *expected, "set of {text:?}");
     }
     for text in &table.invalid {
-        assert!(
-            text.parse::<Constraint>().is_err(),
-            "{text:?} is no constraint"
-        );
+        assert!(text.parse::<Constraint>().is_err(), "{text:?} is no constraint");
     }
     for text in &table.invalid_versions {
         assert!(text.parse::<Version>().is_err(), "{text:?} is no version");
     }
-    (
-        table.matches.len() * versions.len(),
-        table.invalid.len() + table.invalid_versions.len(),
-    )
+    (table.matches.len() * versions.len(), table.invalid.len() + table.invalid_versions.len())
 }
 
 #[test]
 fn every_answer_and_refusal_of_the_library_holds() {
-    assert_eq!(
-        check_table(include_str!(
-            "../../../testdata/conformance/constraints.json"
-        )),
-        (88_800, 36)
-    );
+    assert_eq!(check_table(include_str!("../../../testdata/conformance/constraints.json")), (88_800, 36));
 }
 
 #[test]
 fn the_odd_cases_that_helm_answered_hold() {
-    assert_eq!(
-        check_table(include_str!("../../../testdata/conformance/odd-cases.json")),
-        (1275, 36)
-    );
+    assert_eq!(check_table(include_str!("../../../testdata/conformance/odd-cases.json")), (1275, 36));
 }
 
 #[test]
@@ -108,10 +83,7 @@ fn a_refusal_names_its_cause() {
         ("1.0.0+", ParseError::BadBuild),
         (&["1"; 33].join("||"), ParseError::TooManyGroups),
         (&"1 ".repeat(257), ParseError::ConstraintTooLong),
-        (
-            &format!("1.0.0-{}", "a".repeat(251)),
-            ParseError::VersionTooLong,
-        ),
+        (&format!("1.0.0-{}", "a".repeat(251)), ParseError::VersionTooLong),
     ] {
         assert_eq!(text.parse::<Constraint>().unwrap_err(), error, "{text}");
     }

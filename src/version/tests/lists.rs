@@ -49,11 +49,7 @@ fn a_gap_without_a_version_is_empty() {
         &format!(">{MAX}"),
         &format!(">{MAX}.{MAX}.{MAX} >=0-0"),
     ] {
-        assert_eq!(
-            range(text).coverage(&list(&["*"])),
-            Coverage::Empty,
-            "{text}"
-        );
+        assert_eq!(range(text).coverage(&list(&["*"])), Coverage::Empty, "{text}");
     }
 }
 
@@ -82,10 +78,7 @@ fn entries_cover_a_range_together() {
         ("~1.2.0-0", &["!=1.2.x-a", "!=1.2.x-b"]),
         (">=0.0.0-0", &["*"]),
     ] {
-        assert!(
-            matches!(range(text).coverage(&list(entries)), Coverage::Full { .. }),
-            "{text}"
-        );
+        assert!(matches!(range(text).coverage(&list(entries)), Coverage::Full { .. }), "{text}");
     }
 }
 
@@ -95,18 +88,10 @@ fn a_hole_is_found_however_small() {
         (">=0.4.3", &["~0.4"][..], "0.4.3", "0.5.0"),
         ("^1", &["!=1.7.3"], "1.0.0", "1.7.3"),
         ("^1.0.0-0", &["^1"], "1.0.0", "1.0.0-0"),
-        (
-            "^1.0.0-0",
-            &["1.0.0-0 - 1.2.3", ">=1.2.4 >0-0"],
-            "1.0.0",
-            "1.2.4-0",
-        ),
+        ("^1.0.0-0", &["1.0.0-0 - 1.2.3", ">=1.2.4 >0-0"], "1.0.0", "1.2.4-0"),
         (">=1.2.5-b", &["!=1.2.x-a"], "1.2.5", "1.2.6-a"),
     ] {
-        let expected = Coverage::Partial {
-            inside: version(inside),
-            outside: version(outside),
-        };
+        let expected = Coverage::Partial { inside: version(inside), outside: version(outside) };
         assert_eq!(range(text).coverage(&list(entries)), expected, "{text}");
     }
 }
@@ -116,8 +101,5 @@ fn a_short_entry_names_one_version_though_it_matches_a_series() {
     let tags = list(&["v0.4", "~0.5"]);
     assert_eq!(range("<1").example_named_by(&tags), Some(version("0.4.0")));
     assert_eq!(range(">0.4.0").example_named_by(&tags), None);
-    assert_eq!(
-        range(">0.4.0").example_inside(&tags),
-        Some(version("0.4.1"))
-    );
+    assert_eq!(range(">0.4.0").example_inside(&tags), Some(version("0.4.1")));
 }

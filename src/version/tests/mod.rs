@@ -5,13 +5,11 @@ mod properties;
 use super::{Constraint, Range, TagList, Version};
 
 fn version(text: &str) -> Version {
-    text.parse()
-        .unwrap_or_else(|error| panic!("{text:?}: {error}"))
+    text.parse().unwrap_or_else(|error| panic!("{text:?}: {error}"))
 }
 
 fn constraint(text: &str) -> Constraint {
-    text.parse()
-        .unwrap_or_else(|error| panic!("{text:?}: {error}"))
+    text.parse().unwrap_or_else(|error| panic!("{text:?}: {error}"))
 }
 
 fn range(text: &str) -> Range {

@@ -19,23 +19,17 @@ type Groups = Vec<Vec<String>>;
 static GRID: LazyLock<Vec<Version>> = LazyLock::new(|| {
     let labels = ["", "-0", "-0.0", "-a", "-a.0", "-a.0.0", "-b", "-b.0"];
     let numbers = (0..64).map(|n| format!("{}.{}.{}", n / 16, n / 4 % 4, n % 4));
-    let mut grid: Vec<_> = numbers
-        .flat_map(|numbers| labels.map(|label| version(&format!("{numbers}{label}"))))
-        .collect();
+    let mut grid: Vec<_> =
+        numbers.flat_map(|numbers| labels.map(|label| version(&format!("{numbers}{label}")))).collect();
     grid.sort_by_key(|version| (version.is_prerelease(), version.clone()));
     grid
 });
 
 fn term() -> impl Strategy<Value = String> {
-    let operator = select(
-        &[
-            "", "!=", "!=", "!=", ">", ">=", ">=", "<", "<=", "<=", "~", "^",
-        ][..],
-    );
+    let operator = select(&["", "!=", "!=", "!=", ">", ">=", ">=", "<", "<=", "<=", "~", "^"][..]);
     let parts = vec(select(&["0", "0", "1", "1", "1", "2", "2", "x"][..]), 1..=3);
     let label = select(&["", "", "", "", "-0", "-a", "-a.0", "-b"][..]);
-    (operator, parts, label)
-        .prop_map(|(operator, parts, label)| format!("{operator}{}{label}", parts.join(".")))
+    (operator, parts, label).prop_map(|(operator, parts, label)| format!("{operator}{}{label}", parts.join(".")))
 }
 
 fn groups() -> impl Strategy<Value = Groups> {
@@ -43,19 +37,11 @@ fn groups() -> impl Strategy<Value = Groups> {
 }
 
 fn shuffled<T: Clone + std::fmt::Debug>(outer: Vec<Vec<T>>) -> impl Strategy<Value = Vec<Vec<T>>> {
-    outer
-        .into_iter()
-        .map(|inner| Just(inner).prop_shuffle())
-        .collect::<Vec<_>>()
-        .prop_shuffle()
+    outer.into_iter().map(|inner| Just(inner).prop_shuffle()).collect::<Vec<_>>().prop_shuffle()
 }
 
 fn text(groups: &Groups) -> String {
-    groups
-        .iter()
-        .map(|terms| terms.join(" "))
-        .collect::<Vec<_>>()
-        .join(" || ")
+    groups.iter().map(|terms| terms.join(" ")).collect::<Vec<_>>().join(" || ")
 }
 
 fn coverage(request: &Groups, entries: &[Groups]) -> Coverage {
@@ -65,9 +51,7 @@ fn coverage(request: &Groups, entries: &[Groups]) -> Coverage {
 fn brute_force(request: &Constraint, entries: &[Constraint]) -> Coverage {
     let first = |served| {
         let is_served = |version| entries.iter().any(|entry| entry.matches(version));
-        GRID.iter()
-            .find(|version| request.matches(version) && is_served(version) == served)
-            .cloned()
+        GRID.iter().find(|version| request.matches(version) && is_served(version) == served).cloned()
     };
     match (first(true), first(false)) {
         (None, None) => Coverage::Empty,

@@ -1,0 +1,31 @@
+//! The annotations that hosts and this function put on items.
+
+pub const PATH: &str = "internal.config.kubernetes.io/path";
+pub const INDEX: &str = "internal.config.kubernetes.io/index";
+pub const LEGACY_PATH: &str = "config.kubernetes.io/path";
+pub const LEGACY_INDEX: &str = "config.kubernetes.io/index";
+/// Absolute, so it is never stored or shown.
+pub const PACKAGE_PATH: &str = "internal.config.kubernetes.io/package-path";
+pub const SEQUENCE_INDENT: &str = "internal.config.kubernetes.io/seqindent";
+/// kpt sets one of these, by its version, while a selector hides other items.
+pub const SELECTED: [&str; 2] =
+    ["internal.config.k8s.io/kpt-resource-id", "internal.config.kubernetes.io/kpt-resource-id"];
+pub const LOCAL_CONFIG: &str = "config.kubernetes.io/local-config";
+pub const FUNCTION: &str = "config.kubernetes.io/function";
+pub const KUSTOMIZE_ID: &str = "kustomize.config.k8s.io/id";
+
+// The next three are stored in users' repositories: their names and values may never change.
+
+/// `[NAMESPACE/]NAME` of the Workload that an object was made from.
+pub const OWNER: &str = "fn.kpt.dev/workload";
+/// The name that the object was given, which outlasts later functions that rename it.
+pub const GENERATED_NAME: &str = "fn.kpt.dev/generated-name";
+/// `"true"` if the Workload was no item, so that its absence proves nothing.
+pub const EXTERNAL_OWNER: &str = "fn.kpt.dev/external-workload";
+
+/// Whether the annotation records an object's place with its host, which a rebuilt object keeps.
+pub fn is_placement(key: &str) -> bool {
+    key.starts_with("internal.config.kubernetes.io/")
+        || key.starts_with("internal.config.k8s.io/")
+        || matches!(key, LEGACY_PATH | LEGACY_INDEX | "config.k8s.io/id" | "internal.kpt.dev/upstream-identifier")
+}

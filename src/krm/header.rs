@@ -1,0 +1,139 @@
+//! Reads an item's identity and annotations. Leniently: a foreign item may have any shape.
+
+use smol_str::SmolStr;
+
+use super::item::{Item, Ownership};
+use super::{API_VERSION, annotation};
+use crate::yaml::{Error, Expander, Raw, Reached, Span, scalar};
+
+pub struct Header {
+    pub item: Item,
+    pub ownership: Option<Ownership>,
+    pub class: Class,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Class {
+    Foreign,
+    Workload,
+    Settings,
+    /// One of this function's kinds with a slip in the named field, which is at the span.
+    Misspelt(&'static str, Span),
+    ConfigMap,
+    Kptfile,
+    FunctionConfig,
+    List,
+    Routes,
+}
+
+pub fn read<'a>(root: Reached<'a>, expander: &mut Expander<'a, '_>) -> Result<Header, Error> {
+    let mut item = Item { span: root.node.span, name_span: root.node.span, ..Item::default() };
+    let mut ownership = None;
+    let (mut api_version, mut kind, mut metadata) = (None, None, None);
+    for entry in expander.entries_by_precedence(root)? {
+        let slot = match entry.key.text() {
+            Some(key) if key.eq_ignore_ascii_case("apiVersion") => &mut api_version,
+            Some(key) if key.eq_ignore_ascii_case("kind") => &mut kind,
+            Some(key) if key == "metadata" => &mut metadata,
+            _ => continue,
+        };
+        slot.get_or_insert((entry.key, expander.follow(entry.value)?));
+    }
+    let text = |field: Option<(&Raw, Reached<'_>)>| {
+        field.and_then(|(_, value)| value.node.text().cloned()).unwrap_or_default()
+    };
+    (item.subject.api_version, item.subject.kind) = (text(api_version), text(kind));
+
+    let metadata = metadata.map(|(_, metadata)| expander.entries_by_precedence(metadata)).transpose()?;
+    let field = |name: &str| metadata.iter().flatten().find(|entry| entry.key.text().is_some_and(|key| key == name));
+    if let Some(name) = field("name") {
+        item.name_span = name.value.node.span;
+        item.subject.name = text_of(name.value, expander)?;
+    }
+    if let Some(namespace) = field("namespace") {
+        item.subject.namespace = text_of(namespace.value, expander)?;
+    }
+    if let Some(annotations) = field("annotations") {
+        ownership = read_annotations(annotations.value, expander, &mut item)?;
+    }
+
+    let class = match class_of(&item.subject.api_version, &item.subject.kind) {
+        Class::Workload | Class::Settings if let Some(slip) = slip(api_version, kind, root.node.span) => slip,
+        class => class,
+    };
+    Ok(Header { item, ownership, class })
+}
+
+fn text_of<'a>(value: Reached<'a>, expander: &mut Expander<'a, '_>) -> Result<SmolStr, Error> {
+    Ok(expander.follow(value)?.node.text().cloned().unwrap_or_default())
+}
+
+fn read_annotations<'a>(
+    map: Reached<'a>,
+    expander: &mut Expander<'a, '_>,
+    item: &mut Item,
+) -> Result<Option<Ownership>, Error> {
+    let entries = expander.entries_by_precedence(map)?;
+    let is_owned = entries.iter().any(|entry| entry.key.text().is_some_and(|key| key == annotation::OWNER));
+    let mut ownership = Ownership::default();
+    let (mut path, mut index) = (None, None);
+    // In reverse, so that of two entries with one key the first has the last word.
+    for entry in entries.iter().rev() {
+        let Some(key) = entry.key.text() else { continue };
+        let value = text_of(entry.value, expander)?;
+        if is_owned && annotation::is_placement(key) {
+            ownership.placement.push((key.clone(), value.clone()));
+        }
+        match key.as_str() {
+            annotation::PATH => path = Some(value),
+            annotation::INDEX => index = value.parse().ok(),
+            annotation::LEGACY_PATH => item.subject.path = value,
+            annotation::LEGACY_INDEX => item.subject.index = value.parse().ok(),
+            annotation::PACKAGE_PATH => (item.package_path, item.marks.from_kpt) = (value, true),
+            annotation::SEQUENCE_INDENT => item.marks.from_kpt = true,
+            annotation::LOCAL_CONFIG => item.marks.local_config = scalar::boolean(&value) == Some(true),
+            annotation::FUNCTION => item.marks.function = true,
+            annotation::KUSTOMIZE_ID => item.marks.from_kustomize = true,
+            annotation::OWNER => ownership.owner = value,
+            annotation::GENERATED_NAME => ownership.generated_name = Some(value),
+            annotation::EXTERNAL_OWNER => ownership.external = scalar::boolean(&value) == Some(true),
+            key if annotation::SELECTED.contains(&key) => item.marks.selected = true,
+            _ => {}
+        }
+    }
+    ownership.placement.reverse();
+    if let Some(path) = path {
+        item.subject.path = path;
+    }
+    item.subject.index = index.or(item.subject.index);
+    Ok(Some(ownership).filter(|ownership| !ownership.owner.is_empty()))
+}
+
+fn class_of(api_version: &str, kind: &str) -> Class {
+    let group = api_version.split_once('/').map_or(api_version, |(group, _)| group);
+    // A slip must not hide a Workload: its objects would be pruned.
+    let maybe_ours = group.is_empty() || group.trim().eq_ignore_ascii_case("fn.kpt.dev");
+    match (group, kind) {
+        _ if maybe_ours && kind.trim().eq_ignore_ascii_case("Workload") => Class::Workload,
+        _ if maybe_ours && kind.trim().eq_ignore_ascii_case("WorkloadSettings") => Class::Settings,
+        ("v1", "ConfigMap") => Class::ConfigMap,
+        ("kpt.dev", "Kptfile") => Class::Kptfile,
+        ("config.porch.kpt.dev", "FunctionConfig") => Class::FunctionConfig,
+        ("v1", "List") | ("config.porch.kpt.dev", "FunctionConfigList") => Class::List,
+        ("networking.k8s.io" | "extensions", "Ingress") | ("gateway.networking.k8s.io", "HTTPRoute") => Class::Routes,
+        _ => Class::Foreign,
+    }
+}
+
+type Field<'a> = Option<(&'a Raw, Reached<'a>)>;
+
+fn slip(api_version: Field<'_>, kind: Field<'_>, item: Span) -> Option<Class> {
+    let fields: [(_, _, &[&str]); 2] =
+        [("kind", kind, &["Workload", "WorkloadSettings"]), ("apiVersion", api_version, &[API_VERSION])];
+    fields.into_iter().find_map(|(name, field, valid)| match field {
+        None => Some(Class::Misspelt(name, item)),
+        Some((key, _)) if key.text().is_none_or(|key| key != name) => Some(Class::Misspelt(name, key.span)),
+        Some((_, value)) if value.node.text().is_some_and(|text| valid.contains(&text.as_str())) => None,
+        Some((_, value)) => Some(Class::Misspelt(name, value.node.span)),
+    })
+}

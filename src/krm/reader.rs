@@ -1,0 +1,171 @@
+//! Turns parsed nodes into items, keeping of each only what later stages need.
+
+use super::header::{self, Class, Header};
+use super::item::{Body, Generated, Item};
+use super::{API_VERSION, backends};
+use crate::finding::{Finding, Subject};
+use crate::limits::{self, Allowance};
+use crate::report::Report;
+use crate::rule::Rule;
+use crate::yaml::{Anchors, Error, Expander, Parser, Raw, Reached, Span, Tree};
+
+/// Reads all the texts of one run, under one budget for aliases.
+pub struct Reader {
+    /// The text being read, for [`Subject::source`].
+    pub source: u32,
+    pub findings: Vec<Finding>,
+    aliases: Allowance,
+    /// For looks at foreign items. These only feed warnings, so running out is no fault.
+    foreign_aliases: Allowance,
+}
+
+/// A resource in a plain file.
+pub struct Document {
+    pub item: Item,
+    /// Its text, without document markers.
+    pub span: Span,
+}
+
+impl Default for Reader {
+    fn default() -> Self {
+        Self { source: 0, findings: Vec::new(), aliases: limits::ALIASES, foreign_aliases: limits::ALIASES }
+    }
+}
+
+impl Reader {
+    /// Reads plain YAML or JSON documents. `as_config` also keeps the content of ConfigMaps.
+    pub fn documents(&mut self, text: &str, as_config: bool) -> Result<Vec<Document>, Error> {
+        let mut parser = Parser::new(text);
+        let mut documents = Vec::new();
+        while parser.next_document()?.is_some() {
+            let item = if as_config { self.config(&mut parser)?.unwrap_or_default() } else { self.item(&mut parser)? };
+            documents.push(Document { item, span: parser.document_span()? });
+        }
+        Ok(documents)
+    }
+
+    pub(super) fn item(&mut self, parser: &mut Parser<'_>) -> Result<Item, Error> {
+        let Some(opened) = parser.open_map()? else {
+            let root = parser.node()?;
+            return self.whole(root, None, &parser.anchors, false);
+        };
+        let mut entries = Vec::with_capacity(4);
+        let mut wanted = vec!["apiVersion", "kind", "metadata"];
+        let mut header = None;
+        loop {
+            if let Some(span) = parser.close(opened)? {
+                return self.whole(Raw::map(span, entries), header, &parser.anchors, false);
+            }
+            let (key, value) = (parser.node()?, parser.node()?);
+            wanted.retain(|name| key.text().is_none_or(|key| key != name));
+            entries.push((key, value));
+            if !wanted.is_empty() || header.is_some() {
+                continue;
+            }
+            // The header is complete, and for most items it is all that matters.
+            let start = Raw::map(Span::at(opened.start), entries);
+            let known = self.header((&start).into(), &parser.anchors)?;
+            if known.ownership.is_none() && matches!(known.class, Class::Foreign | Class::ConfigMap) {
+                let (span, _) = parser.entries(opened, Parser::skip)?;
+                return Ok(Item { span, ..known.item });
+            }
+            (entries, header) = (start.into_entries(), Some(known));
+        }
+    }
+
+    /// Reads the functionConfig, which hosts may send as null or `{}`.
+    pub(super) fn config(&mut self, parser: &mut Parser<'_>) -> Result<Option<Item>, Error> {
+        let root = parser.node()?;
+        let is_blank = root.is_null() || root.means(&serde_yaml::Mapping::new().into());
+        (!is_blank).then(|| self.whole(root, None, &parser.anchors, true)).transpose()
+    }
+
+    fn header(&mut self, root: Reached<'_>, anchors: &Anchors) -> Result<Header, Error> {
+        let mut header = header::read(root, &mut Expander::new(anchors, &mut self.aliases))?;
+        header.item.subject.source = self.source;
+        Ok(header)
+    }
+
+    fn whole(&mut self, root: Raw, header: Option<Header>, anchors: &Anchors, as_config: bool) -> Result<Item, Error> {
+        let Header { mut item, ownership, class } = header.map_or_else(|| self.header((&root).into(), anchors), Ok)?;
+        item.span = root.span;
+        let mut tree = || self.tree((&root).into(), anchors, &item.subject);
+        item.body = match (class, ownership) {
+            (Class::Workload, _) => Body::Workload(tree()?),
+            (Class::Settings, _) => Body::Settings(tree()?),
+            (Class::Kptfile, _) => Body::Kptfile(tree()?),
+            (Class::FunctionConfig, _) => Body::FunctionConfig(tree()?),
+            (Class::ConfigMap, _) if as_config => Body::ConfigMap(tree()?),
+            (Class::Misspelt(field, span), _) => {
+                self.findings.push(misspelt(&item.subject, field, span));
+                Body::Foreign
+            }
+            (Class::List, _) => Body::List(self.listed_configs(&root, anchors, &item)?),
+            (_, Some(ownership)) => Body::Generated(Box::new(Generated { ownership, content: root })),
+            (Class::Routes, None) => Expander::new(anchors, &mut self.foreign_aliases)
+                .tree((&root).into())
+                .map_or(Body::Foreign, |(route, _)| Body::Routes(backends::read(&route))),
+            (Class::Foreign | Class::ConfigMap, None) => Body::Foreign,
+        };
+        Ok(item)
+    }
+
+    fn tree(&mut self, root: Reached<'_>, anchors: &Anchors, subject: &Subject) -> Result<Box<Tree>, Error> {
+        let (tree, flaws) = Expander::new(anchors, &mut self.aliases).tree(root)?;
+        let mut report = Report::new(subject, &tree.places, &mut self.findings);
+        for (rule, place, message) in flaws {
+            report.add_at_key(rule, place, message);
+        }
+        Ok(Box::new(tree))
+    }
+
+    fn listed_configs(&mut self, root: &Raw, anchors: &Anchors, list: &Item) -> Result<Box<[Item]>, Error> {
+        let mut expander = Expander::new(anchors, &mut self.aliases);
+        let entries = expander.entries_by_precedence(root.into())?;
+        let items = entries.iter().find(|entry| entry.key.text().is_some_and(|key| key == "items"));
+        let items = items.map(|entry| expander.follow(entry.value)).transpose()?;
+
+        let mut configs = Vec::new();
+        for (position, root) in items.into_iter().flat_map(Reached::items).enumerate() {
+            let Header { mut item, class, .. } = self.header(root, anchors)?;
+            (item.subject.path, item.subject.index) = (list.subject.path.clone(), list.subject.index);
+            if class == Class::Workload {
+                let message = format!(
+                    "{} is inside a List, where it is not expanded; make it a document of its own",
+                    item.subject
+                );
+                self.findings.push(Finding::new(
+                    Rule::WorkloadInList,
+                    &list.subject,
+                    format!("items[{position}]"),
+                    item.name_span,
+                    &message,
+                ));
+            } else if class == Class::FunctionConfig || list.subject.kind == "FunctionConfigList" {
+                // The API server leaves the type out of a typed list's items.
+                if item.subject.kind.is_empty() {
+                    (item.subject.api_version, item.subject.kind) =
+                        (list.subject.api_version.clone(), "FunctionConfig".into());
+                }
+                item.body = Body::FunctionConfig(self.tree(root, anchors, &item.subject)?);
+                configs.push(item);
+            }
+        }
+        Ok(configs.into())
+    }
+}
+
+fn misspelt(subject: &Subject, field: &'static str, span: Span) -> Finding {
+    let (current, proposed) = match field {
+        "apiVersion" => (&subject.api_version, API_VERSION),
+        _ if subject.kind.trim().eq_ignore_ascii_case("Workload") => (&subject.kind, "Workload"),
+        _ => (&subject.kind, "WorkloadSettings"),
+    };
+    let message = format!("this resource would be ignored as it is spelt; write exactly `{field}: {proposed}`");
+    let finding = Finding::new(Rule::WrongKind, subject, field, span, &message);
+    Finding {
+        current: Some(crate::text::shortened(current).into_owned()),
+        proposed: Some(proposed.to_owned()),
+        ..finding
+    }
+}

@@ -1,0 +1,159 @@
+//! The envelope of a function's input and output.
+
+use std::collections::HashSet;
+
+use super::item::Item;
+use super::{FUNCTION_NAME, Reader, results};
+use crate::text::quoted;
+use crate::yaml::{Error, ListLayout, Parser, Raw, Span};
+
+const API_VERSIONS: [&str; 3] =
+    ["config.kubernetes.io/v1", "config.kubernetes.io/v1beta1", "config.kubernetes.io/v1alpha1"];
+const KEYS: [&str; 5] = ["apiVersion", "kind", "items", "functionConfig", "results"];
+const NOT_A_RESOURCE_LIST: &str = "the input is not a ResourceList; run this under kpt or kustomize, or use `krm-workload render FILE` for plain files";
+
+pub struct ResourceList {
+    pub items: Vec<Item>,
+    pub config: Option<Item>,
+    pub items_layout: ListLayout,
+    pub results_layout: ListLayout,
+    /// The positions of the results that an earlier run of this function left.
+    pub stale_results: Vec<usize>,
+    /// The offsets of each anchored node and of each alias to it.
+    pub alias_uses: Vec<(usize, usize)>,
+}
+
+/// The parts of a ResourceList, as far as they have been read.
+#[derive(Default)]
+struct Parts {
+    api_version: Option<Raw>,
+    kind: Option<Raw>,
+    config: Option<Item>,
+    items: Option<(ListLayout, Vec<Item>)>,
+    /// For each result, whether it is this function's own.
+    results: Option<(ListLayout, Vec<bool>)>,
+}
+
+impl ResourceList {
+    pub fn read(text: &str, reader: &mut Reader) -> Result<Self, Error> {
+        let mut parser = Parser::new(text);
+        let blank = || Error::new(0, "the input is empty; pass a ResourceList on stdin, or see `krm-workload --help`");
+        let start = parser.next_document()?.ok_or_else(blank)?;
+        let root = parser.open_map()?.ok_or_else(|| Error::new(start, NOT_A_RESOURCE_LIST))?;
+
+        let mut parts = Parts::default();
+        let mut seen = HashSet::new();
+        let (mut last_key, mut last_value_end) = (Span::default(), 0);
+        while parser.close(root)?.is_none() {
+            let key = parser.node()?;
+            let name = known_key(&key)?;
+            if name.is_some_and(|name| !seen.insert(name)) {
+                return Err(Error::new(
+                    key.span.start(),
+                    "this key is written twice in the ResourceList; keep one of them",
+                ));
+            }
+            match name {
+                Some("apiVersion") => parts.api_version = Some(parser.node()?),
+                Some("kind") => parts.kind = Some(parser.node()?),
+                Some("functionConfig") => parts.config = reader.config(&mut parser)?,
+                Some("items") => parts.items = Some(read_items(&mut parser, key.span, root.flow, reader)?),
+                Some("results") => parts.results = Some(read_results(&mut parser, key.span, root.flow)?),
+                _ => parser.skip()?,
+            }
+            (last_key, last_value_end) = (key.span, parser.content_end());
+        }
+        check_type(&parts, start)?;
+        let unterminated = !text.ends_with(['\n', '\r']) && parser.ends_in_block_scalar();
+        if let Some(second) = parser.next_document()? {
+            return Err(Error::new(
+                second,
+                "a second document follows the ResourceList; put every resource under `items`",
+            ));
+        }
+
+        let absent = |name| ListLayout::absent(name, root.flow, last_key, last_value_end);
+        let (items_layout, items) = parts.items.unwrap_or_else(|| (absent("items"), Vec::new()));
+        let (results_layout, own) = parts.results.unwrap_or_else(|| (absent("results"), Vec::new()));
+        Ok(Self {
+            items,
+            config: parts.config,
+            items_layout: items_layout.unterminated(unterminated),
+            results_layout: results_layout.unterminated(unterminated),
+            stale_results: own.iter().enumerate().filter_map(|(index, own)| own.then_some(index)).collect(),
+            alias_uses: parser.anchors.into_uses(),
+        })
+    }
+}
+
+/// Refuses a key that could hide the items: a host would then see none, and delete them all.
+fn known_key(key: &Raw) -> Result<Option<&'static str>, Error> {
+    let refuse = |message: String| Err(Error::new(key.span.start(), message));
+    let Some(text) = key.text().filter(|_| !key.is_merge_key()) else {
+        return refuse("the keys of a ResourceList must be plain strings; write this one out".to_owned());
+    };
+    match crate::text::nearest(text, KEYS) {
+        Some(name) if text != name => {
+            refuse(format!("a ResourceList has no field {}; did you mean `{name}`?", quoted(text)))
+        }
+        name => Ok(name),
+    }
+}
+
+fn check_type(parts: &Parts, start: usize) -> Result<(), Error> {
+    let offset = |field: &Option<Raw>| field.as_ref().map_or(start, |value| value.span.start());
+    match parts.kind.as_ref().and_then(Raw::text) {
+        Some(kind) if kind == "ResourceList" => {}
+        Some(kind) if kind.eq_ignore_ascii_case("ResourceList") => {
+            return Err(Error::new(
+                offset(&parts.kind),
+                format!("the kind is {}; write exactly `ResourceList`", quoted(kind)),
+            ));
+        }
+        _ => return Err(Error::new(offset(&parts.kind), NOT_A_RESOURCE_LIST)),
+    }
+    match parts.api_version.as_ref().and_then(Raw::text) {
+        Some(version) if API_VERSIONS.contains(&version.as_str()) => Ok(()),
+        _ => Err(Error::new(
+            offset(&parts.api_version),
+            "this version of ResourceList is unknown; write `apiVersion: config.kubernetes.io/v1`",
+        )),
+    }
+}
+
+fn read_items(
+    parser: &mut Parser<'_>,
+    key: Span,
+    in_flow: bool,
+    reader: &mut Reader,
+) -> Result<(ListLayout, Vec<Item>), Error> {
+    let Some(opened) = parser.open_list()? else {
+        let value = parser.node()?;
+        if value.is_null() {
+            return Ok((ListLayout::empty(key, value.span, in_flow), Vec::new()));
+        }
+        return Err(Error::new(value.span.start(), "`items` must be a list of resources, with no anchor of its own"));
+    };
+    let (span, items) = parser.entries(opened, |parser| reader.item(parser))?;
+    Ok((layout(key, span, opened.flow, in_flow, items.iter().map(|item| item.span).collect()), items))
+}
+
+fn read_results(parser: &mut Parser<'_>, key: Span, in_flow: bool) -> Result<(ListLayout, Vec<bool>), Error> {
+    let Some(opened) = parser.open_list()? else {
+        let value = parser.node()?;
+        let layout =
+            if value.is_null() { ListLayout::empty(key, value.span, in_flow) } else { ListLayout::fixed(value.span) };
+        return Ok((layout, Vec::new()));
+    };
+    let (span, results) = parser.entries(opened, |parser| {
+        let result = parser.node()?;
+        let author = result.get("tags").and_then(|tags| tags.get(results::AUTHOR_TAG)).and_then(Raw::text);
+        Ok((result.span, author.is_some_and(|author| author == FUNCTION_NAME)))
+    })?;
+    let (spans, own) = results.into_iter().unzip();
+    Ok((layout(key, span, opened.flow, in_flow, spans), own))
+}
+
+fn layout(key: Span, span: Span, flow: bool, in_flow: bool, entries: Vec<Span>) -> ListLayout {
+    if entries.is_empty() { ListLayout::empty(key, span, in_flow) } else { ListLayout::list(key, span, flow, entries) }
+}

@@ -1,0 +1,40 @@
+//! Bounds on what one run accepts. `docs/limits.md` explains them to users.
+
+const MIB: usize = 1024 * 1024;
+
+/// Bytes of input. Spans are 32-bit offsets, so this must stay below 4 GiB.
+pub const INPUT_BYTES: usize = 256 * MIB;
+
+/// Levels of nesting, as written and with aliases expanded. It bounds every recursion over YAML.
+pub const DEPTH: usize = 128;
+
+/// What aliases may add to the resources that one run reads.
+pub const ALIASES: Allowance = Allowance { nodes: 1_000_000, bytes: 32 * MIB };
+
+/// What one run may write more than once: a default for each component, a path for each host.
+pub const REPEATS: Allowance = Allowance { nodes: 2_000_000, bytes: 64 * MIB };
+
+/// A budget for work that a short input can multiply.
+#[derive(Clone, Copy, Debug)]
+pub struct Allowance {
+    pub nodes: usize,
+    pub bytes: usize,
+}
+
+impl Allowance {
+    /// Takes the cost out of the budget, unless the budget is too small.
+    #[must_use]
+    pub fn spend(&mut self, nodes: usize, bytes: usize) -> bool {
+        let (Some(nodes), Some(bytes)) = (self.nodes.checked_sub(nodes), self.bytes.checked_sub(bytes)) else {
+            return false;
+        };
+        *self = Self { nodes, bytes };
+        true
+    }
+}
+
+impl std::fmt::Display for Allowance {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "{} nodes or {} MiB", self.nodes, self.bytes / MIB)
+    }
+}

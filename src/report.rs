@@ -1,0 +1,94 @@
+//! Collects the findings about one resource, each once and without follow-on noise.
+
+use std::collections::HashSet;
+
+use crate::finding::{Finding, Subject};
+use crate::rule::{Rule, Severity};
+use crate::yaml::{Place, Places};
+
+pub struct Report<'a> {
+    subject: &'a Subject,
+    places: &'a Places,
+    findings: &'a mut Vec<Finding>,
+    /// A default that several components share is checked once for each of them.
+    seen: HashSet<(Place, Rule, String)>,
+    /// Values that could not be read. Whatever else is wrong at or below one follows from that.
+    unreadable: HashSet<Place>,
+    /// Every place that has an error at or below it.
+    faulty: HashSet<Place>,
+}
+
+impl<'a> Report<'a> {
+    pub fn new(subject: &'a Subject, places: &'a Places, findings: &'a mut Vec<Finding>) -> Self {
+        Self { subject, places, findings, seen: HashSet::new(), unreadable: HashSet::new(), faulty: HashSet::new() }
+    }
+
+    pub fn places(&self) -> &'a Places {
+        self.places
+    }
+
+    /// Reports on the value at `place`.
+    pub fn add(&mut self, rule: Rule, place: Place, message: impl Into<String>) -> Added<'_> {
+        let message = message.into();
+        if rule.default_severity() == Severity::Error {
+            self.faulty.extend(self.places.ancestry(place));
+        }
+        let follows = self.places.ancestry(place).any(|above| self.unreadable.contains(&above));
+        if follows || !self.seen.insert((place, rule, message.clone())) {
+            return Added(None);
+        }
+        let span = self.places.span(place);
+        self.findings.push(Finding::new(rule, self.subject, self.places.path(place), span, &message));
+        Added(self.findings.last_mut())
+    }
+
+    /// Reports on the key that leads to `place`.
+    pub fn add_at_key(&mut self, rule: Rule, place: Place, message: impl Into<String>) -> Added<'_> {
+        let span = self.places.key_span(place);
+        self.add(rule, place, message).with(|finding| finding.span = span)
+    }
+
+    /// Reports the outcome of a check that words its own complaint.
+    pub fn check(&mut self, place: Place, outcome: Result<(), String>) {
+        if let Err(message) = outcome {
+            self.add(Rule::InvalidValue, place, message);
+        }
+    }
+
+    /// Silences later findings at or below `place`.
+    pub fn mark_unreadable(&mut self, place: Place) {
+        self.unreadable.insert(place);
+    }
+
+    /// Whether an error was reported at or below `place`.
+    pub fn is_faulty(&self, place: Place) -> bool {
+        self.faulty.contains(&place)
+    }
+}
+
+/// The finding that was just added, for its optional parts. Empty if it was a repeat.
+pub struct Added<'a>(Option<&'a mut Finding>);
+
+impl Added<'_> {
+    pub fn with(mut self, change: impl FnOnce(&mut Finding)) -> Self {
+        if let Some(finding) = self.0.as_deref_mut() {
+            change(finding);
+        }
+        self
+    }
+
+    pub fn propose(self, current: &str, proposed: &str) -> Self {
+        self.with(|finding| {
+            finding.current = Some(crate::text::shortened(current).into_owned());
+            finding.proposed = Some(proposed.to_owned());
+        })
+    }
+
+    pub fn tag(self, name: &'static str, value: impl Into<String>) -> Self {
+        self.with(|finding| finding.tags.push((name, value.into())))
+    }
+
+    pub fn severity(self, severity: Severity) -> Self {
+        self.with(|finding| finding.severity = severity)
+    }
+}

@@ -1,0 +1,238 @@
+//! Follows aliases and merge keys, within a budget.
+
+use std::collections::HashSet;
+
+use smol_str::SmolStr;
+
+use super::parser::too_deep;
+use super::raw::{Anchors, Kind, Raw, Style};
+use super::tree::{Node, Place, Places, Position, Tree, Value};
+use super::{Error, Span};
+use crate::limits::{self, Allowance};
+use crate::rule::Rule;
+
+/// A fault that leaves the rest of the resource readable.
+pub type Flaw = (Rule, Place, &'static str);
+
+pub struct Expander<'a, 'b> {
+    anchors: &'a Anchors,
+    allowance: &'b mut Allowance,
+    places: Places,
+    flaws: Vec<Flaw>,
+}
+
+/// A node, and how it was reached.
+#[derive(Clone, Copy)]
+pub struct Reached<'a> {
+    pub node: &'a Raw,
+    depth: usize,
+    /// Through an alias, so that reading it is charged to the allowance.
+    aliased: bool,
+    /// Through an anchor or an alias.
+    shared: bool,
+}
+
+impl<'a> From<&'a Raw> for Reached<'a> {
+    fn from(node: &'a Raw) -> Self {
+        Self { node, depth: 0, aliased: false, shared: false }
+    }
+}
+
+impl<'a> Reached<'a> {
+    fn child(self, node: &'a Raw) -> Self {
+        Self { node, depth: self.depth + 1, ..self }
+    }
+
+    pub fn items(self) -> impl Iterator<Item = Self> {
+        self.node.items().iter().map(move |item| self.child(item))
+    }
+}
+
+/// An entry of a map or of a map merged into it.
+pub struct Entry<'a> {
+    pub key: &'a Raw,
+    pub value: Reached<'a>,
+    /// Which map holds the entry: 0 for the map itself, then each merged one in turn. The lowest wins.
+    rank: usize,
+}
+
+impl<'a, 'b> Expander<'a, 'b> {
+    pub fn new(anchors: &'a Anchors, allowance: &'b mut Allowance) -> Self {
+        Self { anchors, allowance, places: Places::default(), flaws: Vec::new() }
+    }
+
+    pub fn tree(&mut self, root: Reached<'a>) -> Result<(Tree, Vec<Flaw>), Error> {
+        let root = self.node(root, None, None, 0);
+        let (places, flaws) = (std::mem::take(&mut self.places), std::mem::take(&mut self.flaws));
+        Ok((Tree { root: root?, places }, flaws))
+    }
+
+    /// The entries of a map and of those merged into it. Of two with one key, the first counts.
+    pub fn entries_by_precedence(&mut self, map: Reached<'a>) -> Result<Vec<Entry<'a>>, Error> {
+        let mut entries = self.entries(map)?;
+        entries.sort_by_key(|entry| entry.rank);
+        Ok(entries)
+    }
+
+    /// In source order, with each `<<` replaced by what it merges.
+    fn entries(&mut self, map: Reached<'a>) -> Result<Vec<Entry<'a>>, Error> {
+        let mut entries = Vec::new();
+        let map = self.follow(map)?;
+        self.gather(map, &mut HashSet::new(), &mut entries)?;
+        Ok(entries)
+    }
+
+    fn gather(
+        &mut self,
+        map: Reached<'a>,
+        merged: &mut HashSet<*const Raw>,
+        entries: &mut Vec<Entry<'a>>,
+    ) -> Result<(), Error> {
+        let Kind::Map(pairs) = &map.node.kind else { return Ok(()) };
+        let rank = merged.len();
+        entries.reserve(pairs.len());
+        for (key, value) in pairs {
+            let (key, value) = (self.follow(map.child(key))?.node, map.child(value));
+            if !key.is_merge_key() {
+                entries.push(Entry { key, value, rank });
+                continue;
+            }
+            let target = self.follow(value)?;
+            for source in target.items().chain((!target.node.is_list()).then_some(target)) {
+                let source = self.follow(source)?;
+                if !source.node.is_map() {
+                    entries.push(Entry { key, value, rank });
+                } else if merged.insert(source.node) {
+                    self.gather(source, merged, entries)?;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// The content behind any anchor or alias.
+    pub fn follow(&mut self, reached: Reached<'a>) -> Result<Reached<'a>, Error> {
+        let offset = reached.node.span.start();
+        if reached.depth > limits::DEPTH {
+            return Err(too_deep(offset));
+        }
+        let content = Reached {
+            node: self.anchors.content(reached.node),
+            depth: reached.depth,
+            aliased: reached.aliased || matches!(reached.node.kind, Kind::Alias(_)),
+            shared: reached.shared || matches!(reached.node.kind, Kind::Alias(_) | Kind::Anchored(_)),
+        };
+        if content.aliased && !self.allowance.spend(1, content.node.text().map_or(0, |text| text.len())) {
+            let limit = limits::ALIASES;
+            return Err(Error::new(
+                offset,
+                format!("aliases expand to more than the limit of {limit}; use fewer of them"),
+            ));
+        }
+        Ok(content)
+    }
+
+    fn node(
+        &mut self,
+        reached: Reached<'a>,
+        parent: Option<Place>,
+        key: Option<(SmolStr, Span)>,
+        slot: usize,
+    ) -> Result<Node, Error> {
+        let content = self.follow(reached)?;
+        let place = self.places.add(Position {
+            parent,
+            key,
+            slot,
+            span: reached.node.span,
+            collection: !matches!(reached.node.kind, Kind::Scalar(..) | Kind::Alias(_)),
+            flow: matches!(content.node.kind, Kind::List { flow: true, .. }),
+            shared: content.shared,
+        });
+        let value = match &content.node.kind {
+            _ if content.node.is_null() => Value::Null,
+            Kind::Scalar(text, Style::Plain) => Value::Plain(text.clone()),
+            Kind::Scalar(text, Style::Text) => Value::Text(text.clone()),
+            Kind::Scalar(_, Style::UnknownTag) => {
+                self.flaws.push((
+                    Rule::WrongType,
+                    place,
+                    "this YAML tag has no meaning here; remove it, or quote a value that starts with `!`",
+                ));
+                Value::Broken
+            }
+            Kind::List { .. } => {
+                let items = content.items().enumerate().map(|(slot, item)| self.node(item, Some(place), None, slot));
+                Value::List(items.collect::<Result<_, _>>()?)
+            }
+            Kind::Map(_) => Value::Map(self.map(content, place)?),
+            Kind::Anchored(_) | Kind::Alias(_) => {
+                return Err(Error::new(
+                    reached.node.span.start(),
+                    "this alias is inside the node that it names; remove it",
+                ));
+            }
+        };
+        Ok(Node { place, value })
+    }
+
+    fn map(&mut self, map: Reached<'a>, place: Place) -> Result<Vec<(SmolStr, Node)>, Error> {
+        let entries = self.entries(map)?;
+        let outcomes = outcomes(&entries);
+        let mut nodes = Vec::with_capacity(entries.len());
+        for (entry, outcome) in entries.iter().zip(outcomes) {
+            let Kind::Scalar(key, _) = &entry.key.kind else {
+                self.flaws.push((
+                    Rule::WrongType,
+                    place,
+                    "a key here is a list or a map; write a string, and quote a value that starts with `{{`",
+                ));
+                continue;
+            };
+            if outcome == Outcome::Overridden {
+                continue;
+            }
+            let node = self.node(entry.value, Some(place), Some((key.clone(), entry.key.span)), nodes.len())?;
+            if entry.key.is_merge_key() {
+                self.flaws.push((
+                    Rule::WrongType,
+                    node.place,
+                    "`<<` merges only maps; write an alias to a map, or a list of them",
+                ));
+            } else if outcome == Outcome::Duplicate {
+                self.flaws.push((
+                    Rule::DuplicateKey,
+                    node.place,
+                    "this key is written twice in one map; keep one of them",
+                ));
+            } else {
+                nodes.push((key.clone(), node));
+            }
+        }
+        Ok(nodes)
+    }
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Outcome {
+    Kept,
+    Overridden,
+    Duplicate,
+}
+
+fn outcomes(entries: &[Entry<'_>]) -> Vec<Outcome> {
+    let mut order: Vec<_> =
+        entries.iter().enumerate().map(|(index, entry)| (key_text(entry), entry.rank, index)).collect();
+    order.sort_unstable();
+    let mut outcomes = vec![Outcome::Kept; entries.len()];
+    for [(key, rank, _), (next_key, next_rank, index)] in order.array_windows() {
+        if let Some(outcome) = outcomes.get_mut(*index).filter(|_| key == next_key) {
+            *outcome = if rank == next_rank { Outcome::Duplicate } else { Outcome::Overridden };
+        }
+    }
+    outcomes
+}
+
+fn key_text<'a>(entry: &Entry<'a>) -> Option<&'a str> {
+    if let Kind::Scalar(text, _) = &entry.key.kind { Some(text) } else { None }
+}

@@ -1,0 +1,24 @@
+//! Users' YAML and JSON: spans, scalars, writing and splicing.
+//!
+//! This is the only module that uses the parser and emitter crates. Text is parsed once into
+//! [`Raw`] nodes, which mirror the source. A resource that the function reads is then expanded into
+//! a [`Tree`], with aliases and merge keys resolved. Changes are [`Patch`]es to the original bytes.
+
+mod expand;
+mod list;
+mod parser;
+mod patch;
+mod raw;
+pub mod scalar;
+mod source;
+mod tree;
+mod write;
+
+pub use expand::{Expander, Reached};
+pub use list::{ListEdit, ListLayout};
+pub use parser::Parser;
+pub use patch::Patch;
+pub use raw::{Anchors, Raw};
+pub use source::{Error, Span, decode, line_and_column, line_start, newline_of};
+pub use tree::{Node, Place, Places, Tree, Value};
+pub use write::EntryStyle;

@@ -1,0 +1,157 @@
+//! Nodes as the source spells them, with aliases unexpanded and duplicate keys kept.
+
+use smol_str::SmolStr;
+
+use super::{Span, scalar};
+
+#[derive(Debug)]
+pub struct Raw {
+    /// The node's content, without its anchor, its tag and the blanks after it.
+    pub span: Span,
+    pub(super) kind: Kind,
+}
+
+#[derive(Debug)]
+pub(super) enum Kind {
+    Scalar(SmolStr, Style),
+    List {
+        entries: Vec<Raw>,
+        flow: bool,
+    },
+    Map(Vec<(Raw, Raw)>),
+    /// A node that has an anchor. Its content is in [`Anchors`], where aliases can reach it.
+    Anchored(usize),
+    Alias(usize),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Style {
+    /// Its type depends on what the reader expects.
+    Plain,
+    Text,
+    UnknownTag,
+}
+
+/// The anchored nodes of a text, and where aliases use them.
+#[derive(Debug, Default)]
+pub struct Anchors {
+    /// By the parser's id. A node is absent until it is complete.
+    nodes: Vec<Option<Raw>>,
+    /// The offsets of an anchored node and of an alias to it.
+    uses: Vec<(usize, usize)>,
+}
+
+impl Anchors {
+    pub(super) fn define(&mut self, id: usize, node: Raw) {
+        if self.nodes.len() <= id {
+            self.nodes.resize_with(id + 1, || None);
+        }
+        if let Some(slot) = self.nodes.get_mut(id) {
+            *slot = Some(node);
+        }
+    }
+
+    pub(super) fn note_use(&mut self, id: usize, alias: usize) {
+        if let Some(node) = self.get(id) {
+            self.uses.push((node.span.start(), alias));
+        }
+    }
+
+    pub(super) fn get(&self, id: usize) -> Option<&Raw> {
+        self.nodes.get(id)?.as_ref()
+    }
+
+    /// The offsets of each anchored node and of each alias to it.
+    pub fn into_uses(self) -> Vec<(usize, usize)> {
+        self.uses
+    }
+
+    /// The content behind an anchor or an alias; any other node is its own content.
+    pub fn content<'a>(&'a self, node: &'a Raw) -> &'a Raw {
+        match node.kind {
+            Kind::Anchored(id) | Kind::Alias(id) => self.get(id).unwrap_or(node),
+            _ => node,
+        }
+    }
+}
+
+impl Raw {
+    pub fn map(span: Span, entries: Vec<(Self, Self)>) -> Self {
+        Self { span, kind: Kind::Map(entries) }
+    }
+
+    pub fn into_entries(self) -> Vec<(Self, Self)> {
+        if let Kind::Map(entries) = self.kind { entries } else { Vec::new() }
+    }
+
+    /// The value of a map's own key, with no regard to aliases and merges.
+    pub fn get(&self, name: &str) -> Option<&Self> {
+        let Kind::Map(entries) = &self.kind else { return None };
+        entries.iter().find(|(key, _)| key.text().is_some_and(|key| key == name)).map(|(_, value)| value)
+    }
+
+    pub fn is_null(&self) -> bool {
+        matches!(&self.kind, Kind::Scalar(text, Style::Plain) if scalar::is_null(text))
+    }
+
+    pub fn is_merge_key(&self) -> bool {
+        matches!(&self.kind, Kind::Scalar(text, Style::Plain) if text == "<<")
+    }
+
+    /// The text of any scalar but null.
+    pub fn text(&self) -> Option<&SmolStr> {
+        match &self.kind {
+            Kind::Scalar(text, _) if !self.is_null() => Some(text),
+            _ => None,
+        }
+    }
+
+    pub fn is_map(&self) -> bool {
+        matches!(self.kind, Kind::Map(_))
+    }
+
+    pub fn is_list(&self) -> bool {
+        matches!(self.kind, Kind::List { .. })
+    }
+
+    /// The entries of a list; none for any other node.
+    pub fn items(&self) -> &[Self] {
+        match &self.kind {
+            Kind::List { entries, .. } => entries,
+            _ => &[],
+        }
+    }
+
+    /// Whether the node surely reads as `value`, in whatever key order and quoting.
+    pub fn means(&self, value: &serde_yaml::Value) -> bool {
+        use serde_yaml::Value;
+        match (&self.kind, value) {
+            (Kind::Scalar(text, Style::Text), Value::String(wanted)) => text == wanted,
+            (Kind::Scalar(text, Style::Plain), Value::String(wanted)) => {
+                text == wanted && scalar::is_surely_string(text)
+            }
+            (Kind::Scalar(text, Style::Plain), Value::Bool(wanted)) => text.parse() == Ok(*wanted),
+            (Kind::Scalar(text, Style::Plain), Value::Number(wanted)) => {
+                scalar::quoted_integer(text).is_some_and(|number| wanted.as_i64() == Some(number))
+            }
+            (Kind::List { entries, .. }, Value::Sequence(wanted)) => {
+                entries.len() == wanted.len() && entries.iter().zip(wanted).all(|(entry, wanted)| entry.means(wanted))
+            }
+            (Kind::Map(entries), Value::Mapping(wanted)) => {
+                entries.len() == wanted.len() && maps_agree(entries, wanted)
+            }
+            _ => false,
+        }
+    }
+}
+
+fn maps_agree(entries: &[(Raw, Raw)], wanted: &serde_yaml::Mapping) -> bool {
+    if entries.iter().zip(wanted.keys()).all(|((key, _), wanted)| key.means(wanted)) {
+        return entries.iter().zip(wanted.values()).all(|((_, value), wanted)| value.means(wanted));
+    }
+    let mut sorted: Vec<_> = entries.iter().collect();
+    let mut wanted: Vec<_> = wanted.iter().collect();
+    sorted.sort_unstable_by_key(|(key, _)| key.text());
+    wanted.sort_unstable_by_key(|(key, _)| key.as_str());
+    sorted.iter().zip(wanted).all(|((key, value), wanted)| key.means(wanted.0) && value.means(wanted.1))
+}

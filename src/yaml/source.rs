@@ -1,0 +1,110 @@
+//! Source text: decoding, offsets and positions.
+
+use std::ops::Range;
+
+use crate::limits;
+
+/// A range of bytes in a source text.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Span {
+    start: u32,
+    end: u32,
+}
+
+impl Span {
+    pub fn new(start: usize, end: usize) -> Self {
+        let narrow = |offset: usize| u32::try_from(offset).unwrap_or(u32::MAX);
+        Self { start: narrow(start), end: narrow(end.max(start)) }
+    }
+
+    pub fn at(offset: usize) -> Self {
+        Self::new(offset, offset)
+    }
+
+    pub fn start(self) -> usize {
+        self.start as usize
+    }
+
+    pub fn end(self) -> usize {
+        self.end as usize
+    }
+
+    pub fn range(self) -> Range<usize> {
+        self.start()..self.end()
+    }
+}
+
+/// Why a text can't be read or edited at all.
+#[derive(Debug)]
+pub struct Error {
+    pub offset: usize,
+    pub message: String,
+}
+
+impl Error {
+    pub fn new(offset: usize, message: impl Into<String>) -> Self {
+        Self { offset, message: message.into() }
+    }
+}
+
+/// The bytes as text, if they are UTF-8 of a size that spans can address.
+pub fn decode(bytes: &[u8]) -> Result<&str, Error> {
+    if bytes.len() > limits::INPUT_BYTES {
+        let limit = limits::INPUT_BYTES >> 20;
+        return Err(Error::new(0, format!("the input is larger than the limit of {limit} MiB; split the package")));
+    }
+    if matches!(bytes, [0xff, 0xfe, ..] | [0xfe, 0xff, ..] | [0, _, ..] | [_, 0, ..]) {
+        return Err(Error::new(0, "the text is UTF-16 or UTF-32; save it as UTF-8"));
+    }
+    let text = std::str::from_utf8(bytes)
+        .map_err(|error| Error::new(error.valid_up_to(), "this byte is not valid UTF-8; save the text as UTF-8"))?;
+    // The parser would take a NUL for the end of the input, and so miss the rest.
+    match text.find('\0') {
+        Some(offset) => Err(Error::new(offset, "YAML can't hold a NUL byte; remove it")),
+        None => Ok(text),
+    }
+}
+
+/// The line and the column of an offset, both counted from 1.
+pub fn line_and_column(source: &[u8], offset: usize) -> (usize, usize) {
+    let before = String::from_utf8_lossy(source.get(..offset).unwrap_or(source));
+    let breaks = before.matches(['\n', '\r']).count() - before.matches("\r\n").count();
+    let line = before.get(line_start(&before, before.len())..).unwrap_or_default();
+    (breaks + 1, line.chars().count() + 1)
+}
+
+/// Where the line that holds `offset` starts. A byte order mark is not part of the first line.
+pub fn line_start(source: &str, offset: usize) -> usize {
+    let before = source.get(..offset).unwrap_or_default();
+    let first = before.len() - before.trim_start_matches('\u{feff}').len();
+    before.rfind(['\n', '\r']).map_or(first, |end| end + 1)
+}
+
+/// Where the line after the one that holds `offset` starts, or the end of the text.
+pub fn next_line(source: &str, offset: usize) -> usize {
+    let rest = source.get(offset..).unwrap_or_default();
+    match rest.find(['\n', '\r']) {
+        Some(end) if rest.get(end..end + 2) == Some("\r\n") => offset + end + 2,
+        Some(end) => offset + end + 1,
+        None => source.len(),
+    }
+}
+
+/// The line ending of the first line, which new lines copy.
+pub fn newline_of(source: &str) -> &'static str {
+    let first = source.get(..next_line(source, 0)).unwrap_or_default();
+    ["\r\n", "\r"].into_iter().find(|ending| first.ends_with(ending)).unwrap_or("\n")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn positions_count_characters_and_every_line_ending() {
+        let text = "\u{feff}aé\r\nb\rcé d\n";
+        assert_eq!(line_and_column(text.as_bytes(), 3), (1, 1));
+        assert_eq!(line_and_column(text.as_bytes(), text.find('b').unwrap()), (2, 1));
+        assert_eq!(line_and_column(text.as_bytes(), text.find('d').unwrap()), (3, 4));
+    }
+}

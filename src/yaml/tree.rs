@@ -1,0 +1,206 @@
+//! A resource with its aliases expanded, in which every node knows where the user wrote it.
+
+use std::fmt::Write;
+
+use smol_str::SmolStr;
+
+use super::{ListLayout, Span};
+use crate::text::shortened;
+
+#[derive(Debug)]
+pub struct Tree {
+    pub root: Node,
+    pub places: Places,
+}
+
+/// A node that the function derives carries the place of the field that caused it.
+#[derive(Clone, Debug)]
+pub struct Node {
+    pub place: Place,
+    pub value: Value,
+}
+
+#[derive(Clone, Debug)]
+pub enum Value {
+    Null,
+    /// An unquoted scalar. Typed reading turns it into the type that its field has.
+    Plain(SmolStr),
+    Text(SmolStr),
+    Int(i64),
+    Bool(bool),
+    List(Vec<Node>),
+    /// In source order, each key once.
+    Map(Vec<(SmolStr, Node)>),
+    /// Present, but already reported as unreadable.
+    Broken,
+}
+
+impl Node {
+    pub fn new(place: Place, value: Value) -> Self {
+        Self { place, value }
+    }
+
+    /// The value of a key, unless it is absent or null.
+    pub fn get(&self, key: &str) -> Option<&Self> {
+        self.entries().iter().find(|(name, _)| name == key).map(|(_, node)| node).filter(|node| !node.is_null())
+    }
+
+    pub fn get_mut(&mut self, key: &str) -> Option<&mut Self> {
+        let Value::Map(entries) = &mut self.value else { return None };
+        entries.iter_mut().find(|(name, _)| name == key).map(|(_, node)| node).filter(|node| !node.is_null())
+    }
+
+    /// Follows a chain of keys.
+    pub fn at(&self, keys: &[&str]) -> Option<&Self> {
+        keys.iter().try_fold(self, |node, key| node.get(key))
+    }
+
+    /// Sets a key of a map, in its old position if it has one.
+    pub fn set(&mut self, key: &str, node: Self) {
+        let Value::Map(entries) = &mut self.value else { return };
+        match entries.iter_mut().find(|(name, _)| name == key) {
+            Some((_, old)) => *old = node,
+            None => entries.push((key.into(), node)),
+        }
+    }
+
+    /// The entries of a map; none for any other node.
+    pub fn entries(&self) -> &[(SmolStr, Self)] {
+        if let Value::Map(entries) = &self.value { entries } else { &[] }
+    }
+
+    /// The entries of a list; none for any other node.
+    pub fn items(&self) -> &[Self] {
+        if let Value::List(items) = &self.value { items } else { &[] }
+    }
+
+    /// The entries of the list under a key.
+    pub fn list(&self, key: &str) -> &[Self] {
+        self.get(key).map_or(&[], Self::items)
+    }
+
+    pub fn as_str(&self) -> Option<&str> {
+        if let Value::Plain(text) | Value::Text(text) = &self.value { Some(text) } else { None }
+    }
+
+    pub fn as_int(&self) -> Option<i64> {
+        if let Value::Int(number) = self.value { Some(number) } else { None }
+    }
+
+    /// The text under a key.
+    pub fn text(&self, key: &str) -> Option<&str> {
+        self.get(key)?.as_str()
+    }
+
+    /// The number under a key, once typed reading has made it one.
+    pub fn int(&self, key: &str) -> Option<i64> {
+        self.get(key)?.as_int()
+    }
+
+    /// The boolean under a key, once typed reading has made it one.
+    pub fn flag(&self, key: &str) -> Option<bool> {
+        if let Value::Bool(flag) = self.get(key)?.value { Some(flag) } else { None }
+    }
+
+    pub fn is_null(&self) -> bool {
+        matches!(self.value, Value::Null)
+    }
+
+    /// The number of nodes and of bytes of text, this node's included.
+    pub fn size(&self) -> (usize, usize) {
+        let keys: usize = self.entries().iter().map(|(key, _)| key.len()).sum();
+        let children = self.items().iter().chain(self.entries().iter().map(|(_, node)| node));
+        let own = (1, keys + self.as_str().map_or(0, str::len));
+        children.map(Self::size).fold(own, |sum, child| (sum.0 + child.0, sum.1 + child.1))
+    }
+}
+
+/// A position in one [`Tree`]. The default is the root.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord, serde::Deserialize)]
+#[serde(transparent)]
+pub struct Place(pub u32);
+
+#[derive(Debug, Default)]
+pub struct Places(Vec<Position>);
+
+#[derive(Debug)]
+pub(super) struct Position {
+    pub parent: Option<Place>,
+    /// Absent in a list.
+    pub key: Option<(SmolStr, Span)>,
+    /// Which of the parent's entries this is.
+    pub slot: usize,
+    pub span: Span,
+    pub collection: bool,
+    pub flow: bool,
+    /// Whether an anchor or an alias lies on the way here.
+    pub shared: bool,
+}
+
+impl Places {
+    pub(super) fn add(&mut self, position: Position) -> Place {
+        let place = Place(u32::try_from(self.0.len()).unwrap_or(u32::MAX));
+        self.0.push(position);
+        place
+    }
+
+    fn get(&self, place: Place) -> Option<&Position> {
+        self.0.get(place.0 as usize)
+    }
+
+    /// The place, its parent, and so on up to the root.
+    pub fn ancestry(&self, place: Place) -> impl Iterator<Item = Place> {
+        std::iter::successors(Some(place), |place| self.get(*place)?.parent)
+    }
+
+    /// The steps from the root down to the place.
+    fn route(&self, place: Place) -> impl Iterator<Item = &Position> {
+        let ancestry: Vec<_> = self.ancestry(place).filter_map(|place| self.get(place)).collect();
+        ancestry.into_iter().rev().skip(1)
+    }
+
+    /// `spec.ports[1].name`; a key with a dot or a slash is written `labels["a/b"]`.
+    pub fn path(&self, place: Place) -> String {
+        let mut path = String::new();
+        for step in self.route(place) {
+            let simple =
+                |key: &str| !key.is_empty() && key.chars().all(|c| c.is_ascii_alphanumeric() || "_-$".contains(c));
+            let _ = match &step.key {
+                None => write!(path, "[{}]", step.slot),
+                Some((key, _)) if simple(key) => {
+                    write!(path, "{}{}", if path.is_empty() { "" } else { "." }, shortened(key))
+                }
+                // In `env: {NAME=secret}` the value has slipped into the key, and must not be shown.
+                Some((key, _)) => write!(path, "[{:?}]", shortened(key.split_inclusive('=').next().unwrap_or(key))),
+            };
+        }
+        path
+    }
+
+    /// The node at a place, under the root of the tree that these places belong to.
+    pub fn find<'a>(&self, root: &'a Node, place: Place) -> Option<&'a Node> {
+        self.route(place).try_fold(root, |node, step| {
+            node.items().get(step.slot).or_else(|| node.entries().get(step.slot).map(|(_, node)| node))
+        })
+    }
+
+    /// What a caret should point at: a scalar's text, or the key of anything else.
+    pub fn span(&self, place: Place) -> Span {
+        match self.get(place) {
+            Some(position) if !position.collection && !position.span.range().is_empty() => position.span,
+            _ => self.key_span(place),
+        }
+    }
+
+    pub fn key_span(&self, place: Place) -> Span {
+        self.get(place).map(|position| position.key.as_ref().map_or(position.span, |key| key.1)).unwrap_or_default()
+    }
+
+    /// How a list under a key is laid out, unless anchors or aliases make it unsafe to edit.
+    pub fn list_layout(&self, list: &Node) -> Option<ListLayout> {
+        let unshared = |node: &Node| self.get(node.place).filter(|position| !position.shared);
+        let position = unshared(list)?;
+        let entries = list.items().iter().map(|entry| Some(unshared(entry)?.span)).collect::<Option<_>>()?;
+        Some(ListLayout::list(position.key.as_ref()?.1, position.span, position.flow, entries))
+    }
+}

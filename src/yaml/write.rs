@@ -1,0 +1,61 @@
+//! Writes new entries in the style of the list that receives them.
+
+use std::fmt::Write;
+
+use serde::Serialize;
+
+use super::Error;
+
+#[derive(Clone, Copy, Debug)]
+pub enum EntryStyle {
+    /// Whole lines, with a dash in this column.
+    Block { column: usize, newline: &'static str },
+    /// JSON, which is also valid inside YAML's brackets.
+    Flow,
+    /// A document of its own.
+    Document,
+}
+
+impl EntryStyle {
+    pub fn write(self, value: &impl Serialize) -> Result<String, Error> {
+        let text = match self {
+            Self::Flow => json(value),
+            Self::Document => yaml(value),
+            Self::Block { column, newline } => yaml(value).map(|text| block_entry(&text, column, newline)),
+        };
+        text.map_err(|cause| Error::new(0, format!("the output can't be written: {cause}")))
+    }
+}
+
+fn yaml(value: &impl Serialize) -> Result<String, String> {
+    let options = serde_saphyr::ser_options! { folded_wrap_chars: usize::MAX };
+    let mut text = String::with_capacity(1024);
+    serde_saphyr::to_fmt_writer_with_options(&mut text, value, options).map_err(|error| error.to_string())?;
+    Ok(text)
+}
+
+fn block_entry(document: &str, column: usize, newline: &str) -> String {
+    let indent = " ".repeat(column);
+    let mut entry = String::with_capacity(document.len() * 5 / 4);
+    for (index, line) in document.split_terminator('\n').enumerate() {
+        if !line.is_empty() {
+            entry.extend([indent.as_str(), if index == 0 { "- " } else { "  " }, line]);
+        }
+        entry.push_str(newline);
+    }
+    entry
+}
+
+fn json(value: &impl Serialize) -> Result<String, String> {
+    // JSON may hold these raw, but YAML readers refuse them or take them for line breaks.
+    let needs_escape =
+        |c: char| c.is_control() || matches!(c, '\u{2028}' | '\u{2029}' | '\u{feff}' | '\u{fffe}' | '\u{ffff}');
+    let text = serde_json::to_string(value).map_err(|error| error.to_string())?;
+    if !text.contains(needs_escape) {
+        return Ok(text);
+    }
+    Ok(text.chars().fold(String::new(), |mut escaped, c| {
+        let _ = if needs_escape(c) { write!(escaped, "\\u{:04x}", u32::from(c)) } else { escaped.write_char(c) };
+        escaped
+    }))
+}
