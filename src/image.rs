@@ -10,7 +10,7 @@ const LIBRARY: &str = "library/";
 const MAX_REPOSITORY_BYTES: usize = 255;
 const MAX_TAG_BYTES: usize = 128;
 
-/// A valid `[REGISTRY/]PATH[:TAG][@DIGEST]`.
+/// `[REGISTRY/]PATH[:TAG][@DIGEST]`.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct ImageRef {
     repository: String,
@@ -42,20 +42,26 @@ impl ImageRef {
         if text.contains("://") {
             return Err(ImageError::Scheme);
         }
+        let image = Self::split(text);
+        check_repository(image.repository())?;
+        if image.tag().is_some_and(|tag| !is_tag(tag)) {
+            return Err(ImageError::Tag);
+        }
+        if image.digest().is_some_and(|digest| !is_digest(digest)) {
+            return Err(ImageError::Digest);
+        }
+        Ok(image)
+    }
+
+    /// Finds the parts without checking them, for a reference that is another tool's to judge.
+    pub fn split(text: &str) -> Self {
         let (named, digest) = text.split_once('@').map_or((text, None), |(named, digest)| (named, Some(digest)));
         let (repository, tag) = match named.rsplit_once(':') {
             // A colon before a slash belongs to the registry.
             Some((repository, tag)) if !tag.contains('/') => (repository, Some(tag)),
             _ => (named, None),
         };
-        check_repository(repository)?;
-        if tag.is_some_and(|tag| !is_tag(tag)) {
-            return Err(ImageError::Tag);
-        }
-        if digest.is_some_and(|digest| !is_digest(digest)) {
-            return Err(ImageError::Digest);
-        }
-        Ok(Self { repository: repository.to_owned(), tag: tag.map(str::to_owned), digest: digest.map(str::to_owned) })
+        Self { repository: repository.to_owned(), tag: tag.map(str::to_owned), digest: digest.map(str::to_owned) }
     }
 
     /// All before the tag and digest, as written.
@@ -214,17 +220,17 @@ fn is_digest(text: &str) -> bool {
 impl Display for ImageError {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         match self {
-            Self::Empty => f.write_str("it names no repository; write one such as ghcr.io/acme/shop"),
+            Self::Empty => f.write_str("it names no repository; write one such as `ghcr.io/acme/shop`"),
             Self::Space => f.write_str("it holds white space; remove that"),
-            Self::Scheme => f.write_str("it starts with a scheme; leave out \"://\" and all before it"),
-            Self::Registry => f.write_str("its registry is malformed; write a host with an optional port, such as registry.example.com:5000"),
+            Self::Scheme => f.write_str("it starts with a scheme; leave out `://` and all before it"),
+            Self::Registry => f.write_str("its registry is malformed; write a host with an optional port, such as `registry.example.com:5000`"),
             Self::UpperCase => f.write_str("its repository has a capital letter; write it in lower case"),
-            Self::Path => f.write_str("its repository is malformed; between slashes write lower-case letters and digits, joined by \".\", \"_\" or \"-\""),
+            Self::Path => f.write_str("its repository is malformed; between slashes write lower-case letters and digits, joined by `.`, `_` or `-`"),
             Self::TooLong => write!(f, "its repository is too long; keep it within {MAX_REPOSITORY_BYTES} bytes"),
-            Self::Tag => write!(f, "its tag is malformed; write 1 to {MAX_TAG_BYTES} letters, digits, \"_\", \".\" or \"-\", starting with neither \".\" nor \"-\""),
-            Self::Digest => f.write_str("its digest is malformed; write \"@sha256:\" and 64 lower-case hexadecimal digits"),
-            Self::PatternWithTag => f.write_str("it has a tag or a digest; write only the repository here, and the tags under \"tags\""),
-            Self::MisplacedWildcard => f.write_str("it has a \"*\" before its end; write one final \"*\", as in ghcr.io/acme/*"),
+            Self::Tag => write!(f, "its tag is malformed; write 1 to {MAX_TAG_BYTES} letters, digits, `_`, `.` or `-`, starting with neither `.` nor `-`"),
+            Self::Digest => f.write_str("its digest is malformed; write `@sha256:` and 64 lower-case hexadecimal digits"),
+            Self::PatternWithTag => f.write_str("it has a tag or a digest; write only the repository here, and the tags under `tags`"),
+            Self::MisplacedWildcard => f.write_str("it has a `*` before its end; write one final `*`, as in `ghcr.io/acme/*`"),
         }
     }
 }

@@ -7,7 +7,7 @@ use super::{Constraint, ParseError, Version};
 use crate::image;
 
 /// The entry that matches any tag, whether it is a version or not.
-const WILDCARD: &str = "*";
+pub const WILDCARD: &str = "*";
 
 /// An entry of a `tags` list that is neither a constraint, an OCI tag nor empty.
 #[derive(Clone, Debug, PartialEq, Eq)]

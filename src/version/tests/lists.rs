@@ -32,8 +32,8 @@ fn an_entry_is_a_constraint_a_tag_or_empty() {
         assert!(check_entry(literal).unwrap().is_none(), "{literal}");
     }
     assert_eq!(
-        check_entry("1 &&\n2").unwrap_err().to_string(),
-        r#""1 &&\n2" is neither an image tag nor a constraint: "&&" joins nothing; join terms with a space or a comma"#
+        check_entry("1 && 2").unwrap_err().to_string(),
+        "`1 && 2` is neither an image tag nor a constraint: `&&` joins nothing; join terms with a space or a comma"
     );
 }
 
