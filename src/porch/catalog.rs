@@ -1,0 +1,113 @@
+//! All FunctionConfigs of a run, by the image that each claims.
+
+use std::collections::hash_map::Entry;
+use std::collections::{HashMap, HashSet};
+
+use super::config::{self, claimed_image};
+use super::dispatch::Function;
+use crate::finding::{Finding, Subject};
+use crate::image::ImageRef;
+use crate::krm::Resource;
+use crate::rule::Rule;
+use crate::text::quoted;
+
+pub struct Catalog<'a> {
+    claims: HashMap<&'a str, Claim<'a>>,
+    default_prefix: &'a str,
+}
+
+/// The first config to name an image.
+struct Claim<'a> {
+    subject: &'a Subject,
+    /// Absent if the config has an error.
+    function: Option<Function<'a>>,
+}
+
+pub enum Lookup<'c, 'a> {
+    Found(&'c Function<'a>),
+    NoConfig,
+    /// With the fault and its cure, as one line.
+    PrefixNotListed(String),
+    Faulty(&'c Subject),
+}
+
+impl<'a> Catalog<'a> {
+    /// Checks each config, and keeps those without an error. `findings` may already hold some of theirs.
+    pub fn read(
+        configs: impl Iterator<Item = Resource<'a>>,
+        default_prefix: &'a str,
+        is_error: &dyn Fn(&Finding) -> bool,
+        findings: &mut Vec<Finding>,
+    ) -> Self {
+        let identity =
+            |subject: &Subject| (subject.kind.clone(), subject.namespace.clone(), subject.name.clone(), subject.source);
+        let unreadable: HashSet<_> =
+            findings.iter().filter(|finding| is_error(finding)).map(|finding| identity(&finding.subject)).collect();
+
+        let mut claims = HashMap::new();
+        for config in configs {
+            let (subject, earlier) = (&config.item.subject, findings.len());
+            let has_error = |findings: &[Finding], from| findings.get(from..).unwrap_or_default().iter().any(is_error);
+            config::check(config, findings);
+            let Some((image, node)) = claimed_image(config) else { continue };
+            match claims.entry(image) {
+                Entry::Vacant(slot) => {
+                    let is_sound = !has_error(findings, earlier) && !unreadable.contains(&identity(subject));
+                    slot.insert(Claim { subject, function: is_sound.then(|| Function::new(config)) });
+                }
+                Entry::Occupied(mut first) => {
+                    let (first, earlier) = (first.get_mut(), findings.len());
+                    config.report(findings).add(
+                        Rule::DuplicateImage,
+                        node.place,
+                        duplicate_message(image, first.subject),
+                    );
+                    // Nothing tells which of the two Porch would keep.
+                    if has_error(findings, earlier) {
+                        first.function = None;
+                    }
+                }
+            }
+        }
+        Self { claims, default_prefix: default_prefix.trim_end_matches('/') }
+    }
+
+    pub fn look_up(&self, image: &ImageRef) -> Lookup<'_, 'a> {
+        let Some(claim) = self.claims.get(image.base_name()) else { return Lookup::NoConfig };
+        let Some(function) = &claim.function else { return Lookup::Faulty(claim.subject) };
+        let prefix = image.prefix().unwrap_or(self.default_prefix);
+        if function.lists_prefix(prefix) || (prefix == self.default_prefix && function.lists_prefix("")) {
+            return Lookup::Found(function);
+        }
+        Lookup::PrefixNotListed(format!(
+            "{} does not list the prefix {}, so Porch falls back to a default pod; add it to `spec.prefixes`",
+            claim.subject,
+            quoted(prefix),
+        ))
+    }
+}
+
+pub fn no_config_message(image: &ImageRef) -> String {
+    format!(
+        "no FunctionConfig has the image {}, so Porch falls back to a default pod; add one to choose an executor",
+        quoted(image.base_name()),
+    )
+}
+
+fn duplicate_message(image: &str, first: &Subject) -> String {
+    let file = first.file().map(|file| format!(" in {}", quoted(file))).unwrap_or_default();
+    format!("{first}{file} also claims {}, and Porch ignores one of the two; merge them", quoted(image))
+}
+
+/// Those of `given` that are not also among `listed`. Hosts send a `configPath` object both ways.
+pub fn without_copies_of<'a>(
+    given: impl Iterator<Item = Resource<'a>>,
+    listed: impl Iterator<Item = Resource<'a>>,
+) -> Vec<Resource<'a>> {
+    let identity = |config: Resource<'a>| {
+        let Subject { namespace, name, .. } = &config.item.subject;
+        (namespace, name, claimed_image(config).map(|(image, _)| image))
+    };
+    let listed: HashSet<_> = listed.map(identity).collect();
+    given.filter(|config| !listed.contains(&identity(*config))).collect()
+}

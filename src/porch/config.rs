@@ -1,0 +1,106 @@
+//! The rules about one FunctionConfig as a whole.
+
+use super::dispatch::Executor;
+use super::{entries, shape};
+use crate::finding::Finding;
+use crate::image::ImageRef;
+use crate::krm::Resource;
+use crate::report::{Added, Report};
+use crate::rule::{Rule, Severity};
+use crate::text::quoted;
+use crate::yaml::Node;
+
+pub fn check(config: Resource<'_>, findings: &mut Vec<Finding>) {
+    let (root, report) = (&config.tree.root, &mut config.report(findings));
+    shape::check(root, report);
+    let Some(spec) = root.get("spec") else {
+        add_at_field(
+            report,
+            Rule::MissingField,
+            root,
+            "spec",
+            "there is no `spec`; write one with `image`, `prefixes` and an executor",
+        );
+        return;
+    };
+    check_image(config, spec, report);
+    if spec.list("prefixes").is_empty() {
+        let message =
+            "with no `prefixes`, no image matches this config; list `\"\"` for the default prefix, or the image's own";
+        add_at_field(report, Rule::EmptyPrefixes, spec, "prefixes", message);
+    }
+    if Executor::ALL.iter().all(|executor| spec.get(executor.field()).is_none()) {
+        let message = "no executor is set; add `goExecutor`, `binaryExecutor` or `podExecutor`";
+        report.add(Rule::NoExecutor, spec.place, message);
+    }
+    for executor in Executor::ALL {
+        if let Some(node) = spec.get(executor.field()) {
+            check_executor(executor, node, report);
+        }
+    }
+}
+
+/// The base name that the config claims, with the node that says so.
+pub fn claimed_image(config: Resource<'_>) -> Option<(&str, &Node)> {
+    let node = config.tree.root.at(&["spec", "image"])?;
+    Some((node.as_str().filter(|image| !image.is_empty())?, node))
+}
+
+fn check_image(config: Resource<'_>, spec: &Node, report: &mut Report<'_>) {
+    let Some((image, node)) = claimed_image(config) else {
+        let message = "no image is named; write the function's base name, such as `set-namespace`";
+        add_at_field(report, Rule::MissingField, spec, "image", message);
+        return;
+    };
+    let reference = ImageRef::split(image);
+    let (base_name, name) = (reference.base_name(), config.item.subject.name.as_str());
+    if base_name != image {
+        let message = format!(
+            "Porch looks a function up by its base name, so {} matches none; write {}, and list a prefix under `prefixes` and a tag under an executor",
+            quoted(image),
+            quoted(base_name),
+        );
+        report.add(Rule::NameMismatch, node.place, message).propose(image, base_name);
+    } else if name != image {
+        let message = format!("the name differs from `spec.image`; write {} in both", quoted(image));
+        let metadata = config.tree.root.get("metadata").unwrap_or(&config.tree.root);
+        add_at_field(report, Rule::NameMismatch, metadata, "name", message)
+            .with(|finding| finding.path = "metadata.name".to_owned())
+            .propose(name, image);
+    }
+}
+
+fn check_executor(executor: Executor, node: &Node, report: &mut Report<'_>) {
+    let tags = node.list("tags");
+    if tags.is_empty() {
+        let (severity, cure) = match executor {
+            Executor::Pod => (Severity::Warning, "list the tags that its settings are for, or `*` for all"),
+            Executor::Go | Executor::Binary => (Severity::Error, "list the tags that it serves, or remove it"),
+        };
+        let message = format!("`{}` has no tags, so it matches nothing; {cure}", executor.field());
+        add_at_field(report, Rule::EmptyTags, node, "tags", message).severity(severity);
+    }
+    entries::check(executor, tags, report);
+    if executor == Executor::Binary && node.get("path").is_none_or(|path| path.as_str() == Some("")) {
+        // Matching does not depend on it, so the config still takes part.
+        let message =
+            "Porch's CRD requires `path`; write the binary's path, absolute or below Porch's `functions` directory";
+        add_at_field(report, Rule::MissingField, node, "path", message).severity(Severity::Warning);
+    }
+}
+
+/// Reports on a field of `parent`, whether it is there or not.
+fn add_at_field<'r>(
+    report: &'r mut Report<'_>,
+    rule: Rule,
+    parent: &Node,
+    field: &str,
+    message: impl Into<String>,
+) -> Added<'r> {
+    match parent.get(field) {
+        Some(node) => report.add(rule, node.place, message),
+        None => report.add(rule, parent.place, message).with(|finding| {
+            finding.path = if finding.path.is_empty() { field.to_owned() } else { format!("{}.{field}", finding.path) };
+        }),
+    }
+}
