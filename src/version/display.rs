@@ -45,7 +45,7 @@ impl std::error::Error for ParseError {}
 
 impl Display for InvalidEntry {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        write!(f, "{:?} is neither an image tag nor a constraint: {}", self.entry, self.cause)
+        write!(f, "{} is neither an image tag nor a constraint: {}", quoted(&self.entry), self.cause)
     }
 }
 
