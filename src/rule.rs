@@ -72,6 +72,7 @@ rules! {
         MutatorOrder = "mutator-order": Error,
         SelectorActive = "selector-active": Error,
         ImageTagNotAllowed = "image-tag-not-allowed": Error,
+        NotAResource = "not-a-resource": Error,
         NotLocalConfig = "not-local-config": Warning,
         UnquotedDecimal = "unquoted-decimal": Warning,
         NoDefaultProbe = "no-default-probe": Warning,

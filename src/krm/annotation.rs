@@ -29,3 +29,8 @@ pub fn is_placement(key: &str) -> bool {
         || key.starts_with("internal.config.k8s.io/")
         || matches!(key, LEGACY_PATH | LEGACY_INDEX | "config.k8s.io/id" | "internal.kpt.dev/upstream-identifier")
 }
+
+/// Whether a user may not put the annotation on a generated object.
+pub fn is_reserved(key: &str) -> bool {
+    is_placement(key) || matches!(key, OWNER | GENERATED_NAME | EXTERNAL_OWNER | KUSTOMIZE_ID)
+}

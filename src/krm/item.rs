@@ -37,6 +37,8 @@ pub struct Marks {
 pub enum Body {
     #[default]
     Foreign,
+    /// One of this function's kinds, with a slip that has been reported.
+    Misspelt,
     Workload(Box<Tree>),
     Settings(Box<Tree>),
     /// Read only as the functionConfig.
@@ -103,6 +105,11 @@ impl Item {
 
     pub fn generated(&self) -> Option<&Generated> {
         if let Body::Generated(generated) = &self.body { Some(generated) } else { None }
+    }
+
+    /// Whether this is a functionConfig as kustomize sends one.
+    pub fn is_kustomize_config(&self) -> bool {
+        self.marks.from_kustomize || (self.marks.function && self.subject.path.is_empty())
     }
 
     /// A finding about the item as a whole.

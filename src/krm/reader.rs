@@ -13,6 +13,8 @@ use crate::yaml::{Anchors, Error, Expander, Parser, Raw, Reached, Span, Tree};
 pub struct Reader {
     /// The text being read, for [`Subject::source`].
     pub source: u32,
+    /// Its file, if it is one. This takes the place of the items' path annotations.
+    pub path: Option<smol_str::SmolStr>,
     pub findings: Vec<Finding>,
     aliases: Allowance,
     /// For looks at foreign items. These only feed warnings, so running out is no fault.
@@ -28,7 +30,7 @@ pub struct Document {
 
 impl Default for Reader {
     fn default() -> Self {
-        Self { source: 0, findings: Vec::new(), aliases: limits::ALIASES, foreign_aliases: limits::ALIASES }
+        Self { source: 0, path: None, findings: Vec::new(), aliases: limits::ALIASES, foreign_aliases: limits::ALIASES }
     }
 }
 
@@ -83,6 +85,9 @@ impl Reader {
     fn header(&mut self, root: Reached<'_>, anchors: &Anchors) -> Result<Header, Error> {
         let mut header = header::read(root, &mut Expander::new(anchors, &mut self.aliases))?;
         header.item.subject.source = self.source;
+        if let Some(path) = &self.path {
+            (header.item.subject.path, header.item.package_path) = (path.clone(), Default::default());
+        }
         Ok(header)
     }
 
@@ -98,7 +103,7 @@ impl Reader {
             (Class::ConfigMap, _) if as_config => Body::ConfigMap(tree()?),
             (Class::Misspelt(field, span), _) => {
                 self.findings.push(misspelt(&item.subject, field, span));
-                Body::Foreign
+                Body::Misspelt
             }
             (Class::List, _) => Body::List(self.listed_configs(&root, anchors, &item)?),
             (_, Some(ownership)) => Body::Generated(Box::new(Generated { ownership, content: root })),

@@ -71,6 +71,12 @@ impl<'a> From<&'a Finding> for ResultEntry<'a> {
     }
 }
 
+impl<'a> ResultEntry<'a> {
+    pub fn in_file(self, path: &'a str) -> Self {
+        Self { file: Some(File { path, index: None }), ..self }
+    }
+}
+
 fn tags<S: Serializer>(finding: &&Finding, serializer: S) -> Result<S::Ok, S::Error> {
     let particular = finding.tags.iter().map(|(name, value)| (*name, value.as_str()));
     serializer.collect_map([("rule", finding.rule.id()), (AUTHOR_TAG, FUNCTION_NAME)].into_iter().chain(particular))

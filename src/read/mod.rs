@@ -45,11 +45,6 @@ pub trait Dialect {
     fn check_struct(&self, _owner: &str, _node: &Node, _report: &mut Report<'_>) {}
 }
 
-/// No rules beyond those of the types.
-pub struct Plain;
-
-impl Dialect for Plain {}
-
 pub fn read<T: DeserializeOwned + Default>(node: &mut Node, dialect: &dyn Dialect, report: &mut Report<'_>) -> T {
     let mut context = deserializer::Context { dialect, report, in_overlay: false };
     context.read(node, std::marker::PhantomData).unwrap_or_default()

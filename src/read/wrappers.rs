@@ -84,22 +84,25 @@ impl<T> Default for Entries<T> {
 
 impl<'de, T: Deserialize<'de>> Deserialize<'de> for Entries<T> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        impl<'de, T: Deserialize<'de>> Visitor<'de> for Entries<T> {
-            type Value = Self;
+        struct InOrder<T>(Entries<T>);
+
+        impl<'de, T: Deserialize<'de>> Visitor<'de> for InOrder<T> {
+            type Value = Entries<T>;
 
             fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
                 f.write_str("a map")
             }
 
-            fn visit_map<A: MapAccess<'de>>(mut self, mut map: A) -> Result<Self, A::Error> {
+            fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<Entries<T>, A::Error> {
+                let Self(mut entries) = self;
                 while let Some(entry) = map.next_entry()? {
-                    self.0.push(entry);
+                    entries.0.push(entry);
                 }
-                Ok(self)
+                Ok(entries)
             }
         }
 
-        deserializer.deserialize_map(Self::default())
+        deserializer.deserialize_map(InOrder(Self::default()))
     }
 }
 

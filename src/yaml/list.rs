@@ -161,10 +161,21 @@ impl ListLayout {
     /// The whole lines of each entry: from its dash to the end of its foot comments.
     /// A comment in the dash's own column may be about any neighbour, so it belongs to none.
     fn block_lines(&self, source: &str, key: Span, column: usize) -> Option<Vec<Span>> {
+        // Blank lines may be part of a block scalar, of this entry or of the one before it.
+        let is_one_line = |entry: &Span| {
+            let line = source.get(line_start(source, entry.start())..entry.end()).unwrap_or_default();
+            let (before, text) =
+                line.split_at_checked(line.len().saturating_sub(entry.range().len())).unwrap_or_default();
+            before.trim_ascii() == "-" && !text.contains(['\n', '\r']) && !text.contains(": ")
+        };
+        let blanks_are_free = self.entries.iter().all(is_one_line);
         let mut after = key.end();
         let lines = self.entries.iter().map(|entry| {
             let start = dash_line(source, after).filter(|line| indentation(source, *line) == column)?;
-            let end = end_of_block(source, entry.end().max(start), column);
+            let mut end = end_of_block(source, entry.end().max(start), column);
+            if blanks_are_free {
+                end = next_line(source, source.get(..end)?.trim_ascii_end().len());
+            }
             after = end.saturating_sub(1);
             (entry.range().is_empty() || start <= entry.start()).then(|| Span::new(start, end))
         });

@@ -19,6 +19,6 @@ pub use list::{ListEdit, ListLayout};
 pub use parser::Parser;
 pub use patch::Patch;
 pub use raw::{Anchors, Raw};
-pub use source::{Error, Span, decode, line_and_column, line_start, newline_of};
+pub use source::{Cursor, Error, Span, decode, line_start, newline_of};
 pub use tree::{Node, Place, Places, Tree, Value};
 pub use write::EntryStyle;

@@ -65,12 +65,37 @@ pub fn decode(bytes: &[u8]) -> Result<&str, Error> {
     }
 }
 
-/// The line and the column of an offset, both counted from 1.
-pub fn line_and_column(source: &[u8], offset: usize) -> (usize, usize) {
-    let before = String::from_utf8_lossy(source.get(..offset).unwrap_or(source));
-    let breaks = before.matches(['\n', '\r']).count() - before.matches("\r\n").count();
-    let line = before.get(line_start(&before, before.len())..).unwrap_or_default();
-    (breaks + 1, line.chars().count() + 1)
+/// A position in a text. It only moves forward, so finding many costs one pass.
+#[derive(Clone, Copy, Debug)]
+pub struct Cursor {
+    offset: usize,
+    pub line_start: usize,
+    /// Counted from 1.
+    pub line: usize,
+    /// In characters, counted from 1.
+    pub column: usize,
+}
+
+impl Cursor {
+    pub fn at(source: &[u8], offset: usize) -> Self {
+        let start = if source.starts_with("\u{feff}".as_bytes()) { 3 } else { 0 };
+        let mut cursor = Self { offset: start, line_start: start, line: 1, column: 1 };
+        cursor.advance(source, offset);
+        cursor
+    }
+
+    pub fn advance(&mut self, source: &[u8], offset: usize) {
+        while let Some(byte) = source.get(self.offset).filter(|_| self.offset < offset) {
+            self.offset += 1;
+            match byte {
+                b'\r' if source.get(self.offset) == Some(&b'\n') => {}
+                b'\n' | b'\r' => (self.line_start, self.line, self.column) = (self.offset, self.line + 1, 1),
+                // The later bytes of a character.
+                0x80..=0xbf => {}
+                _ => self.column += 1,
+            }
+        }
+    }
 }
 
 /// Where the line that holds `offset` starts. A byte order mark is not part of the first line.
@@ -102,6 +127,7 @@ mod tests {
 
     #[test]
     fn positions_count_characters_and_every_line_ending() {
+        let line_and_column = |source, offset| (Cursor::at(source, offset).line, Cursor::at(source, offset).column);
         let text = "\u{feff}aé\r\nb\rcé d\n";
         assert_eq!(line_and_column(text.as_bytes(), 3), (1, 1));
         assert_eq!(line_and_column(text.as_bytes(), text.find('b').unwrap()), (2, 1));

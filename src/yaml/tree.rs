@@ -40,6 +40,16 @@ impl Node {
         Self { place, value }
     }
 
+    pub fn string(place: Place, text: impl Into<SmolStr>) -> Self {
+        Self::new(place, Value::Text(text.into()))
+    }
+
+    /// A map of the entries that have a value.
+    pub fn map<const N: usize>(place: Place, entries: [(&'static str, Option<Self>); N]) -> Self {
+        let present = entries.into_iter().filter_map(|(key, node)| Some((SmolStr::new_static(key), node?)));
+        Self::new(place, Value::Map(present.collect()))
+    }
+
     /// The value of a key, unless it is absent or null.
     pub fn get(&self, key: &str) -> Option<&Self> {
         self.entries().iter().find(|(name, _)| name == key).map(|(_, node)| node).filter(|node| !node.is_null())
@@ -62,6 +72,19 @@ impl Node {
             Some((_, old)) => *old = node,
             None => entries.push((key.into(), node)),
         }
+    }
+
+    /// The value of a key of a map, after setting it to `default` if it was absent.
+    pub fn get_or_insert(&mut self, key: &str, default: Self) -> Option<&mut Self> {
+        if self.get(key).is_none() {
+            self.set(key, default);
+        }
+        self.get_mut(key)
+    }
+
+    /// The entries of the list under a key.
+    pub fn list_mut(&mut self, key: &str) -> &mut [Self] {
+        if let Some(Self { value: Value::List(items), .. }) = self.get_mut(key) { items } else { &mut [] }
     }
 
     /// The entries of a map; none for any other node.

@@ -1,0 +1,193 @@
+//! Arguments, files, streams and the exit code. This is the only module that does I/O.
+
+mod args;
+mod diagnostics;
+mod input;
+
+use std::fmt::Display;
+use std::io::{self, BufWriter, IsTerminal, Write};
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+use anyhow::{Context, Result, anyhow, ensure};
+use clap::{CommandFactory, Parser};
+
+use crate::documents::Documents;
+use crate::finding::Finding;
+use crate::reconcile::Host;
+use crate::rule::Severity;
+use crate::settings::{Mode, Overrides};
+use crate::{function, porch, yaml};
+use args::{Cli, Command, Format, PluginCli, SettingsArgs};
+use input::Input;
+
+const KUBE_VERSION_VARIABLE: &str = "KRM_WORKLOAD_KUBE_VERSION";
+const PLUGIN_VARIABLE: &str = "KUSTOMIZE_PLUGIN_CONFIG_STRING";
+const USAGE_ERROR: u8 = 2;
+
+/// The binary's entry point. It is no part of the library's API.
+pub fn main() -> ExitCode {
+    match dispatch() {
+        Ok(true) => ExitCode::SUCCESS,
+        Ok(false) => ExitCode::FAILURE,
+        Err(error) => match error.downcast_ref::<clap::Error>() {
+            Some(usage) => match usage.print() {
+                Ok(()) if !usage.use_stderr() => ExitCode::SUCCESS,
+                Err(_) if !usage.use_stderr() => ExitCode::FAILURE,
+                _ => ExitCode::from(USAGE_ERROR),
+            },
+            None => {
+                warn(&format!("error: {}\n", crate::text::printable(&format!("{error:#}"))));
+                ExitCode::FAILURE
+            }
+        },
+    }
+}
+
+/// Returns whether the run found no error.
+fn dispatch() -> Result<bool> {
+    // kustomize sets the variable for exec functions too, but passes the file only to a plugin.
+    let names_a_file = std::env::args_os().nth(1).is_some_and(|first| Path::new(&first).is_file());
+    if names_a_file && std::env::var_os(PLUGIN_VARIABLE).is_some() {
+        let PluginCli { config_file, settings } = PluginCli::try_parse()?;
+        return legacy_plugin(&config_file, &settings);
+    }
+    let Cli { command, settings } = Cli::try_parse()?;
+    match command {
+        None if io::stdin().is_terminal() => print(Cli::command().render_long_help()).map(|()| true),
+        None => resource_list(&settings),
+        Some(Command::Render { paths }) => files(&paths, &settings, None),
+        Some(Command::Check { paths, format }) => files(&paths, &settings, Some(format)),
+        Some(Command::Explain { image, tag, configs }) => explain(&image, tag.as_deref(), &configs, &settings),
+        Some(Command::Schema) => print(format_args!("{:#}\n", crate::schema::document())).map(|()| true),
+        Some(Command::Completions { shell }) => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Cli::command(), crate::krm::FUNCTION_NAME, &mut script);
+            print(String::from_utf8_lossy(&script)).map(|()| true)
+        }
+    }
+}
+
+fn print(text: impl Display) -> Result<()> {
+    let mut stdout = BufWriter::with_capacity(1 << 16, io::stdout().lock());
+    write!(stdout, "{text}").and_then(|()| stdout.flush()).context("cannot write the output")
+}
+
+/// If stderr is closed there is nobody to tell, and the exit code still stands.
+fn warn(text: &str) {
+    let _ = io::stderr().write_all(text.as_bytes());
+}
+
+fn overrides(args: &SettingsArgs) -> Result<Overrides<'static>> {
+    let variable =
+        std::env::var_os(KUBE_VERSION_VARIABLE).filter(|value| !value.is_empty() && args.kube_version.is_none());
+    let fallback_version =
+        variable.map(|value| value.to_string_lossy().parse()).transpose().map_err(|cause: String| {
+            Cli::command().error(
+                clap::error::ErrorKind::InvalidValue,
+                format!("{KUBE_VERSION_VARIABLE}: {}", crate::text::printable(&cause)),
+            )
+        })?;
+    Ok(Overrides { kube_version: args.kube_version, fallback_version, ..Overrides::default() })
+}
+
+fn read_config<'a>(documents: &mut Documents<'a>, file: Option<&'a Input>) -> Result<Option<crate::krm::Item>> {
+    file.map(|file| documents.read_config(&file.name, &file.bytes).map_err(|error| file.unreadable(&error))).transpose()
+}
+
+fn unwritable(error: yaml::Error) -> anyhow::Error {
+    anyhow!(error.message)
+}
+
+fn resource_list(args: &SettingsArgs) -> Result<bool> {
+    let overrides = overrides(args)?;
+    let file = args.fn_config.as_deref().map(Input::file).transpose()?;
+    let mut documents = Documents::default();
+    let settings_file = read_config(&mut documents, file.as_ref())?;
+    let input = Input::stdin()?;
+    let response = function::process_with(
+        &input.bytes,
+        documents.into_reader(),
+        &Overrides { file: settings_file.as_ref(), ..overrides },
+    )?;
+    warn(&diagnostics::brief(response.for_stderr()));
+    print(&response)?;
+    Ok(response.succeeded())
+}
+
+fn legacy_plugin(config_file: &Path, args: &SettingsArgs) -> Result<bool> {
+    let overrides = overrides(args)?;
+    // kustomize's temporary file has a name that means nothing to the user.
+    let config = Input { name: String::new(), ..Input::file(config_file)? };
+    let (file, stdin) = (args.fn_config.as_deref().map(Input::file).transpose()?, Input::stdin()?);
+    let mut documents = Documents::default();
+    documents.settings_file = read_config(&mut documents, file.as_ref())?;
+    documents.config = read_config(&mut documents, Some(&config))?;
+    documents.add(None, &stdin.bytes).map_err(|error| stdin.unreadable(&error))?;
+
+    let outcome = documents.run(Host::LegacyPlugin, &overrides).map_err(unwritable)?;
+    warn(&diagnostics::brief(outcome.findings.iter()));
+    let succeeded = !outcome.findings.iter().any(Finding::is_error);
+    if succeeded {
+        print(&outcome)?;
+    }
+    Ok(succeeded)
+}
+
+/// The files at `paths`, then the one that `--fn-config` names.
+fn read_inputs(paths: &[PathBuf], args: &SettingsArgs) -> Result<Vec<Input>> {
+    let mut inputs = input::gather(paths)?;
+    inputs.extend(args.fn_config.as_deref().map(Input::file).transpose()?);
+    Ok(inputs)
+}
+
+fn parse_inputs<'a>(inputs: &'a [Input], args: &SettingsArgs) -> Result<Documents<'a>> {
+    let (files, config) =
+        inputs.split_at_checked(inputs.len() - usize::from(args.fn_config.is_some())).unwrap_or_default();
+    let mut documents = Documents::default();
+    for file in files {
+        documents.add(Some(&file.name), &file.bytes).map_err(|error| file.unreadable(&error))?;
+    }
+    documents.config = read_config(&mut documents, config.first())?;
+    ensure!(
+        !documents.is_empty(),
+        "the input is empty; name YAML or JSON files with resources in them, or directories of such files"
+    );
+    Ok(documents)
+}
+
+/// `check` if there is a format for the findings, else `render`.
+fn files(paths: &[PathBuf], args: &SettingsArgs, check: Option<Format>) -> Result<bool> {
+    let mode = if check.is_some() { Mode::Check } else { Mode::Expand };
+    let overrides = Overrides { mode: Some(mode), ..overrides(args)? };
+    let inputs = read_inputs(paths, args)?;
+    let mut outcome = parse_inputs(&inputs, args)?
+        .run(Host::Files { check_packages: check.is_some() }, &overrides)
+        .map_err(unwritable)?;
+    let succeeded = !outcome.findings.iter().any(Finding::is_error);
+    match check {
+        Some(Format::Json) => print(diagnostics::json(&outcome.findings, &inputs).map_err(unwritable)?)?,
+        Some(Format::Text) => print(diagnostics::annotated(&outcome.findings, &inputs, &io::stdout()))?,
+        None => {
+            outcome.findings.retain(|finding| finding.severity != Severity::Info);
+            warn(&diagnostics::annotated(&outcome.findings, &inputs, &io::stderr()));
+            if succeeded {
+                print(&outcome)?;
+            }
+        }
+    }
+    Ok(succeeded)
+}
+
+fn explain(image: &str, tag: Option<&str>, paths: &[PathBuf], args: &SettingsArgs) -> Result<bool> {
+    let inputs = read_inputs(paths, args)?;
+    let mut documents = parse_inputs(&inputs, args)?;
+    let (settings, mut findings) = documents.settings(&overrides(args)?);
+    let explanation = porch::explain(image, tag, documents.items(), &settings.default_image_prefix, &mut findings)
+        .map_err(|cause| Cli::command().error(clap::error::ErrorKind::InvalidValue, crate::text::printable(&cause)))?;
+    crate::conclude(&mut findings, &settings);
+    findings.retain(Finding::is_error);
+    print(explanation)?;
+    warn(&diagnostics::annotated(&findings, &inputs, &io::stderr()));
+    Ok(findings.is_empty())
+}

@@ -1,0 +1,43 @@
+//! Kubernetes' own rules, as its API server applies them.
+//!
+//! k8s-openapi's types give the shape of an object, but check no value and default what is
+//! missing. [`Rules`] adds the rest while those types are read, by the name of each struct.
+
+mod container;
+mod fields;
+pub mod format;
+pub mod merge;
+pub mod pod;
+pub mod pod_security;
+mod quantity;
+mod required;
+mod structs;
+mod version;
+
+pub use fields::{annotations as check_annotations, labels as check_labels};
+pub use structs::VOLUME_SOURCES;
+pub use version::KubeVersion;
+
+use crate::read::Dialect;
+use crate::report::Report;
+use crate::yaml::Node;
+
+#[derive(Clone, Copy)]
+pub struct Rules {
+    pub version: KubeVersion,
+    /// False for parts that are yet to be completed, of which only single values are checked.
+    pub complete: bool,
+}
+
+impl Dialect for Rules {
+    fn check_field(&self, owner: &str, field: &str, node: &Node, report: &mut Report<'_>) {
+        fields::check(owner, field, node, self.version, report);
+    }
+
+    fn check_struct(&self, owner: &str, node: &Node, report: &mut Report<'_>) {
+        if self.complete {
+            required::check(owner, node, report);
+            structs::check(owner, node, report);
+        }
+    }
+}

@@ -1,0 +1,83 @@
+//! Which kpt package each item belongs to.
+//!
+//! Under `kpt fn render` an item's path starts at its own package; under `kpt fn eval` it starts at
+//! the root. Here every path starts at the package that is running, whose own directory is `""`.
+
+use std::collections::BTreeMap;
+
+use crate::krm::{Item, Resource, mutators};
+
+/// No file system has longer paths. The bound keeps a walk up any path short.
+const LONGEST_PATH: usize = 4096;
+
+pub struct Packages<'a> {
+    /// The running package's `package-path`.
+    root: &'a str,
+    kptfiles: BTreeMap<String, Resource<'a>>,
+}
+
+impl<'a> Packages<'a> {
+    pub fn new(items: &'a [Item]) -> Self {
+        let paths = items.iter().map(|item| item.package_path.as_str()).filter(|path| !path.is_empty());
+        let root =
+            paths.reduce(|root, path| ancestors(root).find(|root| below(root, path).is_some()).unwrap_or_default());
+        let mut packages = Self { root: root.unwrap_or_default(), kptfiles: BTreeMap::new() };
+        for kptfile in items.iter().filter_map(Item::kptfile) {
+            packages.kptfiles.entry(directory(&packages.file_of(kptfile.item)).to_owned()).or_insert(kptfile);
+        }
+        packages
+    }
+
+    pub fn file_of(&self, item: &Item) -> String {
+        self.file_beside(item, &item.subject.path)
+    }
+
+    /// The file that a path annotation means on an item with this one's `package-path`.
+    pub fn file_beside(&self, item: &Item, path: &str) -> String {
+        let package = below(self.root, &item.package_path).unwrap_or_default();
+        let segments = package.split('/').chain(path.split('/')).filter(|segment| !matches!(*segment, "" | "."));
+        segments.collect::<Vec<_>>().join("/")
+    }
+
+    pub fn package_of(&self, item: &Item) -> String {
+        match below(self.root, &item.package_path).filter(|_| !item.package_path.is_empty()) {
+            Some(package) => package.to_owned(),
+            None if self.kptfiles.is_empty() => String::new(),
+            None => ancestors(directory(&self.file_of(item)))
+                .find(|above| self.kptfiles.contains_key(*above))
+                .unwrap_or_default()
+                .to_owned(),
+        }
+    }
+
+    pub fn kptfile(&self, package: &str) -> Option<Resource<'a>> {
+        self.kptfiles.get(package).copied()
+    }
+
+    /// Whether the Kptfile of the package, or of one above it, is among the items.
+    pub fn is_visible(&self, package: &str) -> bool {
+        ancestors(package).any(|above| self.kptfiles.contains_key(above))
+    }
+
+    /// The Kptfiles with mutators that have run on a sub-package before the running package does.
+    pub fn earlier_pipelines(&self, package: &str) -> impl Iterator<Item = Resource<'a>> {
+        let below_root = ancestors(package).filter(|above| !above.is_empty());
+        below_root.filter_map(|above| self.kptfile(above)).filter(|kptfile| !mutators(kptfile.tree).is_empty())
+    }
+}
+
+pub fn directory(file: &str) -> &str {
+    file.rsplit_once('/').map_or("", |(directory, _)| directory)
+}
+
+/// The directory itself, its parent, and so on up to `""`.
+pub fn ancestors(path: &str) -> impl Iterator<Item = &str> {
+    let start = path.get(..path.floor_char_boundary(LONGEST_PATH));
+    std::iter::successors(start, |path| (!path.is_empty()).then(|| directory(path)))
+}
+
+/// The rest of `path`, if it is `root` or lies under it.
+fn below<'p>(root: &str, path: &'p str) -> Option<&'p str> {
+    let rest = path.strip_prefix(root.trim_end_matches('/'))?;
+    (rest.is_empty() || rest.starts_with('/') || root.is_empty()).then(|| rest.trim_matches('/'))
+}

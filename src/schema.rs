@@ -1,0 +1,90 @@
+//! The JSON Schema of `Workload` and `WorkloadSettings`, for editors.
+//!
+//! It is derived from the types that read those resources, and then widened to what the reader
+//! takes besides: any scalar for a string, and a partial or null value wherever Kubernetes' own
+//! types appear, since those are completed or merged later.
+
+use schemars::generate::SchemaSettings;
+use serde_json::{Map, Value, json};
+
+use crate::rule::Rule;
+use crate::settings::WorkloadSettings;
+use crate::workload::spec::Workload;
+
+const VOLUME: &str = "io.k8s.api.core.v1.Volume";
+
+pub fn document() -> Value {
+    let mut generator = SchemaSettings::draft07().into_generator();
+    let (workload, settings) = (generator.subschema_for::<Workload>(), generator.subschema_for::<WorkloadSettings>());
+    let mut definitions = Value::Object(generator.take_definitions(true));
+
+    let sources =
+        definitions.get(VOLUME).and_then(|volume| volume.get("properties")?.as_object().cloned()).unwrap_or_default();
+    if let Some(fields) = definitions.pointer_mut("/MountedVolume/properties").and_then(Value::as_object_mut) {
+        fields.extend(sources.into_iter().filter(|(name, _)| name != "name"));
+    }
+    if let Some(rules) = definitions.pointer_mut("/SettingsSpec/properties/rules").and_then(Value::as_object_mut) {
+        rules.insert(
+            "propertyNames".into(),
+            json!({"enum": Rule::ALL.iter().map(|rule| rule.id()).collect::<Vec<_>>()}),
+        );
+    }
+    for (name, definition) in definitions.as_object_mut().into_iter().flatten() {
+        let is_kubernetes = name.starts_with("io.k8s.");
+        widen(definition, is_kubernetes);
+        if let Some(definition) =
+            definition.as_object_mut().filter(|definition| is_kubernetes && definition.contains_key("properties"))
+        {
+            close_kubernetes_struct(definition);
+        }
+    }
+    json!({
+        "$schema": "http://json-schema.org/draft-07/schema#",
+        "title": "krm-workload",
+        "description": "A Workload or a WorkloadSettings.",
+        "if": {"properties": {"kind": {"const": "WorkloadSettings"}}, "required": ["kind"]},
+        "then": settings,
+        "else": workload,
+        "definitions": definitions,
+    })
+}
+
+fn close_kubernetes_struct(definition: &mut Map<String, Value>) {
+    definition.remove("required");
+    definition.insert("additionalProperties".into(), false.into());
+    definition.insert("patternProperties".into(), json!({r"^\$(patch|retainKeys)$": true}));
+}
+
+fn widen(schema: &mut Value, nullable: bool) {
+    let Some(schema) = schema.as_object_mut() else { return };
+    let is_free = !schema.contains_key("enum") && !schema.contains_key("const") && !schema.contains_key("pattern");
+    if let Some(declared) = schema.get_mut("type") {
+        let mut types = declared.as_array().cloned().unwrap_or_else(|| vec![declared.clone()]);
+        if is_free && types.contains(&"string".into()) {
+            types.extend(["number".into(), "boolean".into()]);
+        }
+        if nullable && !types.contains(&"null".into()) {
+            types.push("null".into());
+        }
+        *declared = if let [only] = types.as_slice() { only.clone() } else { types.into() };
+    }
+    // Widened alternatives may overlap.
+    if let Some(alternatives) = schema.remove("oneOf") {
+        schema.insert("anyOf".into(), alternatives);
+    }
+    schema.remove("format");
+    // An editor's tooltip needs no more than the first paragraph.
+    if let Some(Value::String(description)) = schema.get_mut("description") {
+        description.truncate(description.find("\n\n").unwrap_or(description.len()));
+    }
+    for (keyword, value) in schema {
+        match (keyword.as_str(), value) {
+            ("properties", Value::Object(fields)) => fields.values_mut().for_each(|field| widen(field, nullable)),
+            ("anyOf" | "allOf", Value::Array(alternatives)) => {
+                alternatives.iter_mut().for_each(|alternative| widen(alternative, nullable))
+            }
+            ("items" | "additionalProperties", inner) => widen(inner, nullable),
+            _ => {}
+        }
+    }
+}

@@ -1,0 +1,265 @@
+//! The functionConfig: a `WorkloadSettings`, or a ConfigMap with the scalar settings.
+
+use std::collections::HashMap;
+
+use k8s_openapi::apimachinery::pkg::apis::meta::v1::ObjectMeta;
+use schemars::JsonSchema;
+use serde::Deserialize;
+use smol_str::SmolStr;
+
+use crate::finding::Finding;
+use crate::image::{ImageRef, RepositoryPattern};
+use crate::krm::{Body, FUNCTION_NAME, Item, Resource};
+use crate::kube::KubeVersion;
+use crate::read::{self, At, Dialect, Entries, Fragment};
+use crate::report::Report;
+use crate::rule::{Rule, Severity};
+use crate::text::{nearest, one_of, quoted};
+use crate::version::{self, TagList};
+use crate::yaml::{Node, Value};
+
+const DEFAULT_IMAGE_PREFIX: &str = "ghcr.io/kptdev/krm-functions-catalog";
+
+pub struct Settings {
+    pub mode: Mode,
+    pub kube_version: KubeVersion,
+    pub prune: bool,
+    pub default_image_prefix: SmolStr,
+    severities: HashMap<Rule, Severity>,
+    images: Vec<ImageRule>,
+}
+
+/// What the command line and the environment say.
+#[derive(Clone, Copy, Default)]
+pub struct Overrides<'a> {
+    pub file: Option<&'a Item>,
+    pub mode: Option<Mode>,
+    pub kube_version: Option<KubeVersion>,
+    /// The environment's. What a repository says must not depend on who renders it, so this yields to all.
+    pub fallback_version: Option<KubeVersion>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum Mode {
+    #[default]
+    Expand,
+    Check,
+}
+
+struct ImageRule {
+    pattern: RepositoryPattern,
+    tags: TagList,
+    /// The tags, as messages list them.
+    wording: String,
+}
+
+/// The settings of krm-workload.
+#[derive(Default, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
+#[expect(dead_code, reason = "the header is read here only for its shape")]
+pub struct WorkloadSettings {
+    #[schemars(required, extend("const" = crate::krm::API_VERSION))]
+    api_version: Option<SmolStr>,
+    #[schemars(required, extend("const" = "WorkloadSettings"))]
+    kind: Option<SmolStr>,
+    metadata: Option<Fragment<ObjectMeta>>,
+    spec: Option<SettingsSpec>,
+}
+
+#[derive(Default, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
+struct SettingsSpec {
+    /// `expand` (the default) expands and checks; `check` reports the same faults and changes nothing.
+    mode: Option<At<Mode>>,
+    /// The cluster's version, 1.18 or later. Default: 1.34.
+    kube_version: Option<At<SmolStr>>,
+    /// `false` keeps generated objects whose Workload is absent.
+    prune: Option<bool>,
+    /// A severity for each rule id.
+    rules: Option<Entries<At<Severity>>>,
+    /// The prefix of a function image that has none.
+    default_image_prefix: Option<At<SmolStr>>,
+    /// Tag constraints on the Workloads' own images. The first entry that matches counts.
+    images: Option<Vec<At<ImageSpec>>>,
+}
+
+#[derive(Default, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+struct ImageSpec {
+    /// A repository; a final `*` matches any rest.
+    #[schemars(required)]
+    image: Option<At<SmolStr>>,
+    /// Version constraints and literal tags.
+    #[schemars(required)]
+    tags: Option<Vec<At<SmolStr>>>,
+}
+
+struct Host {
+    is_kustomize: bool,
+}
+
+impl Dialect for Host {
+    fn decimals_are_lossy(&self) -> bool {
+        self.is_kustomize
+    }
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self {
+            mode: Mode::default(),
+            kube_version: KubeVersion::default(),
+            prune: true,
+            default_image_prefix: SmolStr::new_static(DEFAULT_IMAGE_PREFIX),
+            severities: HashMap::new(),
+            images: Vec::new(),
+        }
+    }
+}
+
+impl Settings {
+    /// The settings of a run. Each source has precedence over those before it here.
+    pub fn gather(config: Option<&Item>, overrides: &Overrides<'_>, findings: &mut Vec<Finding>) -> Self {
+        let mut settings = Self { kube_version: overrides.fallback_version.unwrap_or_default(), ..Self::default() };
+        for (item, is_function_config) in
+            overrides.file.map(|file| (file, false)).into_iter().chain(config.map(|config| (config, true)))
+        {
+            match item.body {
+                Body::Settings(_) | Body::ConfigMap(_) => settings.read(item, findings),
+                Body::Workload(_) | Body::FunctionConfig(_) if is_function_config => {}
+                Body::Misspelt => {}
+                _ => {
+                    let kinds = if is_function_config {
+                        "a ConfigMap, a WorkloadSettings, a Workload or a Porch FunctionConfig"
+                    } else {
+                        "a ConfigMap or a WorkloadSettings"
+                    };
+                    let message = format!("this kind can't configure {FUNCTION_NAME}; pass {kinds}, or nothing");
+                    findings.push(Finding { path: "kind".into(), ..item.finding(Rule::WrongKind, &message) });
+                }
+            }
+        }
+        settings.kube_version = overrides.kube_version.unwrap_or(settings.kube_version);
+        settings.mode = overrides.mode.unwrap_or(settings.mode);
+        settings
+    }
+
+    /// Takes over each setting that the item gives. A faulty one is reported and left as it was.
+    pub fn read(&mut self, item: &Item, findings: &mut Vec<Finding>) {
+        let (Body::Settings(tree) | Body::ConfigMap(tree)) = &item.body else { return };
+        let report = &mut Resource { item, tree }.report(findings);
+        let host = &Host { is_kustomize: item.is_kustomize_config() };
+        let spec = match item.body {
+            Body::Settings(_) => read::read::<WorkloadSettings>(&mut tree.root.clone(), host, report).spec,
+            _ => tree.root.get("data").map(|data| read::read(&mut nest_rules(data), host, report)),
+        };
+        self.apply(spec.unwrap_or_default(), report);
+    }
+
+    fn apply(&mut self, spec: SettingsSpec, report: &mut Report<'_>) {
+        self.mode = spec.mode.map_or(self.mode, |mode| mode.value);
+        self.prune = spec.prune.unwrap_or(self.prune);
+        if let Some(version) = spec.kube_version {
+            report.check(version.place, version.parse().map(|version| self.kube_version = version));
+        }
+        if let Some(prefix) = spec.default_image_prefix {
+            let trimmed = prefix.trim_end_matches('/');
+            match ImageRef::parse(&format!("{trimmed}/name")) {
+                Ok(_) => self.default_image_prefix = trimmed.into(),
+                Err(cause) => {
+                    report.check(prefix.place, Err(format!("{} is no image prefix: {cause}", quoted(&prefix))))
+                }
+            }
+        }
+        for (id, severity) in spec.rules.unwrap_or_default().0 {
+            self.set_severity(&id, severity, report);
+        }
+        self.images.extend(spec.images.iter().flatten().filter_map(|spec| image_rule(spec, report)));
+    }
+
+    fn set_severity(&mut self, id: &str, severity: At<Severity>, report: &mut Report<'_>) {
+        match Rule::from_id(id) {
+            Some(rule) if rule.is_guard() && severity.value != Severity::Error => {
+                report.check(
+                    severity.place,
+                    Err(format!("`{id}` guards valid output, so it can't be lowered; remove this entry")),
+                );
+            }
+            Some(rule) if !report.is_faulty(severity.place) => drop(self.severities.insert(rule, severity.value)),
+            Some(_) => {}
+            None => {
+                let meant = nearest(id, Rule::ALL.iter().map(|rule| rule.id()));
+                let cure = meant
+                    .map_or("see the manual's list of rules".to_owned(), |meant| format!("did you mean `{meant}`?"));
+                report.add_at_key(
+                    Rule::UnknownField,
+                    severity.place,
+                    format!("there is no rule {}; {cure}", quoted(id)),
+                );
+            }
+        }
+    }
+
+    /// A finding's severity once `rules` has had its say.
+    pub fn severity(&self, finding: &Finding) -> Severity {
+        self.severities.get(&finding.rule).copied().unwrap_or(finding.severity)
+    }
+
+    pub fn is_on(&self, rule: Rule) -> bool {
+        self.severities.get(&rule).copied().unwrap_or(rule.default_severity()) != Severity::Off
+    }
+
+    /// Holds a container's image against the `images` setting.
+    pub fn check_image(&self, image: &Node, report: &mut Report<'_>) {
+        let Some(reference) =
+            image.as_str().filter(|_| !self.images.is_empty()).and_then(|text| ImageRef::parse(text).ok())
+        else {
+            return;
+        };
+        let tag = reference.tag().unwrap_or_default();
+        if let Some(rule) =
+            self.images.iter().find(|rule| rule.pattern.matches(&reference)).filter(|rule| !rule.tags.allows(tag))
+        {
+            let fault =
+                if tag.is_empty() { "has no tag".to_owned() } else { format!("may not have the tag {}", quoted(tag)) };
+            let message =
+                format!("{} {fault}; the `images` setting allows {}", quoted(reference.repository()), rule.wording);
+            report.add(Rule::ImageTagNotAllowed, image.place, message);
+        }
+    }
+}
+
+/// Turns a ConfigMap's `rules.ID` keys into the map that `WorkloadSettings` has.
+fn nest_rules(data: &Node) -> Node {
+    let (mut scalars, mut rules) = (Vec::new(), Vec::new());
+    for (key, node) in data.entries() {
+        match key.strip_prefix("rules.") {
+            Some(id) => rules.push((id.into(), node.clone())),
+            None => scalars.push((key.clone(), node.clone())),
+        }
+    }
+    let mut spec =
+        if scalars.is_empty() && rules.is_empty() { data.clone() } else { Node::new(data.place, Value::Map(scalars)) };
+    spec.get_or_insert("rules", Node::new(data.place, Value::Map(rules)));
+    spec
+}
+
+fn image_rule(spec: &At<ImageSpec>, report: &mut Report<'_>) -> Option<ImageRule> {
+    let (Some(image), Some(tags @ [_, ..])) = (&spec.image, spec.tags.as_deref()) else {
+        report.add(
+            Rule::MissingField,
+            spec.place,
+            "an entry needs an `image` and at least one entry in `tags`; add what is missing",
+        );
+        return None;
+    };
+    for tag in tags {
+        report.check(tag.place, version::check_entry(tag).map(drop).map_err(|invalid| invalid.to_string()));
+    }
+    let pattern =
+        RepositoryPattern::parse(image).map_err(|cause| format!("{} is no repository: {cause}", quoted(image)));
+    let pattern = pattern.map_err(|message| report.check(image.place, Err(message))).ok()?;
+    let texts = tags.iter().map(|tag| tag.as_str());
+    Some(ImageRule { pattern, tags: texts.clone().collect(), wording: one_of(texts) })
+}
