@@ -58,11 +58,11 @@ fn probe(entry: &At<ProbeEntry>, ports: &Ports<'_>, cx: &mut Context<'_, '_>) ->
     for (kind, preferred) in [("httpGet", None), ("tcpSocket", None), ("grpc", Some("grpc"))] {
         let Some(handler) = probe.get_mut(kind) else { continue };
         let port = match handler.get("port").map(|port| (port.place, &port.value)) {
+            _ if ports.is_faulty => Node::new(place, Value::Broken),
             None => match ports.tcp(None, preferred, place, cx) {
                 Some(port) => port_node(handler.place, ports.container_reference(port)),
                 None => Node::new(place, Value::Broken),
             },
-            Some((place, _)) if ports.is_faulty => Node::new(place, Value::Broken),
             // Where two ports share the container's number, that goes by one of their names only.
             Some((place, Value::Text(name))) if let Some(port) = ports.get(&PortRef::Name(name.clone())) => {
                 port_node(place, ports.container_reference(port))
