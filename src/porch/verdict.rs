@@ -35,7 +35,8 @@ impl Verdict {
                 not_covered(&format!("{config} does not serve {}", tag(request)), request.text.parse().ok().as_ref())
             }
             Some(Coverage::Full { .. }) => {
-                verdict(Rule::TagCovered, format!("{config} serves every version in {asked}; {outcome}"))
+                let joint = if dispatch.executor.is_some() { ";" } else { ", and yet" };
+                verdict(Rule::TagCovered, format!("{config} serves every version in {asked}{joint} {outcome}"))
             }
             Some(Coverage::Partial { inside, outside }) => {
                 let note = prerelease_note(Some(&outside));
