@@ -4,7 +4,7 @@ use crate::sandbox::{Files, Run, Sandbox, assert_contains, assert_lacks, fn_conf
 
 pub const RENDER: &str = "kpt fn render --allow-exec --truncate-output=false";
 pub const EVAL: &str = "kpt fn eval pkg --exec krm-workload --truncate-output=false";
-const INGRESS: &str = "  expose:\n    ingress: {className: nginx, host: web.example.com}\n";
+pub const INGRESS: &str = "  expose:\n    ingress: {className: nginx, host: web.example.com}\n";
 
 pub fn kptfile(name: &str, mutators: &[&str]) -> String {
     let mut text = format!(
@@ -250,6 +250,18 @@ fn a_sub_package_with_its_own_pipeline_is_left_alone_by_its_parent() {
     let rendered = sandbox.files("pkg");
     settle(&sandbox, EVAL, "pkg");
     assert_same_files(&sandbox.files("pkg"), &rendered);
+}
+
+#[test]
+fn a_parent_may_rename_what_a_sub_package_generated() {
+    let sandbox = package(&["krm-workload", "relocate prod eu-"]);
+    sandbox.write("pkg/db/Kptfile", kptfile("db", &["krm-workload"]));
+    sandbox.write("pkg/db/db.yaml", workload("db"));
+    render(&sandbox, "pkg");
+    assert_eq!(
+        sandbox.objects("pkg/db/generated").ids(),
+        ["Deployment prod/eu-db", "Service prod/eu-db", "ServiceAccount prod/eu-db"]
+    );
 }
 
 #[test]

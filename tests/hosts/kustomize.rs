@@ -73,6 +73,17 @@ fn a_route_follows_a_rename_only_with_the_configurations_file() {
 }
 
 #[test]
+fn a_prefix_leaves_selectors_alone_and_a_label_can_extend_them() {
+    let sandbox = wired("generator");
+    sandbox.append("app/kustomization.yaml", "labels:\n  - {pairs: {copy: one}, includeSelectors: true}\n");
+    let objects = Objects::parse(&build(&sandbox, "app").stdout);
+    let selector = &objects.get("Service staging/staging-shop")["spec"]["selector"];
+    assert_eq!(selector["app.kubernetes.io/instance"], "shop");
+    assert_eq!(selector["copy"], "one");
+    assert_eq!(&objects.get("Deployment staging/staging-shop")["spec"]["selector"]["matchLabels"], selector);
+}
+
+#[test]
 fn a_transformer_replaces_the_workload_with_its_objects() {
     let printed = build(&wired("transformer"), "app");
     assert_transformed(&printed.stdout);

@@ -42,7 +42,7 @@ fn ejecting_an_ingress() {
     let ingress: String = sandbox
         .read(INGRESS)
         .split_inclusive('\n')
-        .filter(|line| !line.trim_start().starts_with("fn.kpt.dev/"))
+        .filter(|line| !line.starts_with("    fn.kpt.dev/") && *line != "  annotations:\n")
         .collect();
     sandbox.remove(INGRESS);
     sandbox.write("pkg/ingress.yaml", ingress);
