@@ -71,7 +71,8 @@ fn cargo_installs_from_the_packaged_crate() {
         .command("cargo package --locked --no-verify --target-dir ../packaged")
         .current_dir(sandbox.path("clone"))
         .succeeds();
-    let unpack = format!("tar -xvf packaged/package/{name}.crate");
+    // With the archive's fixed dates, cargo would take an earlier build for this one.
+    let unpack = format!("tar --touch -xvf packaged/package/{name}.crate");
     // Cargo unpacks the crate under `target/`, where kpt would take a Kptfile for a sub-package.
     assert_lacks(&sandbox.command(&unpack).succeeds().stdout, "/Kptfile\n");
     let unpacked = sandbox.path(name).display().to_string();
