@@ -160,7 +160,8 @@ fn is_for_cluster(item: &Item, is_rendering: bool, has_config: bool, findings: &
         }
         _ if subject.api_version.is_empty() || subject.kind.is_empty() => {
             let message = "this is no Kubernetes resource; give it an `apiVersion` and a `kind`, or list its file in `.krmignore`";
-            findings.push(Finding { path: "kind".into(), ..item.finding(Rule::NotAResource, message) });
+            let path = if subject.kind.is_empty() { "kind" } else { "apiVersion" }.into();
+            findings.push(Finding { path, ..item.finding(Rule::NotAResource, message) });
         }
         _ => return !item.marks.local_config,
     }

@@ -5,7 +5,7 @@ use std::fmt;
 use smol_str::SmolStr;
 
 use crate::rule::{Rule, Severity};
-use crate::text::{printable, shortened};
+use crate::text::{LONGEST_PATH, printable, shortened};
 use crate::yaml::Span;
 
 #[derive(Clone, Debug)]
@@ -58,16 +58,16 @@ impl Finding {
 }
 
 impl Subject {
-    /// The file, unless it is unknown or absolute: hosts commit results to Git.
+    /// The file, unless it is unknown, impossible or absolute: hosts commit results to Git.
     pub fn file(&self) -> Option<&str> {
-        Some(self.path.as_str()).filter(|path| !path.is_empty() && !path.starts_with('/'))
+        Some(self.path.as_str()).filter(|path| (1..=LONGEST_PATH).contains(&path.len()) && !path.starts_with('/'))
     }
 }
 
 /// `Service prod/web`
 impl fmt::Display for Subject {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let kind = if self.kind.is_empty() { "resource" } else { &self.kind };
+        let kind = if self.kind.is_empty() { "a document" } else { &self.kind };
         let (kind, namespace, name) = (shortened(kind), shortened(&self.namespace), shortened(&self.name));
         match (namespace.is_empty(), name.is_empty()) {
             (_, true) => write!(f, "{kind}"),

@@ -121,6 +121,7 @@ impl Default for Settings {
 impl Settings {
     /// The settings of a run. Each source has precedence over those before it here.
     pub fn gather(config: Option<&Item>, overrides: &Overrides<'_>, findings: &mut Vec<Finding>) -> Self {
+        let known = findings.len();
         let mut settings = Self { kube_version: overrides.fallback_version.unwrap_or_default(), ..Self::default() };
         for (item, is_function_config) in
             overrides.file.map(|file| (file, false)).into_iter().chain(config.map(|config| (config, true)))
@@ -139,6 +140,10 @@ impl Settings {
                     findings.push(Finding { path: "kind".into(), ..item.finding(Rule::WrongKind, &message) });
                 }
             }
+        }
+        // Faulty settings can't excuse their own faults.
+        if findings.iter().skip(known).any(Finding::is_error) {
+            settings.severities.remove(&Rule::InvalidTag);
         }
         settings.kube_version = overrides.kube_version.unwrap_or(settings.kube_version);
         settings.mode = overrides.mode.unwrap_or(settings.mode);
@@ -255,7 +260,9 @@ fn image_rule(spec: &At<ImageSpec>, report: &mut Report<'_>) -> Option<ImageRule
         return None;
     };
     for tag in tags {
-        report.check(tag.place, version::check_entry(tag).map(drop).map_err(|invalid| invalid.to_string()));
+        if let Err(invalid) = version::check_entry(tag) {
+            report.add(Rule::InvalidTag, tag.place, invalid.to_string());
+        }
     }
     let pattern =
         RepositoryPattern::parse(image).map_err(|cause| format!("{} is no repository: {cause}", quoted(image)));

@@ -5,6 +5,8 @@ use std::fmt::Write;
 
 /// Longer than any valid Kubernetes key, so only faulty text is ever cut.
 const LONGEST_QUOTE: usize = 320;
+/// No file system has longer paths. The bound keeps copies of a path, and walks up it, short.
+pub const LONGEST_PATH: usize = 4096;
 const LONGEST_LIST: usize = 12;
 /// Keeps the cost of a suggestion constant when the candidates are the user's own.
 const MOST_CANDIDATES: usize = 100;

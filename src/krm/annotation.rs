@@ -10,6 +10,8 @@ pub const SEQUENCE_INDENT: &str = "internal.config.kubernetes.io/seqindent";
 /// kpt sets one of these, by its version, while a selector hides other items.
 pub const SELECTED: [&str; 2] =
     ["internal.config.k8s.io/kpt-resource-id", "internal.config.kubernetes.io/kpt-resource-id"];
+/// kpt stores this one in the file, in single quotes.
+pub const UPSTREAM_IDENTIFIER: &str = "internal.kpt.dev/upstream-identifier";
 pub const LOCAL_CONFIG: &str = "config.kubernetes.io/local-config";
 pub const FUNCTION: &str = "config.kubernetes.io/function";
 pub const KUSTOMIZE_ID: &str = "kustomize.config.k8s.io/id";
@@ -27,7 +29,7 @@ pub const EXTERNAL_OWNER: &str = "fn.kpt.dev/external-workload";
 pub fn is_placement(key: &str) -> bool {
     key.starts_with("internal.config.kubernetes.io/")
         || key.starts_with("internal.config.k8s.io/")
-        || matches!(key, LEGACY_PATH | LEGACY_INDEX | "config.k8s.io/id" | "internal.kpt.dev/upstream-identifier")
+        || matches!(key, LEGACY_PATH | LEGACY_INDEX | "config.k8s.io/id" | UPSTREAM_IDENTIFIER)
 }
 
 /// Whether a user may not put the annotation on a generated object.

@@ -112,10 +112,19 @@ fn read_annotations<'a>(
 fn class_of(api_version: &str, kind: &str) -> Class {
     let group = api_version.split_once('/').map_or(api_version, |(group, _)| group);
     // A slip must not hide a Workload: its objects would be pruned.
-    let maybe_ours = group.is_empty() || group.trim().eq_ignore_ascii_case("fn.kpt.dev");
+    let slips = match group.trim() {
+        "" => Some(0),
+        group if group.eq_ignore_ascii_case("fn.kpt.dev") => Some(1),
+        _ => None,
+    };
+    let resembles = |ours: &str| {
+        let is_near =
+            |slips| kind == ours || strsim::osa_distance(&kind.trim().to_lowercase(), &ours.to_lowercase()) <= slips;
+        kind.len() <= 2 * ours.len() && slips.is_some_and(is_near)
+    };
     match (group, kind) {
-        _ if maybe_ours && kind.trim().eq_ignore_ascii_case("Workload") => Class::Workload,
-        _ if maybe_ours && kind.trim().eq_ignore_ascii_case("WorkloadSettings") => Class::Settings,
+        _ if resembles("Workload") => Class::Workload,
+        _ if resembles("WorkloadSettings") => Class::Settings,
         ("v1", "ConfigMap") => Class::ConfigMap,
         ("kpt.dev", "Kptfile") => Class::Kptfile,
         ("config.porch.kpt.dev", "FunctionConfig") => Class::FunctionConfig,

@@ -1,11 +1,14 @@
 //! A finding in the form of a ResourceList's `results`.
 
+use std::borrow::Cow;
+
 use kube_core::TypeMeta;
 use serde::{Serialize, Serializer};
 
 use super::FUNCTION_NAME;
 use crate::finding::Finding;
 use crate::rule::Severity;
+use crate::text::shortened;
 
 /// The tag by which a later run knows this function's results.
 pub const AUTHOR_TAG: &str = "function";
@@ -27,9 +30,9 @@ pub struct ResultEntry<'a> {
 struct ResourceRef<'a> {
     #[serde(flatten)]
     types: TypeMeta,
-    name: &'a str,
+    name: Cow<'a, str>,
     #[serde(skip_serializing_if = "str::is_empty")]
-    namespace: &'a str,
+    namespace: Cow<'a, str>,
 }
 
 #[derive(Serialize)]
@@ -56,9 +59,12 @@ impl<'a> From<&'a Finding> for ResultEntry<'a> {
             message: &finding.message,
             severity: finding.severity,
             resource_ref: ResourceRef {
-                types: TypeMeta { api_version: subject.api_version.to_string(), kind: subject.kind.to_string() },
-                name: &subject.name,
-                namespace: &subject.namespace,
+                types: TypeMeta {
+                    api_version: shortened(&subject.api_version).into(),
+                    kind: shortened(&subject.kind).into(),
+                },
+                name: shortened(&subject.name),
+                namespace: shortened(&subject.namespace),
             },
             field: Field {
                 path: &finding.path,

@@ -4,11 +4,12 @@ use std::collections::{HashMap, HashSet};
 
 use smol_str::{SmolStr, ToSmolStr};
 
+use super::packages::Packages;
 use crate::finding::{Finding, Subject};
 use crate::krm::{Body, Item};
 use crate::render::Object;
 use crate::rule::Rule;
-use crate::text::{one_of, quoted, shortened};
+use crate::text::{one_of, quoted};
 
 #[derive(Clone, PartialEq, Eq, Hash)]
 struct Identity {
@@ -64,6 +65,7 @@ impl<'a> Identities<'a> {
         object: &Object<'_>,
         workload: &'a Item,
         relative: Option<(&Subject, bool)>,
+        packages: &Packages<'_>,
         findings: &mut Vec<Finding>,
     ) {
         let identity =
@@ -79,7 +81,7 @@ impl<'a> Identities<'a> {
         if let Some(other) = self.given.get(&identity).and_then(|other| self.made.get(*other)) {
             let message = format!(
                 "both this Workload and {} generate {}; rename one of them",
-                located(other.workload),
+                packages.located(other.workload),
                 identity.shown()
             );
             findings.push(workload.finding(Rule::NameCollision, &message));
@@ -95,17 +97,24 @@ impl<'a> Identities<'a> {
     }
 
     /// Checks the items that stay as they are.
-    pub fn check(&self, others: impl Iterator<Item = &'a Item>, findings: &mut Vec<Finding>) {
+    pub fn check(&self, others: impl Iterator<Item = &'a Item>, packages: &Packages<'_>, findings: &mut Vec<Finding>) {
         if self.made.is_empty() {
             return;
         }
         let mut port_sets: HashMap<Identity, HashSet<&SmolStr>> = HashMap::new();
         for item in others {
             if let Some(made) = self.find(&Identity::of(&item.subject)) {
+                let cure = match item.generated() {
+                    Some(rival) => format!(
+                        "that came from the Workload {}, so rename one Workload or delete what is left of that one",
+                        quoted(&rival.ownership.owner)
+                    ),
+                    None => "rename or remove one, or switch that feature off in the Workload".to_owned(),
+                };
                 let message = format!(
-                    "{} generates an object that collides with {}; rename or remove one, or switch that feature off in the Workload",
+                    "{} generates an object that collides with {}; {cure}",
                     made.workload.subject,
-                    located(item)
+                    packages.located(item)
                 );
                 findings.push(made.workload.finding(Rule::NameCollision, &message));
             }
@@ -136,13 +145,5 @@ impl<'a> Identities<'a> {
                 }
             }
         }
-    }
-}
-
-/// `Service web (in sub/web.yaml)`
-pub fn located(item: &Item) -> String {
-    match item.subject.file() {
-        Some(file) => format!("{} (in {})", item.subject, shortened(file)),
-        None => item.subject.to_string(),
     }
 }

@@ -12,13 +12,13 @@ use std::collections::{HashMap, HashSet};
 pub use sources::{Delivery, Source};
 
 use crate::finding::Finding;
-use crate::krm::{Item, ItemId};
+use crate::krm::{Item, ItemId, annotation};
 use crate::render::Object;
 use crate::rule::Rule;
 use crate::settings::{Mode, Settings};
 use crate::text::quoted;
-use crate::yaml::{EntryStyle, Error, ListEdit};
-use identities::{Identities, located};
+use crate::yaml::{EntryStyle, Error, ListEdit, QuotedAt};
+use identities::Identities;
 use packages::Packages;
 use placement::Files;
 use predecessors::{Family, Predecessor};
@@ -128,7 +128,13 @@ impl<'a> Reconciler<'a> {
             let relative = predecessor
                 .map(|predecessor| (&predecessor.item.subject, true))
                 .or(sibling.map(|sibling| (sibling, false)));
-            self.identities.add(&object, workload, relative.filter(|_| source.delivery == Delivery::InPlace), findings);
+            self.identities.add(
+                &object,
+                workload,
+                relative.filter(|_| source.delivery == Delivery::InPlace),
+                &self.packages,
+                findings,
+            );
 
             if source.delivery != Delivery::InPlace {
                 plain.push(self.style.write(&object.into_value(namespace, &[]))?);
@@ -148,7 +154,9 @@ impl<'a> Reconciler<'a> {
             let successor = object.into_value(namespace, &annotations);
             // An object that is already right keeps its bytes, and so its comments.
             if !predecessor.generated.content.means(&successor) {
-                self.edit.replaced.insert(predecessor.id, vec![self.style.write(&successor)?]);
+                let as_kpt_spells_it =
+                    QuotedAt(&successor, &["metadata", "annotations", annotation::UPSTREAM_IDENTIFIER]);
+                self.edit.replaced.insert(predecessor.id, vec![self.style.write(&as_kpt_spells_it)?]);
             }
         }
         for unwanted in family.into_values().flatten() {
@@ -168,8 +176,10 @@ impl<'a> Reconciler<'a> {
             if self.packages.file_of(other.item) == self.packages.file_of(first.item) {
                 self.prune(*other, "it is a second copy in the same file", findings);
             } else {
-                let message =
-                    format!("this is a second copy of the generated {}; delete one of the two", located(first.item));
+                let message = format!(
+                    "this is a second copy of the generated {}; delete one, or delete this one's `fn.kpt.dev/` annotations to make it your own",
+                    self.packages.located(first.item)
+                );
                 findings.push(other.item.finding(Rule::DuplicateGenerated, &message));
             }
         }
@@ -195,7 +205,7 @@ impl<'a> Reconciler<'a> {
             }
         }
         let others = self.items.iter().enumerate().filter(|(id, _)| !self.settled.contains(id));
-        self.identities.check(others.map(|(_, item)| item), findings);
+        self.identities.check(others.map(|(_, item)| item), &self.packages, findings);
         self.edit
     }
 }

@@ -6,9 +6,7 @@
 use std::collections::BTreeMap;
 
 use crate::krm::{Item, Resource, mutators};
-
-/// No file system has longer paths. The bound keeps a walk up any path short.
-const LONGEST_PATH: usize = 4096;
+use crate::text::{LONGEST_PATH, shortened};
 
 pub struct Packages<'a> {
     /// The running package's `package-path`.
@@ -47,6 +45,14 @@ impl<'a> Packages<'a> {
                 .find(|above| self.kptfiles.contains_key(*above))
                 .unwrap_or_default()
                 .to_owned(),
+        }
+    }
+
+    /// `Service web (in sub/web.yaml)`
+    pub fn located(&self, item: &Item) -> String {
+        match item.subject.file() {
+            Some(_) => format!("{} (in {})", item.subject, shortened(&self.file_of(item))),
+            None => item.subject.to_string(),
         }
     }
 

@@ -8,6 +8,7 @@ use super::packages::{Packages, directory};
 use super::sources::Source;
 use crate::krm::{Item, annotation};
 use crate::render::Object;
+use crate::text::LONGEST_PATH;
 
 pub const FOLDER: &str = "generated";
 /// The most that common file systems take.
@@ -55,6 +56,9 @@ impl Files {
                 "the file of the {} would have a name of more than {LONGEST_FILE_NAME} characters; shorten the name",
                 object.types.kind
             ));
+        }
+        if workload.subject.path.len() + workload.package_path.len() > LONGEST_PATH {
+            return Err(format!("the Workload's path has more than {LONGEST_PATH} characters; move its file"));
         }
         let home = if source.id.is_some() { directory(&workload.subject.path) } else { "" };
         let segments = [home, FOLDER, &workload.subject.namespace, &name];

@@ -1,6 +1,6 @@
 //! Which Workloads a run expands, and what becomes of each.
 
-use std::collections::HashSet;
+use std::collections::HashMap;
 
 use smol_str::{SmolStr, format_smolstr};
 
@@ -51,7 +51,7 @@ pub fn find<'a>(
 
     let listed = items.iter().enumerate().filter_map(|(id, item)| Some((Some(id), item.workload()?)));
     let only_config = config.filter(|_| !listed.clone().any(|(_, workload)| is_twin(workload.item)));
-    let mut owners = HashSet::new();
+    let mut owners = HashMap::new();
     let mut sources = Vec::new();
     for (id, workload) in listed.chain(only_config.map(|config| (None, config))) {
         let item = workload.item;
@@ -66,12 +66,13 @@ pub fn find<'a>(
         if delivery == Delivery::InPlace && is_left_alone(item, &owner.package, packages, findings) {
             continue;
         }
-        if !item.subject.name.is_empty() && !owners.insert(owner.clone()) {
+        if let Some(first) = owners.insert(owner.clone(), item).filter(|_| !item.subject.name.is_empty()) {
             let message = format!(
-                "an earlier Workload of this package is also {}, so their objects would collide; rename or remove one",
-                item.subject
+                "{} has the same name, so their objects would collide; rename or remove one",
+                packages.located(first)
             );
             findings.push(item.finding(Rule::NameCollision, &message));
+            continue;
         }
         sources.push(Source { workload, id, delivery, owner });
     }

@@ -21,4 +21,4 @@ pub use patch::Patch;
 pub use raw::{Anchors, Raw};
 pub use source::{Cursor, Error, Span, decode, line_start, newline_of};
 pub use tree::{Node, Place, Places, Tree, Value};
-pub use write::EntryStyle;
+pub use write::{EntryStyle, QuotedAt};

@@ -2,7 +2,8 @@
 
 use std::fmt::Write;
 
-use serde::Serialize;
+use serde::ser::{Serialize, SerializeMap, Serializer};
+use serde_yaml::Value;
 
 use super::Error;
 
@@ -24,6 +25,31 @@ impl EntryStyle {
             Self::Block { column, newline } => yaml(value).map(|text| block_entry(&text, column, newline)),
         };
         text.map_err(|cause| Error::new(0, format!("the output can't be written: {cause}")))
+    }
+}
+
+/// A value whose string under a chain of keys is written in single quotes.
+pub struct QuotedAt<'a>(pub &'a Value, pub &'a [&'a str]);
+
+impl Serialize for QuotedAt<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        match *self {
+            Self(Value::String(text), []) if text.bytes().all(|byte| byte.is_ascii_graphic()) => {
+                serde_saphyr::SingleQuoted(text).serialize(serializer)
+            }
+            Self(Value::Mapping(entries), [next, rest @ ..]) => {
+                let mut map = serializer.serialize_map(Some(entries.len()))?;
+                for (key, value) in entries {
+                    if key == next {
+                        map.serialize_entry(key, &Self(value, rest))
+                    } else {
+                        map.serialize_entry(key, value)
+                    }?;
+                }
+                map.end()
+            }
+            Self(value, _) => value.serialize(serializer),
+        }
     }
 }
 
