@@ -74,7 +74,13 @@ impl Run {
     }
 
     pub fn results(&self) -> Vec<Value> {
-        list(&self.output()["results"])
+        // The items are passed over, since serde_yaml would refuse a duplicate key in one.
+        #[derive(serde::Deserialize)]
+        struct Results {
+            results: Option<Vec<Value>>,
+        }
+        let output: Results = serde_yaml::from_str(self.stdout.trim_start_matches('\u{feff}')).unwrap();
+        output.results.unwrap_or_default()
     }
 
     /// `KIND/NAME` of each item.

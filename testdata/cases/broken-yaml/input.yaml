@@ -1,0 +1,5 @@
+apiVersion: config.kubernetes.io/v1
+kind: ResourceList
+items:
+- kind: [Workload
+  spec: {}

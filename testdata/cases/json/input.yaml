@@ -1,0 +1,1 @@
+{"apiVersion":"config.kubernetes.io/v1","kind":"ResourceList","items":[{"apiVersion":"fn.kpt.dev/v1alpha1","kind":"Workload","metadata":{"name":"web"},"spec":{"image":"app:1.0.0","port":80,"serviceAccount":"shared"}}]}

@@ -1,0 +1,14 @@
+apiVersion: config.kubernetes.io/v1
+kind: ResourceList
+items:
+- apiVersion: fn.kpt.dev/v1alpha1
+  kind: Workload
+  metadata:
+    name: web
+    annotations: {kustomize.config.k8s.io/id: a}
+  spec:
+    image: app:1.0.0
+    serviceAccount: shared
+    expose: {service: {ports: [{port: 80, targetPort: 8000}]}, ingress: {host: a.example.com}}
+    probes: {readiness: /}
+    metrics: {}
