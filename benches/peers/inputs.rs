@@ -1,0 +1,110 @@
+//! ResourceLists of any size, shaped as kpt sends them.
+
+use std::fmt::Write;
+
+fn resource_list(items: impl IntoIterator<Item = String>) -> String {
+    let header = "apiVersion: config.kubernetes.io/v1\nkind: ResourceList\nitems:\n".to_owned();
+    items.into_iter().fold(header, |text, item| text + &item)
+}
+
+fn head(api_version: &str, kind: &str, name: &str, local: bool) -> String {
+    let local = if local { "      config.kubernetes.io/local-config: \"true\"\n" } else { "" };
+    format!(
+        "- apiVersion: {api_version}\n  kind: {kind}\n  metadata:\n    name: {name}\n    annotations:\n{local}      \
+         config.kubernetes.io/index: '0'\n      config.kubernetes.io/path: '{name}.yaml'\n      \
+         internal.config.kubernetes.io/index: '0'\n      internal.config.kubernetes.io/path: '{name}.yaml'\n"
+    )
+}
+
+fn lines(count: usize, line: impl Fn(usize) -> String) -> String {
+    (0..count).fold(String::new(), |mut text, n| {
+        let _ = writeln!(text, "{}", line(n));
+        text
+    })
+}
+
+fn workload(name: &str, spec: &str) -> String {
+    let head = head("fn.kpt.dev/v1alpha1", "Workload", name, true);
+    format!("{head}  spec:\n    image: registry.example.com/{name}:1.4.2\n{spec}")
+}
+
+/// Deployments of about 1 kB that the function does not own.
+pub fn foreign(count: usize) -> String {
+    resource_list((0..count).map(|n| {
+        let head = head("apps/v1", "Deployment", &format!("app-{n}"), false);
+        format!(
+            "{head}  spec:
+    replicas: 2 # one for each zone
+    selector:
+      matchLabels:
+        app: app-{n}
+    template:
+      metadata:
+        labels:
+          app: app-{n}
+      spec:
+        containers:
+        - name: server
+          image: registry.example.com/app-{n}:1.4.2
+          args: [--port, \"8080\"]
+          env:
+          - name: LOG_LEVEL
+            value: info
+          - name: DATABASE_URL
+            value: postgres://db.example.com:5432/app
+          ports:
+          - name: http
+            containerPort: 8080
+          readinessProbe:
+            httpGet:
+              path: /healthz
+              port: http
+          resources:
+            limits:
+              memory: 128Mi
+"
+        )
+    }))
+}
+
+/// Workloads that each give a Deployment, a Service, an Ingress and an account.
+pub fn workloads(count: usize) -> String {
+    resource_list((0..count).map(|n| {
+        let ingress =
+            format!("    expose:\n      ingress:\n        className: nginx\n        host: app-{n}.example.com\n");
+        workload(&format!("app-{n}"), &format!("    port: 8080\n    probes:\n      readiness: /healthz\n{ingress}"))
+    }))
+}
+
+pub fn components(count: usize) -> String {
+    resource_list([workload(
+        "app",
+        &format!("    components:\n{}", lines(count, |n| format!("      part-{n}: {{port: 80}}"))),
+    )])
+}
+
+pub fn env_entries(count: usize) -> String {
+    resource_list([workload("app", &format!("    env:\n{}", lines(count, |n| format!("      VAR_{n}: $(VAR_0)-{n}"))))])
+}
+
+pub fn findings(count: usize) -> String {
+    resource_list([workload("app", &lines(count, |n| format!("    unknown{n}: 1")))])
+}
+
+/// One pipeline against 400 configs. Half of its entries are tags, and half are ranges that all differ.
+pub fn pipeline_entries(count: usize) -> String {
+    const CONFIGS: usize = 400;
+    let configs = (0..CONFIGS).map(|n| {
+        let head = head("config.porch.kpt.dev/v1alpha1", "FunctionConfig", &format!("fn-{n}"), false);
+        format!(
+            "{head}  spec:\n    image: fn-{n}\n    prefixes: ['']\n    binaryExecutor: {{path: fn, tags: ['~0.4']}}\n    \
+             podExecutor: {{tags: [v1.0.0, '>=1.0.0 <3.0.0']}}\n"
+        )
+    });
+    let entries = lines(count, |n| match n % 2 {
+        0 => format!("    - image: fn-{}:v0.4.{n}", n / 2 % CONFIGS),
+        _ => format!("    - {{image: fn-{}, tag: '>=1.{n}.0 <2.{n}.0'}}", n / 2 % CONFIGS),
+    });
+    let kptfile = format!("{}  pipeline:\n    mutators:\n{entries}", head("kpt.dev/v1", "Kptfile", "package", true));
+    resource_list(configs.chain([kptfile]))
+}
