@@ -1,14 +1,16 @@
 //! What a single field of a Kubernetes struct may hold.
 
 use super::format::{self, Outcome};
-use super::{KubeVersion, quantity};
+use super::resources::{amount, exposed_resource, positive_amount, resource_amount, resource_name};
+use super::{KubeVersion, volume};
 use crate::report::Report;
 use crate::rule::Rule;
 use crate::text::{nearest, quoted, suggestion};
 use crate::yaml::{Node, Value};
 
 const MAX: i64 = i32::MAX as i64;
-const ANNOTATION_BYTES: usize = 256 * 1024;
+/// Of the server's 256 KiB, two are kept for the annotations of this function and its host.
+const ANNOTATION_BYTES: usize = 254 * 1024;
 
 #[derive(Clone, Copy)]
 enum Check {
@@ -20,6 +22,7 @@ enum Check {
     /// A number, or the name of a container port.
     Port,
     EnvName,
+    EnvPrefix,
     Labels,
     Annotations,
     Resources,
@@ -32,6 +35,7 @@ fn check_for(owner: &str, field: &str) -> Option<Check> {
     Some(match (owner, field) {
         ("ObjectMeta", "labels") | ("LabelSelector", "matchLabels") | ("PodSpec", "nodeSelector") => Check::Labels,
         ("ObjectMeta", "annotations") => Check::Annotations,
+        ("ObjectMeta", "finalizers") => Text(format::qualified_name),
 
         ("PodSpec", "restartPolicy") => Among(&["Always"]),
         ("PodSpec", "dnsPolicy") => Among(&["ClusterFirst", "ClusterFirstWithHostNet", "Default", "None"]),
@@ -68,7 +72,7 @@ fn check_for(owner: &str, field: &str) -> Option<Check> {
         ("ResourceRequirements", "limits" | "requests") => Check::Resources,
 
         ("EnvVar", "name") => Check::EnvName,
-        ("EnvFromSource", "prefix") => OptionalText(|prefix| format::env_name(prefix, true)),
+        ("EnvFromSource", "prefix") => Check::EnvPrefix,
         ("SecretKeySelector" | "ConfigMapKeySelector" | "KeyToPath", "key") => Text(format::data_key),
         (
             "SecretKeySelector"
@@ -98,15 +102,16 @@ fn check_for(owner: &str, field: &str) -> Option<Check> {
         ("SecurityContext" | "PodSecurityContext", "runAsUser" | "runAsGroup" | "fsGroup" | "supplementalGroups") => {
             Between(0, MAX)
         }
+        ("Sysctl", "name") => Text(format::sysctl_name),
         ("SecurityContext", "procMount") => Among(&["Default", "Unmasked"]),
         ("PodSecurityContext", "fsGroupChangePolicy") => Among(&["Always", "OnRootMismatch"]),
         ("PodSecurityContext", "supplementalGroupsPolicy") => Among(&["Merge", "Strict"]),
         ("PodSecurityContext", "seLinuxChangePolicy") => Among(&["Recursive", "MountOption"]),
         ("SeccompProfile" | "AppArmorProfile", "type") => Among(&["RuntimeDefault", "Localhost", "Unconfined"]),
 
-        ("VolumeMount", "subPath" | "subPathExpr") | ("SeccompProfile", "localhostProfile") => {
-            Text(format::relative_path)
-        }
+        ("VolumeMount", "subPath" | "subPathExpr")
+        | ("GitRepoVolumeSource", "directory")
+        | ("SeccompProfile", "localhostProfile") => Text(format::relative_path),
         ("VolumeMount", "mountPropagation") => Among(&["None", "HostToContainer", "Bidirectional"]),
         ("VolumeMount", "recursiveReadOnly") => Among(&["Disabled", "IfPossible", "Enabled"]),
         ("KeyToPath" | "DownwardAPIVolumeFile" | "ServiceAccountTokenProjection", "path") => {
@@ -114,11 +119,11 @@ fn check_for(owner: &str, field: &str) -> Option<Check> {
         }
         (_, "defaultMode") | ("KeyToPath" | "DownwardAPIVolumeFile", "mode") => Between(0, 0o777),
         ("ServiceAccountTokenProjection", "expirationSeconds") => Between(600, 1 << 32),
-        ("EmptyDirVolumeSource", "medium") => OptionalText(medium),
+        ("EmptyDirVolumeSource", "medium") => OptionalText(volume::medium),
         ("EmptyDirVolumeSource", "sizeLimit") | ("ResourceFieldSelector", "divisor") => {
             Text(|text| amount(text).map(drop))
         }
-        ("HostPathVolumeSource", "path") => Text(format::no_backsteps),
+        ("HostPathVolumeSource", "path") | ("VolumeDevice", "devicePath") => Text(format::no_backsteps),
         ("HostPathVolumeSource", "type") => Among(&[
             "Directory",
             "DirectoryOrCreate",
@@ -130,7 +135,14 @@ fn check_for(owner: &str, field: &str) -> Option<Check> {
             "",
         ]),
         ("NFSVolumeSource", "path") => Text(format::url_path),
-        ("CSIVolumeSource", "driver") => Text(|driver| format::dns_subdomain(&driver.to_lowercase())),
+        ("CSIVolumeSource", "driver") => Text(volume::csi_driver),
+        ("AWSElasticBlockStoreVolumeSource" | "GCEPersistentDiskVolumeSource", "partition") | (_, "lun") => {
+            Between(0, 255)
+        }
+        ("AzureDiskVolumeSource", "cachingMode") => Among(&["None", "ReadOnly", "ReadWrite"]),
+        ("AzureDiskVolumeSource", "kind") => Among(&["Shared", "Dedicated", "Managed"]),
+        ("ISCSIVolumeSource", "iqn" | "initiatorName") => Text(volume::iscsi_name),
+        ("StorageOSVolumeSource", "volumeName" | "volumeNamespace") => OptionalText(format::dns_label),
         ("PersistentVolumeClaimSpec", "accessModes") => {
             Among(&["ReadWriteOnce", "ReadOnlyMany", "ReadWriteMany", "ReadWriteOncePod"])
         }
@@ -162,6 +174,9 @@ fn check_for(owner: &str, field: &str) -> Option<Check> {
         ("MetricTarget", "averageUtilization") | ("HPAScalingPolicy", "value") => Between(1, MAX),
         ("MetricTarget", "value" | "averageValue") => Text(positive_amount),
         ("MetricIdentifier" | "CrossVersionObjectReference", "name" | "kind") => Text(path_segment),
+        ("CrossVersionObjectReference", "apiVersion") => Text(api_version),
+        ("ContainerResourceMetricSource", "name") => Text(resource_name),
+        ("HPAScalingRules", "tolerance") => Text(|text| amount(text).map(drop)),
         ("HPAScalingRules", "selectPolicy") => Among(&["Max", "Min", "Disabled"]),
         ("HPAScalingRules", "stabilizationWindowSeconds") => Between(0, 3600),
         ("HPAScalingPolicy", "type") => Among(&["Pods", "Percent"]),
@@ -170,29 +185,9 @@ fn check_for(owner: &str, field: &str) -> Option<Check> {
     })
 }
 
-/// The minor version from which a field is on by default. An older server drops or refuses it.
-fn since(owner: &str, field: &str) -> Option<u32> {
-    Some(match (owner, field) {
-        (_, "seccompProfile") => 19,
-        ("PodSpec", "setHostnameAsFQDN") | (_, "fsGroupChangePolicy") => 20,
-        ("Volume", "ephemeral") => 21,
-        ("Probe", "grpc") | ("PodSpec", "os") => 24,
-        ("Probe", "terminationGracePeriodSeconds") => 25,
-        ("PodSpec", "schedulingGates") | ("MetricSpec", "containerResource") => 27,
-        ("Container", "restartPolicy") => 29,
-        ("LifecycleHandler", "sleep") | (_, "appArmorProfile") => 30,
-        ("Container", "resizePolicy") | ("PodSpec", "hostUsers") => 33,
-        ("PodSpec", "resources" | "resourceClaims") | ("ResourceRequirements", "claims") => 34,
-        ("Volume", "image") | ("EnvVarSource", "fileKeyRef") | ("HPAScalingRules", "tolerance") => 35,
-        _ => return None,
-    })
-}
-
 pub fn check(owner: &str, field: &str, node: &Node, version: KubeVersion, report: &mut Report<'_>) {
-    if let Some(minor) = since(owner, field) {
-        version.require(minor, &format!("`{field}`"), node.place, report);
-    }
     match check_for(owner, field) {
+        Some(Check::Forbidden(_)) if matches!(&node.value, Value::List(items) if items.is_empty()) => {}
         Some(Check::Forbidden(message)) => drop(report.add(Rule::InvalidValue, node.place, message)),
         Some(check) if matches!(node.value, Value::List(_)) => {
             node.items().iter().for_each(|item| apply(check, item, version, report))
@@ -204,7 +199,7 @@ pub fn check(owner: &str, field: &str, node: &Node, version: KubeVersion, report
 
 fn apply(check: Check, node: &Node, version: KubeVersion, report: &mut Report<'_>) {
     match (check, &node.value) {
-        (Check::OptionalText(_), Value::Text(text)) if text.is_empty() => {}
+        (Check::OptionalText(_) | Check::EnvPrefix, Value::Text(text)) if text.is_empty() => {}
         (Check::Text(format) | Check::OptionalText(format), Value::Text(text)) => {
             report.check(node.place, format(text))
         }
@@ -214,7 +209,7 @@ fn apply(check: Check, node: &Node, version: KubeVersion, report: &mut Report<'_
         }
         (Check::Port, Value::Int(number)) => report.check(node.place, format::between(1, 65535, *number)),
         (Check::Port, Value::Text(name)) => report.check(node.place, format::port_name(name)),
-        (Check::EnvName, Value::Text(name)) => {
+        (Check::EnvName | Check::EnvPrefix, Value::Text(name)) => {
             report.check(node.place, format::env_name(name, version.is_at_least(32)))
         }
         (Check::Labels, _) => labels(node, report),
@@ -265,80 +260,8 @@ pub fn annotations(map: &Node, report: &mut Report<'_>) {
         report.add(
             Rule::InvalidValue,
             map.place,
-            "annotations may hold 256 KiB in all; move the bulk into a ConfigMap",
+            "annotations may hold 254 KiB in all; move the bulk into a ConfigMap",
         );
-    }
-}
-
-fn amount(text: &str) -> Result<f64, String> {
-    quantity::parse(text).and_then(|amount| {
-        if amount < 0.0 { Err(format!("{} is negative; write 0 or more", quoted(text))) } else { Ok(amount) }
-    })
-}
-
-pub(super) fn positive_amount(text: &str) -> Outcome {
-    if quantity::parse(text)? > 0.0 {
-        Ok(())
-    } else {
-        Err(format!("{} is not positive; write more than 0", quoted(text)))
-    }
-}
-
-fn resource_name(name: &str) -> Outcome {
-    const STANDARD: [&str; 3] = ["cpu", "memory", "ephemeral-storage"];
-    match name.strip_prefix("hugepages-") {
-        Some(size) => positive_amount(size),
-        None if STANDARD.contains(&name) => Ok(()),
-        None if name.contains('/') && !name.starts_with("requests.") => format::qualified_name(name),
-        None => Err(format!(
-            "{} is no resource of a container; {} A device has a domain, as in `nvidia.com/gpu`",
-            quoted(name),
-            suggestion(name, STANDARD) + if nearest(name, STANDARD).is_some() { "" } else { "." }
-        )),
-    }
-}
-
-/// A resource that a device plugin provides, and that comes in whole units.
-pub(super) fn is_extended(resource: &str) -> bool {
-    resource.contains('/') && !resource.contains("kubernetes.io/")
-}
-
-fn resource_amount(name: &str, text: &str) -> Outcome {
-    let amount = amount(text)?;
-    let page = name.strip_prefix("hugepages-").and_then(|size| quantity::parse(size).ok()).filter(|size| *size > 0.0);
-    if is_extended(name) && amount.fract() != 0.0 {
-        Err(format!("a device can't be shared; write a whole number, not {}", quoted(text)))
-    } else if page.is_some_and(|page| amount % page != 0.0) {
-        Err(format!("{} is not a whole number of pages; write a multiple of the page size", quoted(text)))
-    } else if let Some(number) = text
-        .strip_suffix('m')
-        .filter(|_| matches!(name, "memory" | "ephemeral-storage") && amount > 0.0 && amount < 1024.0)
-    {
-        Err(format!("{} counts thousandths of a byte; did you mean `{number}Mi`?", quoted(text)))
-    } else {
-        Ok(())
-    }
-}
-
-fn exposed_resource(text: &str) -> Outcome {
-    match text.split_once('.') {
-        Some(("limits" | "requests", name))
-            if matches!(name, "cpu" | "memory" | "ephemeral-storage") || name.starts_with("hugepages-") =>
-        {
-            Ok(())
-        }
-        _ => Err(format!(
-            "{} can't be exposed; write `limits.` or `requests.` and then `cpu`, `memory` or `ephemeral-storage`",
-            quoted(text)
-        )),
-    }
-}
-
-fn medium(text: &str) -> Outcome {
-    if text == "Memory" || text.starts_with("HugePages") {
-        Ok(())
-    } else {
-        Err(format!("{} is no medium; write `Memory` or `HugePages`, or remove it", quoted(text)))
     }
 }
 
@@ -355,4 +278,8 @@ fn lower_case(text: &str) -> Outcome {
 fn path_segment(text: &str) -> Outcome {
     let valid = !matches!(text, "." | "..") && !text.contains(['/', '%']);
     if valid { Ok(()) } else { Err(format!("{} is not a valid name; leave out `/` and `%`", quoted(text))) }
+}
+
+fn api_version(text: &str) -> Outcome {
+    format::demand(text.matches('/').count() <= 1, text, "API version", "write `VERSION` or `GROUP/VERSION`")
 }

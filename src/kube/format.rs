@@ -7,11 +7,11 @@ use crate::text::quoted;
 
 pub type Outcome = Result<(), String>;
 
-fn demand(holds: bool, text: &str, what: &str, cure: &str) -> Outcome {
+pub(super) fn demand(holds: bool, text: &str, what: &str, cure: &str) -> Outcome {
     if holds { Ok(()) } else { Err(format!("{} is not a valid {what}; {cure}", quoted(text))) }
 }
 
-fn at_most(limit: usize, text: &str, what: &str) -> Outcome {
+pub(super) fn at_most(limit: usize, text: &str, what: &str) -> Outcome {
     if text.len() <= limit {
         return Ok(());
     }
@@ -135,6 +135,20 @@ pub fn host(text: &str) -> Outcome {
 
 pub fn ip_address(text: &str) -> Outcome {
     demand(text.parse::<IpAddr>().is_ok(), text, "IP address", "write one such as `10.0.0.1`")
+}
+
+pub fn cidr(text: &str) -> Outcome {
+    let fits = |(address, bits): (&str, &str)| {
+        let most = if address.parse::<IpAddr>().ok()?.is_ipv4() { 32 } else { 128 };
+        Some(!bits.starts_with('+') && bits.parse::<u8>().ok()? <= most)
+    };
+    demand(text.split_once('/').and_then(fits) == Some(true), text, "address range", "write one such as `10.0.0.0/8`")
+}
+
+pub fn sysctl_name(text: &str) -> Outcome {
+    let valid = text.split(['.', '/']).all(|part| is_word(part, b"-_", u8::is_ascii_lowercase));
+    demand(valid, text, "sysctl", "write one such as `net.ipv4.tcp_syncookies`")?;
+    at_most(253, text, "sysctl")
 }
 
 pub fn header_name(text: &str) -> Outcome {

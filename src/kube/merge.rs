@@ -44,11 +44,19 @@ fn merge(base: Option<Node>, patch: &Node, field: &str, report: &mut Report<'_>)
     let value = match (&patch.value, base.map(|base| base.value)) {
         (Value::Map(_), Some(Value::Map(base))) => Value::Map(merge_map(base, patch, report)),
         (Value::Map(_), _) => Value::Map(merge_map(Vec::new(), patch, report)),
+        (Value::List(entries), Some(Value::List(base))) if field == "finalizers" => Value::List(union(base, entries)),
         (Value::List(entries), Some(Value::List(base))) => Value::List(merge_list(base, entries, field, report)),
         (Value::List(entries), _) => Value::List(merge_list(Vec::new(), entries, field, report)),
         (scalar, _) => scalar.clone(),
     };
     Node::new(patch.place, value)
+}
+
+/// Merges the one list of a pod template that is a set.
+fn union(base: Vec<Node>, patch: &[Node]) -> Vec<Node> {
+    let mut seen = HashSet::new();
+    let all = base.into_iter().chain(patch.iter().cloned());
+    all.filter(|entry| seen.insert(entry.as_str().map(SmolStr::from))).collect()
 }
 
 fn directive<'a>(patch: &'a Node, report: &mut Report<'_>) -> Option<&'a str> {

@@ -4,6 +4,7 @@
 //! missing. [`Rules`] adds the rest while those types are read, by the name of each struct.
 
 mod container;
+mod features;
 mod fields;
 pub mod format;
 pub mod merge;
@@ -11,12 +12,14 @@ pub mod pod;
 pub mod pod_security;
 mod quantity;
 mod required;
+mod resources;
 mod structs;
 mod version;
+mod volume;
 
 pub use fields::{annotations as check_annotations, labels as check_labels};
-pub use structs::VOLUME_SOURCES;
 pub use version::KubeVersion;
+pub use volume::VOLUME_SOURCES;
 
 use crate::read::Dialect;
 use crate::report::Report;
@@ -31,6 +34,7 @@ pub struct Rules {
 
 impl Dialect for Rules {
     fn check_field(&self, owner: &str, field: &str, node: &Node, report: &mut Report<'_>) {
+        features::check(owner, field, node, self.version, report);
         fields::check(owner, field, node, self.version, report);
     }
 

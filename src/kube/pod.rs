@@ -2,10 +2,14 @@
 
 use std::collections::{HashMap, HashSet};
 
+use super::{resources, volume};
 use crate::report::Report;
 use crate::rule::Rule;
-use crate::text::{one_of, quoted, suggestion};
+use crate::text::{one_of, quoted};
 use crate::yaml::{Node, Value};
+
+/// Kubernetes' default.
+const GRACE_SECONDS: i64 = 30;
 
 pub const PROBES: [&str; 3] = ["readinessProbe", "livenessProbe", "startupProbe"];
 
@@ -40,13 +44,18 @@ pub(super) fn check(spec: &Node, report: &mut Report<'_>) {
     unique(spec.list("volumes"), "name", report);
     images(spec, report);
     init_containers(spec, report);
-    mounts(spec, report);
+    volume::uses(spec, report);
+    resources::claims(spec, report);
     host_ports(spec, report);
     handler_ports(spec, report);
-    if let Some(policy) = spec.get("dnsPolicy").filter(|policy| policy.as_str() == Some("None"))
-        && spec.get("dnsConfig").is_none_or(|config| config.list("nameservers").is_empty())
+    dns(spec, report);
+    sleeps(spec, report);
+    windows(spec, report);
+    if let Some(shared) = spec
+        .get("shareProcessNamespace")
+        .filter(|_| ["shareProcessNamespace", "hostPID"].iter().all(|field| spec.flag(field) == Some(true)))
     {
-        report.add(Rule::MissingField, policy.place, "`dnsPolicy: None` needs `dnsConfig.nameservers`; add them");
+        report.add(Rule::ConflictingFields, shared.place, "this and `hostPID` exclude each other; keep one of them");
     }
     let mut spreads = HashSet::new();
     for spread in spec.list("topologySpreadConstraints") {
@@ -104,16 +113,40 @@ fn init_containers(spec: &Node, report: &mut Report<'_>) {
     }
 }
 
-fn mounts(spec: &Node, report: &mut Report<'_>) {
-    let names = spec.list("volumes").iter().filter_map(|volume| volume.text("name"));
-    let declared: HashSet<_> = names.clone().collect();
-    let uses = containers(spec)
-        .flat_map(|container| container.list("volumeMounts").iter().chain(container.list("volumeDevices")));
-    for name in uses.filter_map(|mount| mount.get("name")) {
-        let Some(text) = name.as_str().filter(|text| !declared.contains(text)) else { continue };
-        let cure =
-            if declared.is_empty() { "declare it under `volumes`".to_owned() } else { suggestion(text, names.clone()) };
-        report.add(Rule::UnknownReference, name.place, format!("no volume is named {}; {cure}", quoted(text)));
+fn dns(spec: &Node, report: &mut Report<'_>) {
+    if let Some(policy) = spec.get("dnsPolicy").filter(|policy| policy.as_str() == Some("None"))
+        && spec.get("dnsConfig").is_none_or(|config| config.list("nameservers").is_empty())
+    {
+        report.add(Rule::MissingField, policy.place, "`dnsPolicy: None` needs `dnsConfig.nameservers`; add them");
+    }
+    for (field, most) in [("nameservers", 3), ("searches", 32)] {
+        if let Some(list) = spec.at(&["dnsConfig", field]).filter(|list| list.items().len() > most) {
+            report.check(list.place, Err(format!("a pod takes at most {most} of these; remove some")));
+        }
+    }
+}
+
+fn sleeps(spec: &Node, report: &mut Report<'_>) {
+    let grace = spec.int("terminationGracePeriodSeconds").unwrap_or(GRACE_SECONDS);
+    let hooks = containers(spec).filter_map(|container| container.get("lifecycle")).flat_map(Node::entries);
+    for seconds in
+        hooks.filter_map(|(_, hook)| hook.at(&["sleep", "seconds"])).filter(|seconds| seconds.as_int() > Some(grace))
+    {
+        let message =
+            format!("this is longer than `terminationGracePeriodSeconds` ({grace}); shorten it, or raise that");
+        report.add(Rule::ConflictingFields, seconds.place, message);
+    }
+}
+
+/// A Windows pod refuses the Linux settings, which is all that `security` makes.
+fn windows(spec: &Node, report: &mut Report<'_>) {
+    let Some(os) = spec.at(&["os", "name"]).filter(|name| name.as_str() == Some("windows")) else { return };
+    let mut settings =
+        containers(spec).chain([spec]).filter_map(|holder| holder.get("securityContext")).flat_map(Node::entries);
+    if let Some((key, _)) = settings.find(|(key, _)| key != "windowsOptions" && key != "runAsNonRoot") {
+        let message =
+            format!("a Windows pod can't have {}; remove it from `security` or `securityContext`", quoted(key));
+        report.add(Rule::ConflictingFields, os.place, message);
     }
 }
 

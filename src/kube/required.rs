@@ -98,7 +98,8 @@ fn required(owner: &str) -> &'static [&'static str] {
         "PhotonPersistentDiskVolumeSource" => &["pdID"],
         "QuobyteVolumeSource" => &["registry", "volume"],
         "RBDVolumeSource" => &["image", "monitors"],
-        "ScaleIOVolumeSource" => &["gateway", "secretRef", "system"],
+        "ScaleIOVolumeSource" => &["gateway", "secretRef", "system", "volumeName"],
+        "StorageOSVolumeSource" => &["volumeName"],
         "VsphereVirtualDiskVolumeSource" => &["volumePath"],
 
         "PolicyRule" => &["apiGroups", "resources", "verbs"],

@@ -1,45 +1,11 @@
 //! How the fields of one Kubernetes struct must fit together.
 
-use super::fields::{among, is_extended, positive_amount};
-use super::{container, format, pod, quantity};
+use super::fields::among;
+use super::{container, format, pod, resources, volume};
 use crate::report::Report;
 use crate::rule::Rule;
-use crate::text::{one_of, quoted};
+use crate::text::one_of;
 use crate::yaml::Node;
-
-/// The common ones come first, since messages cut the list short.
-pub const VOLUME_SOURCES: &[&str] = &[
-    "emptyDir",
-    "configMap",
-    "secret",
-    "persistentVolumeClaim",
-    "projected",
-    "downwardAPI",
-    "csi",
-    "ephemeral",
-    "hostPath",
-    "nfs",
-    "image",
-    "iscsi",
-    "awsElasticBlockStore",
-    "azureDisk",
-    "azureFile",
-    "cephfs",
-    "cinder",
-    "fc",
-    "flexVolume",
-    "flocker",
-    "gcePersistentDisk",
-    "gitRepo",
-    "glusterfs",
-    "photonPersistentDisk",
-    "portworxVolume",
-    "quobyte",
-    "rbd",
-    "scaleIO",
-    "storageos",
-    "vsphereVolume",
-];
 
 const METRIC_SOURCES: [(&str, &str); 5] = [
     ("Resource", "resource"),
@@ -53,7 +19,7 @@ pub fn check(owner: &str, node: &Node, report: &mut Report<'_>) {
     match owner {
         "PodSpec" => pod::check(node, report),
         "Container" => container::check(node, report),
-        "ResourceRequirements" => resources(node, report),
+        "ResourceRequirements" => resources::requirements(node, report),
         "Probe" => exactly_one(&["httpGet", "tcpSocket", "grpc", "exec"], node, report),
         "LifecycleHandler" => exactly_one(&["exec", "httpGet", "sleep", "tcpSocket"], node, report),
         "EnvVar" if node.text("value").is_some_and(|value| !value.is_empty()) => {
@@ -76,25 +42,8 @@ pub fn check(owner: &str, node: &Node, report: &mut Report<'_>) {
             ];
             field_path(&paths, node, report);
         }
-        "DownwardAPIVolumeFile" => {
-            exactly_one(&["fieldRef", "resourceFieldRef"], node, report);
-            field_path(&["metadata.labels", "metadata.annotations"], node, report);
-            if let Some(selector) = node.get("resourceFieldRef") {
-                needs("containerName", "a volume", selector, report);
-            }
-        }
-        "ResourceFieldSelector" => divisor(node, report),
-        "Volume" => exactly_one(VOLUME_SOURCES, node, report),
-        "VolumeProjection" => {
-            exactly_one(
-                &["configMap", "secret", "downwardAPI", "serviceAccountToken", "clusterTrustBundle", "podCertificate"],
-                node,
-                report,
-            );
-        }
-        "VolumeMount" => at_most_one(&["subPath", "subPathExpr"], node, report),
-        "EphemeralVolumeSource" => needs("volumeClaimTemplate", "an ephemeral volume", node, report),
-        "VolumeResourceRequirements" => storage_request(node, report),
+        "ResourceFieldSelector" => resources::divisor(node, report),
+        "PodResourceClaim" => exactly_one(&["resourceClaimName", "resourceClaimTemplateName"], node, report),
         "SecurityContext" => escalation(node, report),
         "SeccompProfile" | "AppArmorProfile" => {
             only_with("localhostProfile", "type", "Localhost", node, report).needed(node, report)
@@ -122,11 +71,12 @@ pub fn check(owner: &str, node: &Node, report: &mut Report<'_>) {
         "HPAScalingRules" if node.get("policies").is_some_and(|policies| policies.items().is_empty()) => {
             report.add(Rule::MissingField, node.place, "`policies` is empty; add a policy, or remove the list");
         }
-        _ => {}
+        "PodSecurityContext" => pod::unique(node.list("sysctls"), "name", report),
+        _ => volume::check(owner, node, report),
     }
 }
 
-fn at_most_one(fields: &[&str], node: &Node, report: &mut Report<'_>) {
+pub(super) fn at_most_one(fields: &[&str], node: &Node, report: &mut Report<'_>) {
     let mut present = node.entries().iter().filter(|(key, value)| fields.contains(&key.as_str()) && !value.is_null());
     if let (Some((first, _)), Some((second, value))) = (present.next(), present.next()) {
         let message = format!(
@@ -136,14 +86,14 @@ fn at_most_one(fields: &[&str], node: &Node, report: &mut Report<'_>) {
     }
 }
 
-fn exactly_one(fields: &[&str], node: &Node, report: &mut Report<'_>) {
+pub(super) fn exactly_one(fields: &[&str], node: &Node, report: &mut Report<'_>) {
     at_most_one(fields, node, report);
     if fields.iter().all(|field| node.get(field).is_none()) && !report.is_faulty(node.place) {
         report.add(Rule::MissingField, node.place, format!("something is missing here; add {}", one_of(fields)));
     }
 }
 
-fn needs(field: &str, context: &str, node: &Node, report: &mut Report<'_>) {
+pub(super) fn needs(field: &str, context: &str, node: &Node, report: &mut Report<'_>) {
     if node.get(field).is_none() {
         report.add(Rule::MissingField, node.place, format!("{context} needs `{field}`; add it"));
     }
@@ -182,35 +132,7 @@ impl Companion<'_> {
     }
 }
 
-fn resources(node: &Node, report: &mut Report<'_>) {
-    let entries = |key| node.get(key).map_or(&[][..], Node::entries);
-    let limits: std::collections::HashMap<_, _> = entries("limits").iter().map(|(name, limit)| (name, limit)).collect();
-    let amount = |node: &Node| quantity::parse(node.as_str()?).ok();
-    for (name, request) in entries("requests") {
-        let limit = limits.get(name);
-        let amounts = amount(request).zip(limit.and_then(|limit| amount(limit)));
-        let is_exclusive = is_extended(name) || name.starts_with("hugepages-");
-        if is_exclusive && (limit.is_none() || amounts.is_some_and(|(request, limit)| request != limit)) {
-            let message = format!("{} can't be overcommitted; give it an equal limit, or only a limit", quoted(name));
-            report.add(Rule::ConflictingFields, request.place, message);
-        } else if amounts.is_some_and(|(request, limit)| request > limit) {
-            let limit = quoted(limit.and_then(|limit| limit.as_str()).unwrap_or_default());
-            report.add(
-                Rule::ConflictingFields,
-                request.place,
-                format!("this request is above its limit of {limit}; lower it, or raise the limit"),
-            );
-        }
-    }
-    let all = || entries("limits").iter().chain(entries("requests"));
-    if let Some((_, pages)) = all().find(|(name, _)| name.starts_with("hugepages-"))
-        && !all().any(|(name, _)| name == "cpu" || name == "memory")
-    {
-        report.add(Rule::MissingField, pages.place, "huge pages need `cpu` or `memory` beside them; add one");
-    }
-}
-
-fn field_path(further: &[&str], node: &Node, report: &mut Report<'_>) {
+pub(super) fn field_path(further: &[&str], node: &Node, report: &mut Report<'_>) {
     let Some(path) = node.at(&["fieldRef", "fieldPath"]) else { return };
     let Some(text) = path.as_str() else { return };
     match text.strip_suffix("']").and_then(|text| text.split_once("['")) {
@@ -226,23 +148,6 @@ fn field_path(further: &[&str], node: &Node, report: &mut Report<'_>) {
             ];
             among(&[&common, further].concat(), text, path, report);
         }
-    }
-}
-
-fn divisor(node: &Node, report: &mut Report<'_>) {
-    const BYTES: [&str; 13] = ["1", "1k", "1M", "1G", "1T", "1P", "1E", "1Ki", "1Mi", "1Gi", "1Ti", "1Pi", "1Ei"];
-    let (Some(divisor), Some(resource)) = (node.get("divisor"), node.text("resource")) else { return };
-    let allowed: &[&str] = if resource.ends_with(".cpu") { &["1m", "1"] } else { &BYTES };
-    if let Some(text) = divisor.as_str().filter(|text| *text != "0") {
-        among(allowed, text, divisor, report);
-    }
-}
-
-fn storage_request(node: &Node, report: &mut Report<'_>) {
-    let Some(requests) = node.get("requests") else { return };
-    needs("storage", "a claim", requests, report);
-    for (_, amount) in requests.entries().iter().chain(node.get("limits").map_or(&[][..], Node::entries)) {
-        report.check(amount.place, amount.as_str().map_or(Ok(()), positive_amount));
     }
 }
 
@@ -297,18 +202,5 @@ fn requirement(node: &Node, report: &mut Report<'_>) {
 fn target_type(allowed: &[&str], source: &Node, report: &mut Report<'_>) {
     if let Some(kind) = source.at(&["target", "type"]).filter(|kind| !report.is_faulty(kind.place)) {
         among(allowed, kind.as_str().unwrap_or_default(), kind, report);
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    #[test]
-    fn knows_every_volume_source() {
-        let schema = schemars::schema_for!(k8s_openapi::api::core::v1::Volume);
-        let fields: Vec<_> =
-            schema.get("properties").unwrap().as_object().unwrap().keys().filter(|key| *key != "name").collect();
-        let mut ours = super::VOLUME_SOURCES.to_vec();
-        ours.sort_unstable();
-        assert_eq!(fields, ours);
     }
 }

@@ -10,7 +10,7 @@ use super::labels::{Labels, pairs};
 use super::metrics;
 use super::plan::{Port, Service, ServiceType};
 use super::ports::Ports;
-use super::spec::{ExtraService, Field, ServiceSpec};
+use super::spec::{ExtraService, Field, ServiceSpec, TextMap};
 use crate::kube::format;
 use crate::read::At;
 use crate::rule::Rule;
@@ -63,6 +63,7 @@ fn main_service(
         service.labels.push((metrics::SERVICE_LABEL, name.value.clone()));
     }
     check_service(&service, name.place, &spec.r#type, &spec.headless, cx);
+    check_annotations(&service, spec.annotations.as_ref(), cx);
     service
 }
 
@@ -103,6 +104,7 @@ fn extra_service(
     };
     service.labels.retain(|(key, _)| *key != metrics::SERVICE_LABEL);
     check_service(&service, name.place, &spec.r#type, &spec.headless, cx);
+    check_annotations(&service, spec.annotations.as_ref(), cx);
     Some(service)
 }
 
@@ -127,6 +129,30 @@ fn check_service(
     }
     if kind.value == ServiceType::LoadBalancer && service.ports.array_windows().any(|[a, b]| a.protocol != b.protocol) {
         cx.require_version(24, "a load balancer with several protocols", kind.place);
+    }
+}
+
+/// The annotations that the API server itself reads.
+fn check_annotations(service: &Service, annotations: Option<&TextMap>, cx: &mut Context<'_, '_>) {
+    let get = |wanted| annotations?.0.iter().find(|(key, _)| key == wanted).map(|(_, value)| value);
+    if let Some(ranges) = get("service.beta.kubernetes.io/load-balancer-source-ranges") {
+        if service.kind != Some(ServiceType::LoadBalancer) {
+            cx.report.add_at_key(
+                Rule::ConflictingFields,
+                ranges.place,
+                "this needs `type: LoadBalancer`; set that, or remove this",
+            );
+        } else if !ranges.trim().is_empty() {
+            cx.report.check(ranges.place, ranges.split(',').map(str::trim).try_for_each(format::cidr));
+        }
+    }
+    let modes = get("service.kubernetes.io/topology-mode").zip(get("service.kubernetes.io/topology-aware-hints"));
+    if let Some((_, old)) = modes.filter(|(new, old)| new.value != old.value) {
+        cx.report.add_at_key(
+            Rule::ConflictingFields,
+            old.place,
+            "this contradicts `topology-mode`, its successor; remove it",
+        );
     }
 }
 

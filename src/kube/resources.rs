@@ -1,0 +1,131 @@
+//! Compute resources: their names, their amounts, and how requests and limits must fit.
+
+use std::collections::{HashMap, HashSet};
+
+use super::fields::among;
+use super::format::{self, Outcome};
+use super::pod::{containers, unique};
+use super::quantity;
+use crate::report::Report;
+use crate::rule::Rule;
+use crate::text::{nearest, quoted, suggestion};
+use crate::yaml::Node;
+
+pub fn amount(text: &str) -> Result<f64, String> {
+    quantity::parse(text).and_then(|amount| {
+        if amount < 0.0 { Err(format!("{} is negative; write 0 or more", quoted(text))) } else { Ok(amount) }
+    })
+}
+
+pub fn positive_amount(text: &str) -> Outcome {
+    if quantity::parse(text)? > 0.0 {
+        Ok(())
+    } else {
+        Err(format!("{} is not positive; write more than 0", quoted(text)))
+    }
+}
+
+pub fn resource_name(name: &str) -> Outcome {
+    const STANDARD: [&str; 3] = ["cpu", "memory", "ephemeral-storage"];
+    match name.strip_prefix("hugepages-") {
+        Some(size) => positive_amount(size),
+        None if STANDARD.contains(&name) => Ok(()),
+        // A quota counts the resource under this prefix, and that must be a valid name too.
+        None if is_extended(name) && name.find('/') > Some(253 - "requests.".len()) => {
+            Err(format!("the domain of {} is too long; use at most 244 characters", quoted(name)))
+        }
+        None if name.contains('/') && !name.starts_with("requests.") => format::qualified_name(name),
+        None => Err(format!(
+            "{} is no resource of a container; {} A device has a domain, as in `nvidia.com/gpu`",
+            quoted(name),
+            suggestion(name, STANDARD) + if nearest(name, STANDARD).is_some() { "" } else { "." }
+        )),
+    }
+}
+
+/// A resource that a device plugin provides, and that comes in whole units.
+fn is_extended(resource: &str) -> bool {
+    resource.contains('/') && !resource.contains("kubernetes.io/")
+}
+
+pub fn resource_amount(name: &str, text: &str) -> Outcome {
+    let amount = amount(text)?;
+    let page = name.strip_prefix("hugepages-").and_then(|size| quantity::parse(size).ok()).filter(|size| *size > 0.0);
+    if is_extended(name) && amount.fract() != 0.0 {
+        Err(format!("a device can't be shared; write a whole number, not {}", quoted(text)))
+    } else if page.is_some_and(|page| amount % page != 0.0) {
+        Err(format!("{} is not a whole number of pages; write a multiple of the page size", quoted(text)))
+    } else if let Some(number) = text
+        .strip_suffix('m')
+        .filter(|_| matches!(name, "memory" | "ephemeral-storage") && amount > 0.0 && amount < 1024.0)
+    {
+        Err(format!("{} counts thousandths of a byte; did you mean `{number}Mi`?", quoted(text)))
+    } else {
+        Ok(())
+    }
+}
+
+pub fn exposed_resource(text: &str) -> Outcome {
+    match text.split_once('.') {
+        Some(("limits" | "requests", name))
+            if matches!(name, "cpu" | "memory" | "ephemeral-storage") || name.starts_with("hugepages-") =>
+        {
+            Ok(())
+        }
+        _ => Err(format!(
+            "{} can't be exposed; write `limits.` or `requests.` and then `cpu`, `memory` or `ephemeral-storage`",
+            quoted(text)
+        )),
+    }
+}
+
+pub fn requirements(node: &Node, report: &mut Report<'_>) {
+    let entries = |key| node.get(key).map_or(&[][..], Node::entries);
+    let limits: HashMap<_, _> = entries("limits").iter().map(|(name, limit)| (name, limit)).collect();
+    let amount = |node: &Node| quantity::parse(node.as_str()?).ok();
+    for (name, request) in entries("requests") {
+        let limit = limits.get(name);
+        let amounts = amount(request).zip(limit.and_then(|limit| amount(limit)));
+        let is_exclusive = is_extended(name) || name.starts_with("hugepages-");
+        if is_exclusive && (limit.is_none() || amounts.is_some_and(|(request, limit)| request != limit)) {
+            let message = format!("{} can't be overcommitted; give it an equal limit, or only a limit", quoted(name));
+            report.add(Rule::ConflictingFields, request.place, message);
+        } else if amounts.is_some_and(|(request, limit)| request > limit) {
+            let limit = quoted(limit.and_then(|limit| limit.as_str()).unwrap_or_default());
+            report.add(
+                Rule::ConflictingFields,
+                request.place,
+                format!("this request is above its limit of {limit}; lower it, or raise the limit"),
+            );
+        }
+    }
+    let all = || entries("limits").iter().chain(entries("requests"));
+    if let Some((_, pages)) = all().find(|(name, _)| name.starts_with("hugepages-"))
+        && !all().any(|(name, _)| name == "cpu" || name == "memory")
+    {
+        report.add(Rule::MissingField, pages.place, "huge pages need `cpu` or `memory` beside them; add one");
+    }
+}
+
+pub fn divisor(node: &Node, report: &mut Report<'_>) {
+    const BYTES: [&str; 13] = ["1", "1k", "1M", "1G", "1T", "1P", "1E", "1Ki", "1Mi", "1Gi", "1Ti", "1Pi", "1Ei"];
+    let (Some(divisor), Some(resource)) = (node.get("divisor"), node.text("resource")) else { return };
+    let allowed: &[&str] = if resource.ends_with(".cpu") { &["1m", "1"] } else { &BYTES };
+    if let Some(text) = divisor.as_str().filter(|text| *text != "0") {
+        among(allowed, text, divisor, report);
+    }
+}
+
+/// Each claim that a container uses must be one that its pod declares.
+pub fn claims(spec: &Node, report: &mut Report<'_>) {
+    unique(spec.list("resourceClaims"), "name", report);
+    let declared: HashSet<_> = spec.list("resourceClaims").iter().filter_map(|claim| claim.text("name")).collect();
+    let used = containers(spec).filter_map(|container| container.at(&["resources", "claims"])).flat_map(Node::items);
+    for name in used.filter_map(|claim| claim.get("name")) {
+        if let Some(text) = name.as_str().filter(|text| !declared.contains(text)) {
+            let message =
+                format!("no claim is named {}; declare it in `podTemplate.spec.resourceClaims`", quoted(text));
+            report.add(Rule::UnknownReference, name.place, message);
+        }
+    }
+}
