@@ -1,0 +1,273 @@
+//! Real API servers on loopback ports. Each starts once, when a test first asks for it.
+
+use std::collections::HashSet;
+use std::net::TcpStream;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::sync::{LazyLock, Mutex};
+
+use serde_json::{Value, json};
+
+use crate::daemon::{Daemon, free_ports};
+use crate::tools::{self, Run, text};
+
+pub static CURRENT: LazyLock<Cluster> = LazyLock::new(|| Cluster::start("1.34", Path::new("kube-apiserver")));
+
+pub static OLDEST: LazyLock<Cluster> =
+    LazyLock::new(|| Cluster::start("1.18", &tools::path_in("KRM_WORKLOAD_APISERVER_1_18")));
+
+/// The namespace in which Pod Security enforces, and warns of, its `restricted` level.
+const RESTRICTED: &str = "pod-security-restricted";
+
+pub struct Cluster {
+    pub version: &'static str,
+    /// `kubectl proxy`, which gives a verdict for each object at the cost of one plain request.
+    proxy: String,
+    agent: ureq::Agent,
+    kubeconfig: PathBuf,
+    namespaces: Mutex<HashSet<String>>,
+    daemons: [Daemon; 3],
+}
+
+/// What the server would have stored, and its warnings.
+pub struct Admitted {
+    pub object: Value,
+    pub warnings: Vec<String>,
+}
+
+impl Cluster {
+    fn start(version: &'static str, apiserver: &Path) -> Self {
+        let [store, peer, secure, plain] = free_ports();
+        let listens = |port| TcpStream::connect(("127.0.0.1", port)).is_ok();
+
+        let etcd = Daemon::start(Path::new("etcd"), &etcd_arguments(store, peer), &[]);
+        etcd.wait_until("etcd listens", || listens(store));
+        let server = Daemon::start(
+            apiserver,
+            &server_arguments(version, store, secure),
+            &[("tokens", "throw-away,tester,1,system:masters\n")],
+        );
+        server.wait_until("the API server listens", || listens(secure));
+        let proxy = Daemon::start(
+            Path::new("kubectl"),
+            &format!("proxy --kubeconfig kubeconfig --address 127.0.0.1 --port {plain}"),
+            &[("kubeconfig", &kubeconfig(secure, &server))],
+        );
+        proxy.wait_until("the proxy listens", || listens(plain));
+
+        let agent = ureq::Agent::config_builder().proxy(None).http_status_as_error(false).build().new_agent();
+        let url = format!("http://127.0.0.1:{plain}");
+        let serves = |path: &str| {
+            let response = agent.get(format!("{url}{path}")).call();
+            response.is_ok_and(|response| response.status().is_success())
+        };
+        server.wait_until("the API server is ready", || serves("/readyz"));
+
+        let cluster = Self {
+            version,
+            proxy: url.clone(),
+            agent: agent.clone(),
+            kubeconfig: proxy.file("kubeconfig"),
+            namespaces: Mutex::default(),
+            daemons: [proxy, server, etcd],
+        };
+        cluster.check_version();
+        for name in ["httproutes", "servicemonitors", "functionconfigs"] {
+            let path = cluster.install_definition(name);
+            cluster.daemons[1].wait_until("a CRD is served", || serves(&path));
+        }
+        cluster
+    }
+
+    fn check_version(&self) {
+        let request = self.agent.get(format!("{}/version", self.proxy));
+        let body = request.call().unwrap().body_mut().read_to_string().unwrap();
+        let wanted = format!("\"v{}.", self.version);
+        assert!(body.contains(&wanted), "not {}: {body}", self.version);
+    }
+
+    /// Creates a CRD and returns the path at which its objects will be served.
+    fn install_definition(&self, name: &str) -> String {
+        let definition = tools::documents(&tools::real(&format!("crds/{name}.yaml"))).remove(0);
+        let path = "/apis/apiextensions.k8s.io/v1/customresourcedefinitions";
+        if let Err(refusal) = self.post(path, &definition) {
+            panic!("{} refuses the CRD of {name}: {refusal}", self.version);
+        }
+        let spec = &definition["spec"];
+        let (group, version) = (text(&spec["group"]), text(&spec["versions"][0]["name"]));
+        format!("/apis/{group}/{version}/{name}")
+    }
+
+    pub fn has_pod_security(&self) -> bool {
+        self.version != "1.18"
+    }
+
+    pub fn kubectl(&self, arguments: &str, stdin: &str) -> Run {
+        let mut command = Command::new("kubectl");
+        command.arg("--kubeconfig").arg(&self.kubeconfig);
+        command.arg("--cache-dir").arg(self.kubeconfig.with_file_name("cache"));
+        command.args(arguments.split_whitespace());
+        tools::run(command, stdin)
+    }
+
+    /// Creates the object's namespace if need be, and returns its name.
+    pub fn provide_namespace<'a>(&self, object: &'a Value) -> Result<&'a str, String> {
+        let name = object["metadata"]["namespace"].as_str().filter(|name| !name.is_empty()).unwrap_or("default");
+        let mut known = self.namespaces.lock().unwrap();
+        if !known.contains(name) {
+            let mut namespace = json!({"metadata": {"name": name}});
+            if name == RESTRICTED {
+                namespace["metadata"]["labels"] = json!({
+                    "pod-security.kubernetes.io/enforce": "restricted",
+                    "pod-security.kubernetes.io/warn": "restricted",
+                });
+            }
+            match self.post("/api/v1/namespaces", &namespace) {
+                Err(refusal) if !refusal.ends_with("already exists") => return Err(refusal),
+                _ => known.insert(name.to_owned()),
+            };
+        }
+        Ok(name)
+    }
+
+    /// Asks whether the server would create the object, with strict field validation.
+    pub fn dry_run(&self, object: &Value) -> Result<Admitted, String> {
+        let namespace = self.provide_namespace(object)?;
+        let api = match text(&object["apiVersion"]) {
+            "v1" => "api/v1".to_owned(),
+            other => format!("apis/{other}"),
+        };
+        let kind = text(&object["kind"]).to_lowercase();
+        let ending = if kind.ends_with('s') { "es" } else { "s" };
+        let query = "dryRun=All&fieldValidation=Strict";
+        let path = format!("/{api}/namespaces/{namespace}/{kind}{ending}?{query}");
+        self.post(&path, object)
+    }
+
+    /// Why the object would not work as written, if it would not. A Deployment's pod is tried too,
+    /// since the server checks some fields only then.
+    pub fn objection(&self, object: &Value) -> Option<String> {
+        [Some(object.clone()), pod_of(object)].into_iter().flatten().find_map(|sent| {
+            let objection = match self.dry_run(&sent) {
+                Ok(admitted) => format!("it drops {}", dropped(&sent, &admitted.object)?),
+                Err(refusal) => refusal,
+            };
+            let name = tools::identify(&sent);
+            Some(format!("{} on {name}: {objection}", self.version))
+        })
+    }
+
+    /// What Pod Security's `restricted` level has against a Deployment and against its pod.
+    pub fn security_objections(&self, deployment: &Value) -> Vec<String> {
+        let mut deployment = deployment.clone();
+        deployment["metadata"]["namespace"] = RESTRICTED.into();
+        let pod = pod_of(&deployment).expect("a Deployment");
+        [deployment, pod]
+            .iter()
+            .flat_map(|object| match self.dry_run(object) {
+                Ok(admitted) => {
+                    let warnings = admitted.warnings.into_iter();
+                    warnings.filter(|w| w.contains("PodSecurity")).collect()
+                }
+                Err(refusal) => vec![refusal],
+            })
+            .collect()
+    }
+
+    fn post(&self, path: &str, object: &Value) -> Result<Admitted, String> {
+        let mut response = self
+            .agent
+            .post(format!("{}{path}", self.proxy))
+            .content_type("application/json")
+            .send(object.to_string())
+            .unwrap();
+        let body = response.body_mut().read_to_string().unwrap();
+        let answer: Value = serde_json::from_str(&body).map_err(|_| body)?;
+        if !response.status().is_success() {
+            return Err(text(&answer["message"]).to_owned());
+        }
+        let warnings = response.headers().get_all("warning").iter();
+        Ok(Admitted {
+            object: answer,
+            warnings: warnings.map(|warning| String::from_utf8_lossy(warning.as_bytes()).into_owned()).collect(),
+        })
+    }
+}
+
+fn etcd_arguments(store: u16, peer: u16) -> String {
+    format!(
+        "--data-dir data --unsafe-no-fsync
+         --listen-client-urls http://127.0.0.1:{store}
+         --advertise-client-urls http://127.0.0.1:{store}
+         --listen-peer-urls http://127.0.0.1:{peer}
+         --initial-advertise-peer-urls http://127.0.0.1:{peer}
+         --initial-cluster default=http://127.0.0.1:{peer}"
+    )
+}
+
+fn server_arguments(version: &str, store: u16, secure: u16) -> String {
+    // The key that the server makes for its own certificate will do to sign tokens.
+    let particular = match version {
+        "1.18" => "--insecure-port 0",
+        _ => {
+            "--service-account-issuer tests
+             --service-account-key-file certs/apiserver.key
+             --service-account-signing-key-file certs/apiserver.key"
+        }
+    };
+    // The disabled plugins look for objects that a dry run leaves uncreated or that are the user's.
+    format!(
+        "--etcd-servers http://127.0.0.1:{store} --secure-port {secure} --cert-dir certs
+         --bind-address 127.0.0.1 --advertise-address 127.0.0.1 --endpoint-reconciler-type none
+         --token-auth-file tokens --authorization-mode RBAC --service-cluster-ip-range 10.0.0.0/16
+         --disable-admission-plugins ServiceAccount,Priority,RuntimeClass --allow-privileged
+         {particular}"
+    )
+}
+
+fn kubeconfig(port: u16, server: &Daemon) -> String {
+    json!({
+        "apiVersion": "v1",
+        "kind": "Config",
+        "current-context": "tests",
+        "contexts": [{"name": "tests", "context": {"cluster": "tests", "user": "tester"}}],
+        "users": [{"name": "tester", "user": {"token": "throw-away"}}],
+        "clusters": [{"name": "tests", "cluster": {
+            "server": format!("https://127.0.0.1:{port}"),
+            "certificate-authority": server.file("certs/apiserver.crt"),
+        }}],
+    })
+    .to_string()
+}
+
+/// The pod that a Deployment's ReplicaSet would ask for.
+fn pod_of(object: &Value) -> Option<Value> {
+    if object["kind"] != "Deployment" {
+        return None;
+    }
+    let (owner, template) = (&object["metadata"], &object["spec"]["template"]);
+    let mut metadata = json!({"generateName": format!("{}-5d8f7c9b64-", text(&owner["name"]))});
+    for (field, source) in
+        [("namespace", owner), ("labels", &template["metadata"]), ("annotations", &template["metadata"])]
+    {
+        metadata[field] = source[field].clone();
+    }
+    Some(json!({"apiVersion": "v1", "kind": "Pod", "metadata": metadata, "spec": template["spec"]}))
+}
+
+/// A field that was sent and not kept. This is how a server treats a feature that is switched off,
+/// and how 1.18, which has no strict validation, treats a field that it does not know.
+fn dropped(sent: &Value, kept: &Value) -> Option<String> {
+    match sent {
+        Value::Object(fields) => {
+            fields.iter().find_map(|(key, value)| dropped(value, &kept[key]).map(|rest| format!(".{key}{rest}")))
+        }
+        Value::Array(entries) => entries
+            .iter()
+            .enumerate()
+            .find_map(|(index, entry)| dropped(entry, &kept[index]).map(|rest| format!("[{index}]{rest}"))),
+        // Go leaves zero values out.
+        _ if [json!(null), json!(false), json!(0), json!("")].contains(sent) => None,
+        _ => kept.is_null().then(String::new),
+    }
+}

@@ -1,0 +1,21 @@
+//! Tests against real Kubernetes API servers and kubectl: `cargo test --test cluster`.
+//!
+//! | Needs | Where |
+//! |---|---|
+//! | etcd, kube-apiserver 1.34, kubectl | on `PATH` |
+//! | kube-apiserver 1.18 | the file that `KRM_WORKLOAD_APISERVER_1_18` names |
+//! | other projects' CRDs and manifests | the directory that `KRM_WORKLOAD_REAL` names |
+//!
+//! A missing tool fails the tests that need it. `KRM_WORKLOAD_SEED` picks other random Workloads.
+
+mod accepted;
+mod boutique;
+mod differential;
+mod merge;
+mod shipped;
+mod strings;
+
+mod cluster;
+mod daemon;
+mod generator;
+mod tools;

@@ -1,0 +1,212 @@
+//! Running the function and kubectl, and reading what they print.
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::{env, fs};
+
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+pub struct Run {
+    pub code: Option<i32>,
+    pub stdout: String,
+    pub stderr: String,
+}
+
+impl Run {
+    #[track_caller]
+    pub fn succeeded(self) -> String {
+        assert_eq!(self.code, Some(0), "{}", self.stderr);
+        self.stdout
+    }
+}
+
+pub fn run(command: Command, stdin: &str) -> Run {
+    let program = command.get_program().to_owned();
+    let output = assert_cmd::Command::from_std(command)
+        .write_stdin(stdin)
+        .output()
+        .unwrap_or_else(|error| panic!("can't run {}: {error}", program.display()));
+    Run {
+        code: output.status.code(),
+        stdout: String::from_utf8(output.stdout).unwrap(),
+        stderr: String::from_utf8_lossy(&output.stderr).into_owned(),
+    }
+}
+
+/// Runs the product in the repository's root.
+pub fn krm_workload(arguments: &[&str], stdin: &str) -> Run {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_krm-workload"));
+    command.env_clear().current_dir(repository(""));
+    command.args(arguments);
+    run(command, stdin)
+}
+
+/// Runs `kubectl patch --local` on JSON or YAML documents. It asks no server, and gets the address
+/// of a closed port so that it can't fall back on the user's cluster.
+pub fn patch_locally(documents: &str, kind: &str, patch: &str) -> Run {
+    let [closed] = crate::daemon::free_ports();
+    let mut command = Command::new("kubectl");
+    command.args(["--kubeconfig", "/dev/null", "--server"]);
+    command.arg(format!("http://127.0.0.1:{closed}"));
+    command.args(["patch", "--local", "--filename", "-", "--output", "json"]);
+    command.args(["--type", kind, "--patch", patch]);
+    run(command, documents)
+}
+
+pub struct Fault {
+    pub field: String,
+    pub message: String,
+}
+
+/// Calls the function as a host does: the objects that it makes, or its errors.
+pub fn expand(workload: &Value, kube_version: &str) -> Result<Vec<Value>, Vec<Fault>> {
+    let input = json!({
+        "apiVersion": "config.kubernetes.io/v1",
+        "kind": "ResourceList",
+        "items": [workload],
+    });
+    let input = serde_yaml::to_string(&input).unwrap();
+    let run = krm_workload(&["--kube-version", kube_version], &input);
+    let [list] = &documents(&run.stdout)[..] else {
+        panic!("no ResourceList for {workload}: {}", run.stderr);
+    };
+    if run.code == Some(0) {
+        let items = entries(&list["items"]).iter();
+        return Ok(items.filter(|i| i["kind"] != "Workload").cloned().collect());
+    }
+    assert_eq!(run.code, Some(1), "{workload}: {}", run.stderr);
+    Err(entries(&list["results"])
+        .iter()
+        .filter(|result| result["severity"] == "error")
+        .map(|result| Fault {
+            field: text(&result["field"]["path"]).to_owned(),
+            message: text(&result["message"]).to_owned(),
+        })
+        .collect())
+}
+
+#[track_caller]
+pub fn expand_valid(workload: &Value, kube_version: &str) -> Vec<Value> {
+    match expand(workload, kube_version) {
+        Ok(objects) => objects,
+        Err(faults) => panic!("{workload} does not render: {}", describe(&faults)),
+    }
+}
+
+pub fn describe(faults: &[Fault]) -> String {
+    let lines = faults.iter().map(|f| format!("{}: {}", f.field, f.message));
+    lines.collect::<Vec<_>>().join("; ")
+}
+
+/// A Workload called `web`.
+pub fn workload(spec: Value) -> Value {
+    json!({
+        "apiVersion": "fn.kpt.dev/v1alpha1",
+        "kind": "Workload",
+        "metadata": {"name": "web"},
+        "spec": spec,
+    })
+}
+
+pub fn repository(path: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
+}
+
+pub fn path_in(variable: &str) -> PathBuf {
+    let path = env::var_os(variable).unwrap_or_else(|| panic!("{variable} is not set"));
+    fs::canonicalize(&path).unwrap_or_else(|error| panic!("{variable}: {error}"))
+}
+
+pub fn read(path: &Path) -> String {
+    fs::read_to_string(path).unwrap_or_else(|error| panic!("{}: {error}", path.display()))
+}
+
+/// A file of another project.
+pub fn real(name: &str) -> String {
+    read(&path_in("KRM_WORKLOAD_REAL").join(name))
+}
+
+/// The entries of a directory of the repository, sorted.
+pub fn list(directory: &str) -> Vec<PathBuf> {
+    let entries = fs::read_dir(repository(directory)).unwrap();
+    let mut paths: Vec<_> = entries.map(|entry| entry.unwrap().path()).collect();
+    paths.sort();
+    paths
+}
+
+/// The documents of a YAML stream that are not empty.
+pub fn documents(stream: &str) -> Vec<Value> {
+    serde_yaml::Deserializer::from_str(stream)
+        .map(|document| Value::deserialize(document).unwrap_or_else(|e| panic!("{e}:\n{stream}")))
+        .filter(|document| !document.is_null())
+        .collect()
+}
+
+pub fn yaml(document: &str) -> Value {
+    serde_yaml::from_str(document).unwrap()
+}
+
+/// A string's text; empty for anything else.
+pub fn text(value: &Value) -> &str {
+    value.as_str().unwrap_or_default()
+}
+
+/// A list's entries; none for anything else.
+pub fn entries(value: &Value) -> &[Value] {
+    value.as_array().map_or(&[], Vec::as_slice)
+}
+
+pub fn identify(object: &Value) -> String {
+    let name = text(&object["metadata"]["name"]);
+    format!("{}/{name}", text(&object["kind"]))
+}
+
+#[track_caller]
+pub fn find<'a>(objects: &'a [Value], kind: &str) -> &'a Value {
+    let found = objects.iter().find(|object| object["kind"] == kind);
+    found.unwrap_or_else(|| panic!("no {kind} was made"))
+}
+
+/// Whether the Workload asks for `profile: restricted` in the pods of this object.
+pub fn promises_restricted(workload: &Value, object: &Value) -> bool {
+    let (name, spec) = (text(&workload["metadata"]["name"]), &workload["spec"]);
+    let Some(rest) = text(&object["metadata"]["name"]).strip_prefix(name) else {
+        return false;
+    };
+    let source = match rest.strip_prefix('-') {
+        Some(component) => spec["components"].get(component),
+        None => rest.is_empty().then_some(spec),
+    };
+    let security = source.and_then(|own| own.get("security").or(spec.get("security")));
+    object["kind"] == "Deployment" && security.is_some_and(|s| s["profile"] == "restricted")
+}
+
+/// Fails with every line of `failures`, so that one run shows them all.
+#[track_caller]
+pub fn assert_none(failures: &[String]) {
+    let count = failures.len();
+    assert!(count == 0, "{count} failed:\n{}", failures.join("\n"));
+}
+
+/// Each place where two trees differ, as `PATH: OLD -> NEW`, with `null` for what is absent.
+pub fn differences(old: &Value, new: &Value) -> Vec<String> {
+    let below = |step: String, old, new| {
+        let found = differences(old, new).into_iter();
+        found.map(move |rest| format!("{step}{rest}"))
+    };
+    match (old, new) {
+        _ if old == new => Vec::new(),
+        (Value::Object(_), Value::Object(fields)) | (Value::Null, Value::Object(fields)) if !fields.is_empty() => {
+            let others = old.as_object().into_iter().flat_map(|map| map.keys());
+            let keys: BTreeSet<_> = fields.keys().chain(others).collect();
+            keys.into_iter().flat_map(|key| below(format!(".{key}"), &old[key], &new[key])).collect()
+        }
+        (Value::Array(before), Value::Array(after)) if before.len() == after.len() => {
+            let pairs = before.iter().zip(after).enumerate();
+            pairs.flat_map(|(index, (old, new))| below(format!("[{index}]"), old, new)).collect()
+        }
+        _ => vec![format!(": {old} -> {new}")],
+    }
+}
