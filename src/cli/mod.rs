@@ -17,6 +17,7 @@ use crate::finding::Finding;
 use crate::reconcile::Host;
 use crate::rule::Severity;
 use crate::settings::{Mode, Overrides};
+use crate::text::printable;
 use crate::{function, porch, yaml};
 use args::{Cli, Command, Format, PluginCli, SettingsArgs};
 use input::Input;
@@ -31,13 +32,20 @@ pub fn main() -> ExitCode {
         Ok(true) => ExitCode::SUCCESS,
         Ok(false) => ExitCode::FAILURE,
         Err(error) => match error.downcast_ref::<clap::Error>() {
-            Some(usage) => match usage.print() {
-                Ok(()) if !usage.use_stderr() => ExitCode::SUCCESS,
-                Err(_) if !usage.use_stderr() => ExitCode::FAILURE,
-                _ => ExitCode::from(USAGE_ERROR),
-            },
+            // clap quotes the arguments as they are.
+            Some(usage) => {
+                warn(
+                    &usage
+                        .render()
+                        .to_string()
+                        .split_terminator('\n')
+                        .map(|line| printable(line) + "\n")
+                        .collect::<String>(),
+                );
+                ExitCode::from(USAGE_ERROR)
+            }
             None => {
-                warn(&format!("error: {}\n", crate::text::printable(&format!("{error:#}"))));
+                warn(&format!("error: {}\n", printable(&format!("{error:#}"))));
                 ExitCode::FAILURE
             }
         },
@@ -52,7 +60,10 @@ fn dispatch() -> Result<bool> {
         let PluginCli { config_file, settings } = PluginCli::try_parse()?;
         return legacy_plugin(&config_file, &settings);
     }
-    let Cli { command, settings } = Cli::try_parse()?;
+    let Cli { command, settings } = match Cli::try_parse() {
+        Err(help) if !help.use_stderr() => return print(help.render()).map(|()| true),
+        parsed => parsed?,
+    };
     match command {
         None if io::stdin().is_terminal() => print(Cli::command().render_long_help()).map(|()| true),
         None => resource_list(&settings),
@@ -69,8 +80,23 @@ fn dispatch() -> Result<bool> {
 }
 
 fn print(text: impl Display) -> Result<()> {
-    let mut stdout = BufWriter::with_capacity(1 << 16, io::stdout().lock());
-    write!(stdout, "{text}").and_then(|()| stdout.flush()).context("cannot write the output")
+    let written = stdout().and_then(|stdout| {
+        let mut stdout = BufWriter::with_capacity(1 << 16, stdout);
+        write!(stdout, "{text}")?;
+        stdout.flush()
+    });
+    written.context("cannot write the output")
+}
+
+/// `io::Stdout` reports success when its descriptor is not open for writing, and a `File` does not.
+#[cfg(unix)]
+fn stdout() -> io::Result<impl Write> {
+    std::os::fd::AsFd::as_fd(&io::stdout()).try_clone_to_owned().map(std::fs::File::from)
+}
+
+#[cfg(not(unix))]
+fn stdout() -> io::Result<impl Write> {
+    Ok(io::stdout().lock())
 }
 
 /// If stderr is closed there is nobody to tell, and the exit code still stands.
@@ -83,10 +109,8 @@ fn overrides(args: &SettingsArgs) -> Result<Overrides<'static>> {
         std::env::var_os(KUBE_VERSION_VARIABLE).filter(|value| !value.is_empty() && args.kube_version.is_none());
     let fallback_version =
         variable.map(|value| value.to_string_lossy().parse()).transpose().map_err(|cause: String| {
-            Cli::command().error(
-                clap::error::ErrorKind::InvalidValue,
-                format!("{KUBE_VERSION_VARIABLE}: {}", crate::text::printable(&cause)),
-            )
+            Cli::command()
+                .error(clap::error::ErrorKind::InvalidValue, format!("{KUBE_VERSION_VARIABLE}: {}", printable(&cause)))
         })?;
     Ok(Overrides { kube_version: args.kube_version, fallback_version, ..Overrides::default() })
 }
@@ -184,7 +208,7 @@ fn explain(image: &str, tag: Option<&str>, paths: &[PathBuf], args: &SettingsArg
     let mut documents = parse_inputs(&inputs, args)?;
     let (settings, mut findings) = documents.settings(&overrides(args)?);
     let explanation = porch::explain(image, tag, documents.items(), &settings.default_image_prefix, &mut findings)
-        .map_err(|cause| Cli::command().error(clap::error::ErrorKind::InvalidValue, crate::text::printable(&cause)))?;
+        .map_err(|cause| Cli::command().error(clap::error::ErrorKind::InvalidValue, printable(&cause)))?;
     crate::conclude(&mut findings, &settings);
     findings.retain(Finding::is_error);
     print(explanation)?;

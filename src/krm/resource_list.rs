@@ -4,8 +4,8 @@ use std::collections::HashSet;
 
 use super::item::Item;
 use super::{FUNCTION_NAME, Reader, results};
-use crate::text::quoted;
-use crate::yaml::{Error, ListLayout, Parser, Raw, Span};
+use crate::text::{nearest, quoted};
+use crate::yaml::{Error, ListLayout, Parser, Raw, Span, slips};
 
 const API_VERSIONS: [&str; 3] =
     ["config.kubernetes.io/v1", "config.kubernetes.io/v1beta1", "config.kubernetes.io/v1alpha1"];
@@ -30,8 +30,8 @@ struct Parts {
     kind: Option<Raw>,
     config: Option<Item>,
     items: Option<(ListLayout, Vec<Item>)>,
-    /// For each result, whether it is this function's own.
-    results: Option<(ListLayout, Vec<bool>)>,
+    /// For each result that is this function's own, its position and its span.
+    results: Option<(ListLayout, Vec<(usize, Span)>)>,
 }
 
 impl ResourceList {
@@ -39,7 +39,13 @@ impl ResourceList {
         let mut parser = Parser::new(text);
         let blank = || Error::new(0, "the input is empty; pass a ResourceList on stdin, or see `krm-workload --help`");
         let start = parser.next_document()?.ok_or_else(blank)?;
-        let root = parser.open_map()?.ok_or_else(|| Error::new(start, NOT_A_RESOURCE_LIST))?;
+        // After a slip at the top, the text may still be YAML, but with another shape.
+        let slip = || {
+            slips::near(text, start).map(|(offset, cure)| {
+                Error::new(offset, format!("the input is not a ResourceList as it is written; {cure}"))
+            })
+        };
+        let root = parser.open_map()?.ok_or_else(|| slip().unwrap_or(Error::new(start, NOT_A_RESOURCE_LIST)))?;
 
         let mut parts = Parts::default();
         let mut seen = HashSet::new();
@@ -75,13 +81,15 @@ impl ResourceList {
         let absent = |name| ListLayout::absent(name, root.flow, last_key, last_value_end);
         let (items_layout, items) = parts.items.unwrap_or_else(|| (absent("items"), Vec::new()));
         let (results_layout, own) = parts.results.unwrap_or_else(|| (absent("results"), Vec::new()));
+        let alias_uses = parser.anchors.into_uses();
+        check_own_results(&own, &alias_uses)?;
         Ok(Self {
             items,
             config: parts.config,
             items_layout: items_layout.unterminated(unterminated),
             results_layout: results_layout.unterminated(unterminated),
-            stale_results: own.iter().enumerate().filter_map(|(index, own)| own.then_some(index)).collect(),
-            alias_uses: parser.anchors.into_uses(),
+            stale_results: own.into_iter().map(|(index, _)| index).collect(),
+            alias_uses,
         })
     }
 }
@@ -92,7 +100,7 @@ fn known_key(key: &Raw) -> Result<Option<&'static str>, Error> {
     let Some(text) = key.text().filter(|_| !key.is_merge_key()) else {
         return refuse("the keys of a ResourceList must be plain strings; write this one out".to_owned());
     };
-    match crate::text::nearest(text, KEYS) {
+    match nearest(text, KEYS) {
         Some(name) if text != name => {
             refuse(format!("a ResourceList has no field {}; did you mean `{name}`?", quoted(text)))
         }
@@ -104,7 +112,7 @@ fn check_type(parts: &Parts, start: usize) -> Result<(), Error> {
     let offset = |field: &Option<Raw>| field.as_ref().map_or(start, |value| value.span.start());
     match parts.kind.as_ref().and_then(Raw::text) {
         Some(kind) if kind == "ResourceList" => {}
-        Some(kind) if kind.eq_ignore_ascii_case("ResourceList") => {
+        Some(kind) if nearest(kind, ["ResourceList"]).is_some() => {
             return Err(Error::new(
                 offset(&parts.kind),
                 format!("the kind is {}; write exactly `ResourceList`", quoted(kind)),
@@ -138,7 +146,7 @@ fn read_items(
     Ok((layout(key, span, opened.flow, in_flow, items.iter().map(|item| item.span).collect()), items))
 }
 
-fn read_results(parser: &mut Parser<'_>, key: Span, in_flow: bool) -> Result<(ListLayout, Vec<bool>), Error> {
+fn read_results(parser: &mut Parser<'_>, key: Span, in_flow: bool) -> Result<(ListLayout, Vec<(usize, Span)>), Error> {
     let Some(opened) = parser.open_list()? else {
         let value = parser.node()?;
         let layout =
@@ -150,8 +158,23 @@ fn read_results(parser: &mut Parser<'_>, key: Span, in_flow: bool) -> Result<(Li
         let author = result.get("tags").and_then(|tags| tags.get(results::AUTHOR_TAG)).and_then(Raw::text);
         Ok((result.span, author.is_some_and(|author| author == FUNCTION_NAME)))
     })?;
-    let (spans, own) = results.into_iter().unzip();
+    let own = results.iter().enumerate().filter_map(|(index, (span, own))| own.then_some((index, *span))).collect();
+    let spans = results.into_iter().map(|(span, _)| span).collect();
     Ok((layout(key, span, opened.flow, in_flow, spans), own))
+}
+
+/// This function's results are replaced, which would leave an alias to one of them without its anchor.
+fn check_own_results(own: &[(usize, Span)], alias_uses: &[(usize, usize)]) -> Result<(), Error> {
+    let is_inside = |offset: usize| {
+        let next = own.partition_point(|(_, span)| span.end() < offset);
+        own.get(next).is_some_and(|(_, span)| span.start() <= offset)
+    };
+    match alias_uses.iter().find(|(anchor, alias)| is_inside(*anchor) && !is_inside(*alias)) {
+        Some((_, alias)) => {
+            Err(Error::new(*alias, "this alias points into a result of an earlier run; write its value out"))
+        }
+        None => Ok(()),
+    }
 }
 
 fn layout(key: Span, span: Span, flow: bool, in_flow: bool, entries: Vec<Span>) -> ListLayout {

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::patch::cannot_edit;
+use super::scan::{after_colon, dash_line, end_of_block, end_of_flow_entry, has_property, indentation, next_token};
 use super::source::{line_start, newline_of, next_line};
 use super::{EntryStyle, Error, Patch, Span};
 
@@ -101,74 +102,75 @@ impl ListLayout {
         }
         match (&self.form, self.style(source)) {
             (&Form::Block { key }, EntryStyle::Block { column, .. }) => {
-                let lines = self.block_lines(source, key, column).ok_or_else(|| cannot_edit(key.start()))?;
-                let survivors = lines.len() - edit.replaced.values().filter(|texts| texts.is_empty()).count();
-                if survivors == 0 && edit.appended.is_empty() {
-                    patch.insert(after_colon(source, key)?, " []");
-                }
-                let last_stays = !edit.replaced.contains_key(&lines.len().saturating_sub(1));
-                for (index, texts) in edit.replaced {
-                    patch.replace(*lines.get(index).ok_or_else(|| cannot_edit(key.start()))?, texts.concat());
-                }
-                if let Some(last) = lines.last().filter(|_| !edit.appended.is_empty()) {
-                    let offset = if self.unterminated && last_stays && last.end() == source.len() {
-                        last.start()
-                    } else {
-                        last.end()
-                    };
-                    patch.insert_lines(offset, edit.appended);
-                }
+                self.edit_block(source, key, column, edit, patch)
             }
             (&Form::Flow { span }, _) => {
-                self.edit_flow(source, span, edit, patch).ok_or_else(|| cannot_edit(span.start()))?
+                self.edit_flow(source, span, edit, patch).ok_or_else(|| cannot_edit(span.start()))
             }
-            (&Form::Empty { key, value, .. }, style) => {
-                let colon = after_colon(source, key)?;
-                let end = value.end().max(colon);
-                // A comment between the key and its `[]` stays.
-                let between = source.get(colon..value.start()).unwrap_or_default();
-                let old = if between.contains('#') { value } else { Span::new(colon, end) };
-                if let EntryStyle::Block { .. } = style {
-                    if between.contains(['&', '!']) {
-                        return Err(cannot_edit(colon));
-                    }
-                    patch.remove(old);
-                    patch.insert_lines(next_line(source, end), edit.appended);
-                } else {
-                    patch.replace(old, format!(" [{}]", edit.appended.join(",")));
-                }
-            }
+            (&Form::Empty { key, value, .. }, style) => fill(source, key, value, style, edit.appended, patch),
             (&Form::Absent { name, last_key, last_value_end, .. }, EntryStyle::Block { column, newline }) => {
+                // A key after `?` need not stand in the map's column.
+                after_colon(source, last_key)?;
                 let offset = if self.unterminated {
                     line_start(source, last_key.start())
                 } else {
                     end_of_block(source, last_value_end, column)
                 };
                 let key = format!("{}{name}:{newline}", " ".repeat(column));
-                patch.insert_lines(offset, [key].into_iter().chain(edit.appended));
+                patch.insert_key(offset, [key].into_iter().chain(edit.appended), false);
+                Ok(())
             }
             (&Form::Absent { name, last_value_end, .. }, _) => {
-                patch.insert(
-                    separator_after(source, last_value_end),
-                    format!(",\"{name}\":[{}]", edit.appended.join(",")),
-                );
+                let end = end_of_flow_entry(source, last_value_end);
+                let text = format!("{}\"{name}\":[{}]", comma(end > last_value_end), edit.appended.join(","));
+                patch.insert_key(end, [text], true);
+                Ok(())
             }
-            (&(Form::Fixed { span } | Form::Block { key: span }), _) => return Err(cannot_edit(span.start())),
+            (&(Form::Fixed { span } | Form::Block { key: span }), _) => Err(cannot_edit(span.start())),
+        }
+    }
+
+    fn edit_block(
+        &self,
+        source: &str,
+        key: Span,
+        column: usize,
+        edit: ListEdit,
+        patch: &mut Patch,
+    ) -> Result<(), Error> {
+        let colon = after_colon(source, key)?;
+        let removals = edit.replaced.values().filter(|texts| texts.is_empty()).count();
+        let only_removes = removals == edit.replaced.len() && edit.appended.is_empty();
+        let lines = self.block_lines(source, key, column, only_removes).ok_or_else(|| cannot_edit(key.start()))?;
+        if only_removes && removals == lines.len() {
+            if has_property(source, colon) {
+                return Err(cannot_edit(colon));
+            }
+            patch.insert(colon, " []");
+        }
+        let last_stays = !edit.replaced.contains_key(&lines.len().saturating_sub(1));
+        for (index, texts) in edit.replaced {
+            patch.replace(*lines.get(index).ok_or_else(|| cannot_edit(key.start()))?, texts.concat());
+        }
+        if let Some(last) = lines.last() {
+            let must_stay_last = self.unterminated && last_stays && last.end() == source.len();
+            patch.insert_lines(if must_stay_last { last.start() } else { last.end() }, edit.appended);
         }
         Ok(())
     }
 
     /// The whole lines of each entry: from its dash to the end of its foot comments.
     /// A comment in the dash's own column may be about any neighbour, so it belongs to none.
-    fn block_lines(&self, source: &str, key: Span, column: usize) -> Option<Vec<Span>> {
-        // Blank lines may be part of a block scalar, of this entry or of the one before it.
+    fn block_lines(&self, source: &str, key: Span, column: usize, only_removes: bool) -> Option<Vec<Span>> {
+        // Blank lines would become part of a block scalar before them, in an old entry or a new one.
         let is_one_line = |entry: &Span| {
-            let line = source.get(line_start(source, entry.start())..entry.end()).unwrap_or_default();
-            let (before, text) =
-                line.split_at_checked(line.len().saturating_sub(entry.range().len())).unwrap_or_default();
-            before.trim_ascii() == "-" && !text.contains(['\n', '\r']) && !text.contains(": ")
+            let before = source.get(line_start(source, entry.start())..entry.start()).unwrap_or_default();
+            let line_end = next_line(source, entry.start());
+            before.trim_ascii() == "-"
+                && entry.end() <= line_end
+                && next_token(source, entry.end()) >= end_of_block(source, entry.end(), column)
         };
-        let blanks_are_free = self.entries.iter().all(is_one_line);
+        let blanks_are_free = only_removes && self.entries.iter().all(is_one_line);
         let mut after = key.end();
         let lines = self.entries.iter().map(|entry| {
             let start = dash_line(source, after).filter(|line| indentation(source, *line) == column)?;
@@ -188,7 +190,7 @@ impl ListLayout {
         let mut end = span.start() + 1;
         for (index, entry) in self.entries.iter().enumerate() {
             let start = next_token(source, comma_before.map_or(end, |comma| comma + 1));
-            end = separator_after(source, entry.end().max(start));
+            end = end_of_flow_entry(source, entry.end().max(start));
             let comma_after = Some(next_token(source, end)).filter(|at| source.as_bytes().get(*at) == Some(&b','));
             match edit.replaced.remove(&index) {
                 Some(texts) if texts.is_empty() => {
@@ -208,65 +210,40 @@ impl ListLayout {
             comma_before = comma_after;
         }
         if !edit.appended.is_empty() {
-            patch.insert(end, format!("{}{}", if any_kept { "," } else { "" }, edit.appended.join(",")));
+            let separator = if any_kept { comma(self.entries.last().is_some_and(|last| last.end() < end)) } else { "" };
+            patch.insert(end, format!("{separator}{}", edit.appended.join(",")));
         }
         (end < span.end()).then_some(())
     }
 }
 
-fn after_colon(source: &str, key: Span) -> Result<usize, Error> {
-    let colon = next_token(source, key.end());
-    let own_line = source.get(key.end()..colon).is_some_and(|gap| !gap.contains(['\n', '\r']));
-    (own_line && source.as_bytes().get(colon) == Some(&b':'))
-        .then_some(colon + 1)
-        .ok_or_else(|| cannot_edit(key.start()))
-}
-
-fn indentation(source: &str, line: usize) -> usize {
-    source.get(line..).unwrap_or_default().bytes().take_while(|byte| *byte == b' ').count()
-}
-
-/// The start of each line after the one that holds `offset`, with its text.
-fn lines_after(source: &str, offset: usize) -> impl Iterator<Item = (usize, &str)> {
-    let mut start = next_line(source, offset);
-    std::iter::from_fn(move || {
-        let line = start..next_line(source, start);
-        start = line.end;
-        Some((line.start, source.get(line).filter(|text| !text.is_empty())?))
-    })
-}
-
-/// The first later line that starts with a dash.
-fn dash_line(source: &str, after: usize) -> Option<usize> {
-    lines_after(source, after).find(|(_, text)| text.trim_ascii_start().starts_with('-')).map(|(start, _)| start)
-}
-
-/// The first later line that has text at or left of `column`. Blank lines before it may be
-/// part of a block scalar, so they count as part of the block.
-fn end_of_block(source: &str, content_end: usize, column: usize) -> usize {
-    lines_after(source, content_end)
-        .find(|(start, text)| !text.trim_ascii().is_empty() && indentation(source, *start) <= column)
-        .map_or(source.len(), |(start, _)| start)
-}
-
-/// The first byte at or after `offset` that is neither blank nor in a comment.
-fn next_token(source: &str, mut offset: usize) -> usize {
-    loop {
-        match source.as_bytes().get(offset) {
-            Some(b'#') => offset = next_line(source, offset),
-            Some(byte) if byte.is_ascii_whitespace() => offset += 1,
-            _ => return offset,
-        }
+/// Puts entries in the place of a null or `[]`.
+fn fill(
+    source: &str,
+    key: Span,
+    value: Span,
+    style: EntryStyle,
+    entries: Vec<String>,
+    patch: &mut Patch,
+) -> Result<(), Error> {
+    let colon = after_colon(source, key)?;
+    if has_property(source, colon) {
+        return Err(cannot_edit(colon));
     }
+    let end = value.end().max(colon);
+    // A comment between the key and its `[]` stays.
+    let has_comment = source.get(colon..value.start()).is_some_and(|between| between.contains('#'));
+    let old = if has_comment { value } else { Span::new(colon, end) };
+    if let EntryStyle::Block { column, .. } = style {
+        patch.remove(old);
+        patch.insert_lines(end_of_block(source, end, column), entries);
+    } else {
+        patch.replace(old, format!(" [{}]", entries.join(",")));
+    }
+    Ok(())
 }
 
-/// The end of a flow entry. An empty value leaves its `:`, anchor or tag after the content.
-fn separator_after(source: &str, mut end: usize) -> usize {
-    loop {
-        let token = next_token(source, end);
-        match source.get(token..).and_then(|rest| rest.chars().next()) {
-            Some(',' | ']' | '}') | None => return end,
-            Some(c) => end = token + c.len_utf8(),
-        }
-    }
+/// Right after a `:` or a tag, some readers take a comma for more of the same.
+fn comma(after_empty_value: bool) -> &'static str {
+    if after_empty_value { " ," } else { "," }
 }

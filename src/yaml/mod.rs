@@ -10,6 +10,8 @@ mod parser;
 mod patch;
 mod raw;
 pub mod scalar;
+mod scan;
+pub mod slips;
 mod source;
 mod tree;
 mod write;

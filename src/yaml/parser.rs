@@ -243,18 +243,13 @@ pub(super) fn too_deep(offset: usize) -> Error {
 
 fn syntax_error(source: &str, error: &ScanError) -> Error {
     let offset = error.marker().byte_offset().unwrap_or(source.len());
-    let line =
-        source.get(super::line_start(source, offset)..super::source::next_line(source, offset)).unwrap_or_default();
-    let indentation = line.strip_suffix(line.trim_start()).unwrap_or_default();
-    let cure = match error.kind() {
+    let (offset, cure) = match error.kind() {
         ErrorKind::RecursionLimitExceeded => return too_deep(offset),
-        ErrorKind::UnknownAnchor => "define the anchor before its alias, or quote a value that starts with `*`",
-        _ if indentation.contains('\t') => "indent with spaces, not tabs",
-        _ if !indentation.is_ascii() => "indent with plain spaces, not no-break or other Unicode spaces",
-        _ if ["<<<<<<<", "=======", ">>>>>>>"].iter().any(|mark| line.starts_with(mark)) => {
-            "resolve the merge conflict"
+        ErrorKind::UnknownAnchor => {
+            (offset, "define the anchor before its alias, or quote a value that starts with `*`")
         }
-        _ => "check the indentation, quotes and brackets here and on the lines above",
+        _ => super::slips::near(source, offset)
+            .unwrap_or((offset, "check the indentation, quotes and brackets here and on the lines above")),
     };
     Error::new(offset, format!("not valid YAML: {}; {cure}", error.info()))
 }

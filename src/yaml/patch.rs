@@ -10,12 +10,14 @@ struct Replacement {
     span: Span,
     text: String,
     starts_a_line: bool,
+    /// It adds a key, and so must follow what is added to the value of the key before it.
+    is_key: bool,
 }
 
 impl Patch {
     /// Insertions at one offset keep the order in which they were made.
     pub(super) fn replace(&mut self, span: Span, text: impl Into<String>) {
-        self.0.push(Replacement { span, text: text.into(), starts_a_line: false });
+        self.0.push(Replacement { span, text: text.into(), starts_a_line: false, is_key: false });
     }
 
     pub(super) fn insert(&mut self, offset: usize, text: impl Into<String>) {
@@ -24,7 +26,14 @@ impl Patch {
 
     /// Inserts whole lines, at the start of a line or at the end of the text.
     pub(super) fn insert_lines(&mut self, offset: usize, texts: impl IntoIterator<Item = String>) {
-        self.0.extend(texts.into_iter().map(|text| Replacement { span: Span::at(offset), text, starts_a_line: true }));
+        let span = Span::at(offset);
+        self.0.extend(texts.into_iter().map(|text| Replacement { span, text, starts_a_line: true, is_key: false }));
+    }
+
+    /// Inserts a key of a map with its value: whole lines, unless the map is in braces.
+    pub(super) fn insert_key(&mut self, offset: usize, texts: impl IntoIterator<Item = String>, in_flow: bool) {
+        let (span, starts_a_line) = (Span::at(offset), !in_flow);
+        self.0.extend(texts.into_iter().map(|text| Replacement { span, text, starts_a_line, is_key: true }));
     }
 
     pub(super) fn remove(&mut self, span: Span) {
@@ -37,9 +46,9 @@ impl Patch {
 
     /// Orders the replacements, and refuses any that overlap or miss the text.
     pub fn finish(mut self, source: &str) -> Result<Self, Error> {
-        self.0.sort_by_key(|replacement| replacement.span);
+        self.0.sort_by_key(|replacement| (replacement.span, replacement.is_key));
         let (mut done, mut mid_line) = (0, false);
-        for Replacement { span, text, starts_a_line } in &mut self.0 {
+        for Replacement { span, text, starts_a_line, .. } in &mut self.0 {
             let kept = source.get(done..span.start()).filter(|_| source.is_char_boundary(span.end()));
             let kept = kept.ok_or_else(|| cannot_edit(span.start()))?;
             let ends_mid_line = |text: &str| text.bytes().last().map(|last| !matches!(last, b'\n' | b'\r'));
@@ -71,6 +80,6 @@ impl Patch {
 pub(super) fn cannot_edit(offset: usize) -> Error {
     Error::new(
         offset,
-        "this can't be edited safely; write it as a plain list under its key, with no anchor, alias or `?`",
+        "this can't be edited safely; write it as a plain list under its key, with no anchor, alias, tag or `?`",
     )
 }
