@@ -26,6 +26,7 @@ fn in_line(line: &str) -> Option<(usize, &'static str)> {
         _ if ["<<<<<<<", "=======", ">>>>>>>"].iter().any(|mark| line.starts_with(mark)) => {
             "resolve the merge conflict"
         }
+        _ if line.starts_with('\u{feff}') => "remove the byte order mark that joining files left here",
         _ if line.starts_with("```") => "remove the Markdown code fence",
         _ if text.starts_with("//") => "remove the `//` comment",
         Some((_, value)) if value.starts_with(is_odd_space) => {
