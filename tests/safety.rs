@@ -115,6 +115,19 @@ fn defaults_for_many_components_are_refused() {
 }
 
 #[test]
+fn a_long_name_or_path_is_not_copied_into_every_result_and_object() {
+    let long = "a".repeat(100_000);
+    let fields = repeated(100, |index| format!("c{index}: {{}}"));
+    let faulty = workload(&format!("{{image: 'a:1', {fields}}}"));
+    let sound = workload(&format!("{{image: 'a:1', components: {{{fields}}}}}"));
+    for item in [faulty.replace("web", &long), sound.replace("web.yaml", &format!("{long}/web.yaml"))] {
+        let run = capped_function(&resource_list(&[&item]));
+        assert_eq!(run.code, 1);
+        assert!(run.stdout.len() < item.len() * 3, "{} bytes became {}", item.len(), run.stdout.len());
+    }
+}
+
+#[test]
 fn aliases_in_foreign_items_are_not_followed() {
     let user =
         "{apiVersion: v1, kind: Secret, metadata: {name: a, labels: *a30 , annotations: {a: *a30 }}, data: *a30 }";

@@ -136,3 +136,12 @@ fn the_kinds_of_other_functions_pass_untouched() {
         }
     }
 }
+
+#[test]
+fn a_typo_in_the_kind_is_named() {
+    for sample in [YAML, JSON, DOCUMENTS] {
+        for typo in ["Worklaod", "Workloads", "Workload."] {
+            sample.assert_refused(sample.with("Workload", typo), "write exactly `kind: Workload`");
+        }
+    }
+}
