@@ -189,3 +189,9 @@ fn every_example_renders_without_a_warning() {
     assert_eq!(names(&run).iter().filter(|name| name.starts_with("Deployment/")).count(), 9);
     assert_eq!(run.stderr, "");
 }
+
+#[test]
+fn the_committed_schema_is_current() {
+    let is_current = run_in(&[], &["schema"]).stdout == include_str!("../fn-config/schema.json");
+    assert!(is_current, "run `cargo run -- schema > fn-config/schema.json`");
+}

@@ -1,6 +1,7 @@
 //! The function under its real hosts. Run with `cargo test --test hosts`, as root.
 //!
-//! Needs git, kpt, kustomize, kubectl, podman and runc on `PATH`, and `KRM_WORKLOAD_REAL` set to
+//! Needs git, kpt, kustomize, kubectl, podman and runc on `PATH`, Debian's python3-jsonschema, and
+//! `KRM_WORKLOAD_REAL` set to
 //! the directory with Porch's own FunctionConfigs. A missing tool fails its tests; none is skipped.
 
 mod checkout;
@@ -12,4 +13,5 @@ mod kustomize;
 mod objects;
 mod porch;
 mod sandbox;
+mod schema;
 mod walkthroughs;

@@ -1,10 +1,9 @@
-//! `fn-config/schema.json` is current, and an independent validator agrees with it.
+//! An independent validator agrees with `fn-config/schema.json`.
 
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use assert_cmd::cargo::cargo_bin_cmd;
-use jsonschema::Validator;
+use assert_cmd::Command;
 use serde_json::{Value, json};
 
 fn fn_config(path: &str) -> PathBuf {
@@ -15,17 +14,14 @@ fn read(path: &Path) -> Value {
     serde_yaml::from_str(&fs::read_to_string(path).unwrap()).unwrap()
 }
 
-fn validator() -> Validator {
-    jsonschema::validator_for(&read(&fn_config("schema.json"))).unwrap()
-}
-
-#[test]
-fn the_committed_schema_is_current() {
-    let run = cargo_bin_cmd!("krm-workload").arg("schema").assert().success();
-    assert!(
-        run.get_output().stdout == fs::read(fn_config("schema.json")).unwrap(),
-        "run `cargo run -- schema > fn-config/schema.json`"
-    );
+/// What Python's `jsonschema` has against a document; empty if it is valid.
+fn objections(document: &Value) -> String {
+    let mut validator = Command::new("/usr/bin/python3");
+    validator.args(["-m", "jsonschema", "--error-format", "refused: {error.message}\n"]).arg(fn_config("schema.json"));
+    let output = validator.write_stdin(document.to_string()).output().unwrap();
+    let stderr = String::from_utf8(output.stderr).unwrap();
+    assert!(output.status.success() || stderr.contains("refused: "), "the validator did not run: {stderr}");
+    if output.status.success() { String::new() } else { stderr }
 }
 
 #[test]
@@ -46,17 +42,13 @@ fn every_example_is_accepted() {
         .map(fn_config),
     );
 
-    let validator = validator();
     for file in files {
-        if let Err(error) = validator.validate(&read(&file)) {
-            panic!("{}: {error}", file.display());
-        }
+        assert_eq!(objections(&read(&file)), "", "{}", file.display());
     }
 }
 
 #[test]
 fn a_misspelt_field_is_refused_at_any_depth() {
-    let validator = validator();
     for (file, parent, field, typo) in [
         ("examples/web.yaml", "", "spec", "specs"),
         ("examples/web.yaml", "/spec", "probes", "probe"),
@@ -71,13 +63,12 @@ fn a_misspelt_field_is_refused_at_any_depth() {
         let fields = document.pointer_mut(parent).unwrap().as_object_mut().unwrap();
         let value = fields.remove(field).unwrap();
         fields.insert(typo.to_owned(), value);
-        assert!(!validator.is_valid(&document), "{file}: {parent}/{typo}");
+        assert_ne!(objections(&document), "", "{file}: {parent}/{typo}");
     }
 }
 
 #[test]
 fn a_wrong_value_is_refused() {
-    let validator = validator();
     for (pointer, value) in [
         ("/kind", json!("Deployment")),
         ("/spec/security/profile", json!("strict")),
@@ -85,6 +76,6 @@ fn a_wrong_value_is_refused() {
     ] {
         let mut document = read(&fn_config("examples/web.yaml"));
         *document.pointer_mut(pointer).unwrap() = value;
-        assert!(!validator.is_valid(&document), "{pointer}");
+        assert_ne!(objections(&document), "", "{pointer}");
     }
 }
