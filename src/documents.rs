@@ -179,11 +179,9 @@ impl fmt::Display for Outcome<'_> {
                 objects.iter().try_for_each(|object| write!(f, "---\n{object}"))?;
             } else if let Some(text) = texts.get(source).filter(|_| *is_printed) {
                 let document: String = self.patches.get(source).unwrap_or(&unchanged).pieces(text, *span).collect();
-                let body = document
-                    .trim_start_matches(' ')
-                    .strip_prefix("\r\n")
-                    .or(document.strip_prefix('\n'))
-                    .unwrap_or(&document);
+                // The rest of the marker's line is dropped if it is blank.
+                let rest = document.trim_start_matches([' ', '\t']);
+                let body = rest.strip_prefix("\r\n").or(rest.strip_prefix('\n')).unwrap_or(&document);
                 write!(f, "---\n{body}{}", if body.ends_with('\n') { "" } else { "\n" })?;
             }
         }

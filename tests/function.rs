@@ -177,3 +177,11 @@ fn a_workload_inside_a_list_does_not_pass_silently() {
     let list = format!("{{apiVersion: v1, kind: List, items: [{}]}}", workload("{image: 'app:1'}"));
     assert_eq!(function(&resource_list(&[list])).findings(), ["warning workload-in-list items[0]"]);
 }
+
+#[test]
+fn a_kptfile_is_read_leniently_but_for_duplicate_keys() {
+    let kptfile = |rest: &str| resource_list(&[format!("{{apiVersion: kpt.dev/v1, kind: Kptfile, {rest}}}")]);
+    let odd = kptfile("status: {stderr: !!binary /w==, results: 1}, pipeline: {mutators: [null, {image: [a]}]}");
+    assert_eq!(run(binary().write_stdin(odd.clone())).stdout, odd);
+    assert_eq!(function(&kptfile("pipeline: {}, pipeline: {}")).findings(), ["error duplicate-key pipeline"]);
+}

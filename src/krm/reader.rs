@@ -118,7 +118,10 @@ impl Reader {
     fn tree(&mut self, root: Reached<'_>, anchors: &Anchors, subject: &Subject) -> Result<Box<Tree>, Error> {
         let (tree, flaws) = Expander::new(anchors, &mut self.aliases).tree(root)?;
         let mut report = Report::new(subject, &tree.places, &mut self.findings);
-        for (rule, place, message) in flaws {
+        // kpt writes a function's stderr into the Kptfile's `status`, with whatever tags that takes.
+        for (rule, place, message) in
+            flaws.into_iter().filter(|(rule, ..)| *rule == Rule::DuplicateKey || subject.kind != "Kptfile")
+        {
             report.add_at_key(rule, place, message);
         }
         Ok(Box::new(tree))
