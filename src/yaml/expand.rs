@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use smol_str::SmolStr;
 
-use super::parser::too_deep;
+use super::events::too_deep;
 use super::raw::{Anchors, Kind, Raw, Style};
 use super::tree::{Node, Place, Places, Position, Tree, Value};
 use super::{Error, Span};

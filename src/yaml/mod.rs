@@ -4,10 +4,12 @@
 //! [`Raw`] nodes, which mirror the source. A resource that the function reads is then expanded into
 //! a [`Tree`], with aliases and merge keys resolved. Changes are [`Patch`]es to the original bytes.
 
+mod events;
 mod expand;
 mod list;
 mod parser;
 mod patch;
+mod quick;
 mod raw;
 pub mod scalar;
 mod scan;
