@@ -51,6 +51,7 @@ fn check_for(owner: &str, field: &str) -> Option<Check> {
         }
         ("PodOS", "name") => Among(&["linux", "windows"]),
         ("HostAlias", "ip") | ("PodDNSConfig", "nameservers") => Text(format::ip_address),
+        ("PodDNSConfig", "searches") => Text(format::search_domain),
         ("HostAlias", "hostnames") => Text(format::dns_subdomain),
         ("PodReadinessGate", "conditionType") | ("PodSchedulingGate", "name") => Text(format::qualified_name),
 
@@ -141,13 +142,16 @@ fn check_for(owner: &str, field: &str) -> Option<Check> {
         }
         ("AzureDiskVolumeSource", "cachingMode") => Among(&["None", "ReadOnly", "ReadWrite"]),
         ("AzureDiskVolumeSource", "kind") => Among(&["Shared", "Dedicated", "Managed"]),
+        ("FlockerVolumeSource", "datasetName") => Text(path_segment),
         ("ISCSIVolumeSource", "iqn" | "initiatorName") => Text(volume::iscsi_name),
         ("StorageOSVolumeSource", "volumeName" | "volumeNamespace") => OptionalText(format::dns_label),
         ("PersistentVolumeClaimSpec", "accessModes") => {
             Among(&["ReadWriteOnce", "ReadOnlyMany", "ReadWriteMany", "ReadWriteOncePod"])
         }
         ("PersistentVolumeClaimSpec", "volumeMode") => Among(&["Filesystem", "Block"]),
-        ("PersistentVolumeClaimSpec", "storageClassName") => OptionalText(format::dns_subdomain),
+        ("PersistentVolumeClaimSpec", "storageClassName" | "volumeAttributesClassName") => {
+            OptionalText(format::dns_subdomain)
+        }
 
         ("Toleration", "key") => OptionalText(format::qualified_name),
         ("Toleration", "value") | ("LabelSelectorRequirement", "values") => Text(format::label_value),

@@ -137,6 +137,13 @@ pub fn ip_address(text: &str) -> Outcome {
     demand(text.parse::<IpAddr>().is_ok(), text, "IP address", "write one such as `10.0.0.1`")
 }
 
+pub fn search_domain(text: &str) -> Outcome {
+    let is_part = |part: &str| is_word(part.strip_prefix('_').unwrap_or(part), b"-_", u8::is_ascii_lowercase);
+    let domain = text.strip_suffix('.').unwrap_or(text);
+    demand(text == "." || domain.split('.').all(is_part), text, "domain", SUBDOMAIN_CURE)?;
+    at_most(253, domain, "domain")
+}
+
 pub fn cidr(text: &str) -> Outcome {
     let fits = |(address, bits): (&str, &str)| {
         let most = if address.parse::<IpAddr>().ok()?.is_ipv4() { 32 } else { 128 };

@@ -21,7 +21,11 @@ pub fn parse(text: &str) -> Result<f64, String> {
             .find(|(name, _)| **name == suffix)
             .and_then(|(_, power)| Some(number.parse::<f64>().ok()? * KIBI.powi(power))),
     };
-    amount.filter(|amount: &f64| amount.is_finite()).ok_or_else(|| {
+    // The server rounds up, so an amount that is too small for a float is still not zero.
+    let is_zero = !number.contains(|c| matches!(c, '1'..='9'));
+    let amount =
+        amount.map(|amount: f64| if amount == 0.0 && !is_zero { f64::MIN_POSITIVE.copysign(amount) } else { amount });
+    amount.filter(|amount| amount.is_finite()).ok_or_else(|| {
         let first = suffix.trim_start().get(..1).unwrap_or_default();
         match BINARY.iter().find(|name| name.get(..1).is_some_and(|letter| letter.eq_ignore_ascii_case(first))) {
             Some(unit) if number.parse::<f64>().is_ok() => {

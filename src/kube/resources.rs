@@ -28,7 +28,11 @@ pub fn positive_amount(text: &str) -> Outcome {
 pub fn resource_name(name: &str) -> Outcome {
     const STANDARD: [&str; 3] = ["cpu", "memory", "ephemeral-storage"];
     match name.strip_prefix("hugepages-") {
-        Some(size) => positive_amount(size),
+        Some(size) => {
+            format::qualified_name(name)?;
+            let bytes = quantity::parse(size)?;
+            format::demand(bytes > 0.0 && bytes.fract() == 0.0, size, "page size", "write one such as `2Mi`")
+        }
         None if STANDARD.contains(&name) => Ok(()),
         // A quota counts the resource under this prefix, and that must be a valid name too.
         None if is_extended(name) && name.find('/') > Some(253 - "requests.".len()) => {

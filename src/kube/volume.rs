@@ -68,10 +68,20 @@ pub fn check(owner: &str, node: &Node, report: &mut Report<'_>) {
         "VolumeResourceRequirements" => storage_request(node, report),
         "PersistentVolumeClaimTemplate" => claim_metadata(node, report),
         "PersistentVolumeClaimSpec" => access_modes(node, report),
+        "TypedLocalObjectReference" | "TypedObjectReference" if node.text("kind") != Some("PersistentVolumeClaim") => {
+            needs("apiGroup", "a source that is no `PersistentVolumeClaim`", node, report);
+        }
         "AzureDiskVolumeSource" => disk_uri(node, report),
         "FlockerVolumeSource" => exactly_one(&["datasetName", "datasetUUID"], node, report),
         "FCVolumeSource" => {
             exactly_one(&["targetWWNs", "wwids"], node, report);
+            for list in ["targetWWNs", "wwids"]
+                .iter()
+                .filter_map(|field| node.get(field))
+                .filter(|list| list.items().is_empty())
+            {
+                report.add(Rule::MissingField, list.place, "this list is empty; add an entry");
+            }
             if node.get("targetWWNs").is_some() {
                 needs("lun", "`targetWWNs`", node, report);
             }

@@ -63,6 +63,9 @@ pub fn ingress(component: &Component<'_>, ports: &Ports<'_>, cx: &mut Context<'_
         let message = "this looks like a regular expression, but is matched literally; set `pathType: ImplementationSpecific` if your controller takes one";
         cx.report.add(Rule::RegexPath, path.place, message);
     }
+    for path in paths.iter().filter(|path| !is_posix_regex(&path.path)) {
+        cx.require_version(19, "a path that is no POSIX regular expression", path.place);
+    }
     let size = (paths.len() * 8, paths.iter().map(|path| path.path.len()).sum());
     cx.affords(hosts.len().saturating_sub(1), size, place).then(|| Ingress {
         class_name: spec.class_name.as_ref().map(|class| class.0.clone()),
@@ -164,6 +167,23 @@ fn paths(
 
 fn looks_like_regex(path: &str) -> bool {
     path.contains(['*', '(', '[', '{', '|', '^', '$', '?', '\\']) || path.contains(".+")
+}
+
+/// Kubernetes 1.18 compiles every path. This looks for open brackets and for Perl's classes.
+fn is_posix_regex(path: &str) -> bool {
+    let (mut bytes, mut depth) = (path.bytes().peekable(), 0_usize);
+    while let Some(byte) = bytes.next() {
+        match byte {
+            b'\\' if bytes.next().is_none_or(|escaped| escaped.is_ascii_alphabetic()) => return false,
+            b'[' if !bytes.by_ref().skip(1).any(|byte| byte == b']') => return false,
+            b'(' if bytes.peek() == Some(&b'?') => return false,
+            b'(' => depth += 1,
+            b')' if depth == 0 => return false,
+            b')' => depth -= 1,
+            _ => {}
+        }
+    }
+    depth == 0
 }
 
 fn route_path(path: &Path) -> Outcome {

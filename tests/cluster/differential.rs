@@ -74,10 +74,10 @@ fn agree_on(table: &str) {
     let mut failures = Vec::new();
     for cluster in [&CURRENT, &OLDEST] {
         let mut judge = Judge { cluster, accepted: HashSet::new(), rendered: 0 };
-        // The old server shows what a new feature needs; the rules for mistakes are the same.
+        // What is a mistake for the current server is one for the old server too.
         let is_tried = |case: &&Case| match case.verdict {
-            Verdict::Good | Verdict::Recent => true,
-            Verdict::Borderline | Verdict::Bad | Verdict::Left => cluster.version == CURRENT.version,
+            Verdict::Good | Verdict::Recent | Verdict::Borderline => true,
+            Verdict::Bad | Verdict::Left => cluster.version == CURRENT.version,
         };
         let tried: Vec<_> = cases.iter().filter(is_tried).collect();
         for case in &tried {

@@ -45,6 +45,8 @@
     - {resourceFieldRef: {resource: limits.hugepages-2Mi, divisor: 1Ki}}
   borderline:
     - {fieldRef: {fieldPath: spec.host}}
+    - {fieldRef: {fieldPath: metadata.name}, secretKeyRef: null}
+    - {resourceFieldRef: {resource: limits.cpu, containerName: absent}}
     - {resourceFieldRef: {resource: limits.cpu, divisor: 1000m}}
     - {resourceFieldRef: {resource: limits.memory, divisor: 1024}}
     - {resourceFieldRef: {resource: limits.memory, divisor: 0}}
@@ -99,8 +101,13 @@
   borderline:
     - {requests: {cpu: 0.0002}, limits: {cpu: 0.0001}}
     - {requests: {kubernetes.io/a: 0.5}}
-    - {limits: {hugepages-2Mi: 2Mi, hugepages-1Gi: 1Gi, cpu: 1}}
     - {limits: {cpu: null}}
+    - {limits: {nvidia.com/gpu: "1e-400"}}
+    - {limits: {hugepages-1m: 1, cpu: 1}}
+    - {limits: {hugepages-1.5: 3, cpu: 1}}
+    - {limits: {hugepages-+2Mi: 2Mi, cpu: 1}}
+    - {limits: {hugepages-2Mi: 0, cpu: 1}}
+    - {limits: {requests.kubernetes.io/a: 1}}
   left: [{requests: {memory: 9007199254740993}, limits: {memory: 9007199254740992}}]
   bad:
     - {requests: {cpu: 1001m}, limits: {cpu: 1}}

@@ -32,7 +32,6 @@
     - {resourceClaims: [{name: gpu, resourceClaimTemplateName: gpu}], containers: [{name: main, resources: {claims: [{name: gpu}]}}]}
   borderline: [{volumes: [{name: scratch}]}]
   left:
-    - {dnsConfig: {searches: [a b]}}
     - {hostUsers: false, hostNetwork: true}
     - {overhead: {cpu: -1}}
     - {resources: {requests: {cpu: 1m}}, containers: [{name: main, resources: {requests: {cpu: 1}, limits: null}}]}
@@ -47,6 +46,7 @@
     - {ephemeralContainers: [{name: debug, image: "a:1"}]}
     - {dnsPolicy: clusterFirst}
     - {dnsPolicy: None}
+    - {dnsConfig: {searches: [a b]}}
     - {dnsConfig: {nameservers: [dns.example.com]}}
     - {dnsConfig: {nameservers: [192.0.2.1, 192.0.2.2, 192.0.2.3, 192.0.2.4]}}
     - {dnsConfig: {options: [{value: a}]}}

@@ -75,6 +75,8 @@
   borderline:
     - {type: Object, object: {describedObject: {kind: Service, name: web}, metric: {name: a}, target: {type: Value, value: 1}}}
     - {type: Resource, resource: {name: cpu, target: {type: Value, averageValue: 1}}}
+    - {type: Resource, resource: {name: a b, target: {type: AverageValue, averageValue: 1}}}
+    - {type: Object, object: {describedObject: {apiVersion: apps, kind: Deployment, name: a}, metric: {name: a}, target: {type: Value, value: 1}}}
     - {type: Pods, pods: {metric: {name: a, selector: {matchExpressions: [{key: a, operator: Is}]}}, target: {type: AverageValue, averageValue: 1}}}
   bad:
     - {}

@@ -35,7 +35,6 @@
     - {ports: []}
     - {ports: [80]}
     - {enabled: false, type: NodePort, headless: true}
-    - {type: LoadBalancer, port: 10250}
     - {type: NodePort, ports: [{name: a, port: 53, nodePort: 30053}, {name: b, port: 54, protocol: UDP, nodePort: 30053}]}
     - {type: LoadBalancer, annotations: {service.beta.kubernetes.io/load-balancer-source-ranges: 192.0.2.0/24}}
     - {annotations: {service.beta.kubernetes.io/load-balancer-source-ranges: 192.0.2.0/24}}

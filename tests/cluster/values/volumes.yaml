@@ -57,6 +57,12 @@
     - {name: v, mountPath: /v, gitRepo: {repository: a, directory: ../b}}
     - {name: v, mountPath: /v, glusterfs: {endpoints: "", path: a}}
     - {name: v, mountPath: /v, flocker: {}}
+    - {name: v, mountPath: /v, flocker: {datasetName: a/b}}
+    - {name: v, mountPath: /v, fc: {wwids: []}}
+    - {name: v, mountPath: /v, emptyDir: {medium: HugePagesLarge}}
+    - {name: v, mountPath: /v, ephemeral: {volumeClaimTemplate: {spec: {accessModes: [ReadWriteOnce], resources: {requests: {storage: 1Gi}}, dataSource: {kind: VolumeSnapshot, name: a}}}}}
+    - {name: v, mountPath: /v, ephemeral: {volumeClaimTemplate: {spec: {accessModes: [ReadWriteOnce], resources: {requests: {storage: 1Gi}}, volumeAttributesClassName: A}}}}
+    - {name: v, mountPath: /v, ephemeral: {volumeClaimTemplate: {spec: {accessModes: [ReadWriteOnce], resources: {requests: {storage: 1Gi}}, selector: {matchLabels: {a: b c}}}}}}
     - {name: v, mountPath: /v, storageos: {}}
     - {name: v, mountPath: /v, scaleIO: {gateway: a, system: b, secretRef: {name: c}}}
     - {name: v, mountPath: /v, cinder: {volumeID: a, secretRef: {}}}
