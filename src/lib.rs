@@ -49,6 +49,8 @@ mod workload;
 mod yaml;
 
 pub use function::{Error, Response, process};
+#[cfg(fuzzing)]
+pub use yaml::compare_scanners;
 
 use finding::Finding;
 use reconcile::{Delivery, Host, Reconciler};

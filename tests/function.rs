@@ -31,7 +31,7 @@ fn every_version_and_every_way_to_say_nothing_passes_through() {
 }
 
 #[test]
-fn input_that_could_hide_items_is_refused_with_its_place() {
+fn unreadable_or_misleading_input_is_refused_with_its_place() {
     let table = [
         (
             format!("{HEADER}Items: []\n"),
@@ -41,6 +41,7 @@ fn input_that_could_hide_items_is_refused_with_its_place() {
         (format!("{HEADER}items: {{a: b}}\n"), "line 3, column 8: `items` must be a list"),
         (format!("{HEADER}items: []\n---\nkind: Service\n"), "line 5, column 1: a second document"),
         (format!("{HEADER}<<: {{items: []}}\n"), "line 3, column 1: the keys of a ResourceList"),
+        (format!("{HEADER}items: [\"\u{7f}\"]\n"), "write this control character as a `\\u` escape"),
         (HEADER.replace("/v1", "/v2"), "line 1, column 13: this version"),
     ];
     for (input, message) in table {

@@ -6,6 +6,10 @@ use krm_workload::process;
 use serde_yaml::Value;
 
 libfuzzer_sys::fuzz_target!(|input: &[u8]| {
+    #[cfg(fuzzing)]
+    if let Ok(text) = str::from_utf8(input) {
+        krm_workload::compare_scanners(text);
+    }
     let response = match process(input) {
         Ok(response) => response,
         Err(error) => return assert!(!error.to_string().contains(char::is_control)),

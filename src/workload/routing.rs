@@ -51,7 +51,7 @@ pub fn ingress(component: &Component<'_>, ports: &Ports<'_>, cx: &mut Context<'_
         cx.report.add(
             Rule::NoHost,
             place,
-            "with no host, the Ingress takes the requests for every host; set `expose.ingress.host`",
+            "with no host, the Ingress takes the requests for every host; set `expose.ingress.host`, or `enableIngress: false`",
         );
     }
     ports.require_service("an Ingress", place, cx)?;

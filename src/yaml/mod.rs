@@ -18,6 +18,8 @@ mod source;
 mod tree;
 mod write;
 
+#[cfg(fuzzing)]
+pub use events::compare_scanners;
 pub use expand::{Expander, Reached};
 pub use list::{ListEdit, ListLayout};
 pub use parser::Parser;

@@ -18,6 +18,9 @@ pub fn near(source: &str, offset: usize) -> Option<(usize, &'static str)> {
 }
 
 fn in_line(line: &str) -> Option<(usize, &'static str)> {
+    if let Some(column) = line.find(|c: char| c.is_control() && !matches!(c, '\t' | '\n' | '\r' | '\u{85}')) {
+        return Some((column, "write this control character as a `\\u` escape, in double quotes"));
+    }
     let text = line.trim_start_matches(' ');
     let is_odd_space = |c: char| c.is_whitespace() && !c.is_ascii();
     let cure = match text.split_once(':') {

@@ -196,26 +196,16 @@ fn strings_survive_a_resource_list() {
     });
 }
 
-fn strings_survive_json(write: fn(String) -> String) {
+#[test]
+fn strings_survive_json() {
+    let escape = |unit: u16| match u8::try_from(unit) {
+        Ok(byte @ b' '..=b'~') => char::from(byte).to_string(),
+        _ => format!("\\u{unit:04x}"),
+    };
     strings_survive(|workload| {
         let mut input = tools::yaml(LIST);
         input["items"] = json!([tools::yaml(workload)]);
-        read_by_kubectl(&tools::krm_workload(&[], &write(input.to_string())).succeeded())
+        let escaped: String = input.to_string().encode_utf16().map(escape).collect();
+        read_by_kubectl(&tools::krm_workload(&[], &escaped).succeeded())
     });
-}
-
-#[test]
-fn strings_survive_json_that_escapes_all_but_printable_ascii() {
-    strings_survive_json(|json| {
-        let escape = |unit: u16| match u8::try_from(unit) {
-            Ok(byte @ b' '..=b'~') => char::from(byte).to_string(),
-            _ => format!("\\u{unit:04x}"),
-        };
-        json.encode_utf16().map(escape).collect()
-    });
-}
-
-#[test]
-fn strings_survive_json_that_escapes_only_what_it_must() {
-    strings_survive_json(|json| json);
 }

@@ -154,7 +154,7 @@ items:
         app.kubernetes.io/instance: web
 functionConfig: {apiVersion: v1, kind: ConfigMap, metadata: {name: c}, data: {kubeVersion: 1.18}}
 results:
-- message: with no host, the Ingress takes the requests for every host; set `expose.ingress.host`
+- message: "with no host, the Ingress takes the requests for every host; set `expose.ingress.host`, or `enableIngress: false`"
   severity: warning
   resourceRef:
     apiVersion: fn.kpt.dev/v1alpha1
