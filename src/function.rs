@@ -29,6 +29,8 @@ pub struct Response<'a> {
     findings: Vec<Finding>,
     /// kpt shows results itself; other hosts show only stderr.
     host_shows_results: bool,
+    /// Freed with the response, so that a process which is about to exit can skip that work.
+    _items: Vec<Item>,
 }
 
 /// Input that is no readable ResourceList. It displays as one line with the place and the cure.
@@ -116,7 +118,7 @@ fn respond<'a>(input: &'a [u8], mut reader: Reader, overrides: &Overrides<'_>) -
 
     let is_kpts = |item: &Item| item.marks.from_kpt || item.kptfile().is_some();
     let host_shows_results = list.items.iter().any(is_kpts) && !list.items.iter().any(|item| item.marks.from_kustomize);
-    Ok(Response { text, patch: patch.finish(text)?, findings, host_shows_results })
+    Ok(Response { text, patch: patch.finish(text)?, findings, host_shows_results, _items: list.items })
 }
 
 /// An item can't be replaced or removed while an alias that stays points into it.

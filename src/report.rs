@@ -1,6 +1,7 @@
 //! Collects the findings about one resource, each once and without follow-on noise.
 
 use std::collections::HashSet;
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 
 use crate::finding::{Finding, Subject};
 use crate::rule::{Rule, Severity};
@@ -10,8 +11,8 @@ pub struct Report<'a> {
     subject: &'a Subject,
     places: &'a Places,
     findings: &'a mut Vec<Finding>,
-    /// A default that several components share is checked once for each of them.
-    seen: HashSet<(Place, Rule, String)>,
+    /// A default that several components share is checked once for each of them. The number is the message's hash.
+    seen: HashSet<(Place, Rule, u64)>,
     /// Values that could not be read. Whatever else is wrong at or below one follows from that.
     unreadable: HashSet<Place>,
     /// Every place that has an error at or below it.
@@ -33,8 +34,9 @@ impl<'a> Report<'a> {
         if rule.default_severity() == Severity::Error {
             self.faulty.extend(self.places.ancestry(place));
         }
+        let fingerprint = BuildHasherDefault::<DefaultHasher>::default().hash_one(&message);
         let follows = self.places.ancestry(place).any(|above| self.unreadable.contains(&above));
-        if follows || !self.seen.insert((place, rule, message.clone())) {
+        if follows || !self.seen.insert((place, rule, fingerprint)) {
             return Added(None);
         }
         let span = self.places.span(place);

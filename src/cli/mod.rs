@@ -136,7 +136,8 @@ fn resource_list(args: &SettingsArgs) -> Result<bool> {
     )?;
     warn(&diagnostics::brief(response.for_stderr()));
     print(&response)?;
-    Ok(response.succeeded())
+    // Freeing it piece by piece only delays the exit.
+    Ok(std::mem::ManuallyDrop::new(response).succeeded())
 }
 
 fn legacy_plugin(config_file: &Path, args: &SettingsArgs) -> Result<bool> {
