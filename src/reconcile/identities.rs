@@ -59,25 +59,15 @@ pub struct Identities<'a> {
 }
 
 impl<'a> Identities<'a> {
-    /// Adds an object. `relative` is its predecessor, or else another object of the same Workload.
     pub fn add(
         &mut self,
         object: &Object<'_>,
         workload: &'a Item,
-        relative: Option<(&Subject, bool)>,
         packages: &Packages<'_>,
         findings: &mut Vec<Finding>,
     ) {
         let identity =
             Identity::new(&object.types.api_version, &object.types.kind, &workload.subject.namespace, object.name);
-        let position = self.made.len();
-        if let Some((relative, is_predecessor)) = relative {
-            let name = if is_predecessor { relative.name.clone() } else { identity.name.clone() };
-            if relative.namespace != identity.namespace || name != identity.name {
-                self.expected
-                    .insert(Identity { namespace: relative.namespace.clone(), name, ..identity.clone() }, position);
-            }
-        }
         if let Some(other) = self.given.get(&identity).and_then(|other| self.made.get(*other)) {
             let message = format!(
                 "both this Workload and {} generate {}; rename one of them",
@@ -86,10 +76,19 @@ impl<'a> Identities<'a> {
             );
             findings.push(workload.finding(Rule::NameCollision, &message));
         }
-        self.given.insert(identity, position);
+        self.given.insert(identity, self.made.len());
         let ports =
             object.ports.iter().flat_map(|port| port.name.clone().into_iter().chain([port.number.to_smolstr()]));
         self.made.push(Made { workload, ports: ports.collect() });
+    }
+
+    /// Notes the namespace and name that the object added last is likely to end up with.
+    pub fn expect_as(&mut self, object: &Object<'_>, namespace: &SmolStr, name: &SmolStr) {
+        let changes = |made: &Made<'_>| made.workload.subject.namespace != *namespace || object.name != name;
+        if self.made.last().is_some_and(changes) {
+            let identity = Identity::new(&object.types.api_version, &object.types.kind, namespace, name);
+            self.expected.insert(identity, self.made.len() - 1);
+        }
     }
 
     fn find(&self, identity: &Identity) -> Option<&Made<'a>> {

@@ -114,49 +114,25 @@ impl<'a> Reconciler<'a> {
         findings: &mut Vec<Finding>,
     ) -> Result<(), Error> {
         let workload = source.workload.item;
-        let namespace = Some(&workload.subject.namespace).filter(|namespace| !namespace.is_empty());
         let mut family = self.take_family(source);
-        let sibling = family
-            .values()
-            .flatten()
-            .min_by_key(|predecessor| predecessor.id)
-            .map(|predecessor| &predecessor.item.subject);
+        let eldest = family.values().flatten().min_by_key(|predecessor| predecessor.id).copied();
         let mut plain = Vec::new();
         for object in objects {
             let rivals = family.remove(&(object.types.kind.as_str().into(), object.name.clone())).unwrap_or_default();
             let predecessor = self.choose(&rivals, findings);
-            let relative = predecessor
-                .map(|predecessor| (&predecessor.item.subject, true))
-                .or(sibling.map(|sibling| (sibling, false)));
-            self.identities.add(
-                &object,
-                workload,
-                relative.filter(|_| source.delivery == Delivery::InPlace),
-                &self.packages,
-                findings,
-            );
-
-            if source.delivery != Delivery::InPlace {
-                plain.push(self.style.write(&object.into_value(namespace, &[]))?);
-                predecessor.inspect(|predecessor| self.edit.remove(predecessor.id));
-                continue;
-            }
-            let mut annotations = placement::ownership(source, &object);
-            let Some(predecessor) = predecessor else {
-                match self.files.place(source, &object, &self.packages) {
-                    Ok(place) => annotations.extend(place),
-                    Err(message) => findings.push(workload.finding(Rule::InvalidValue, &message)),
+            self.identities.add(&object, workload, &self.packages, findings);
+            if source.delivery == Delivery::InPlace {
+                // Later functions will do to the object what they did to its predecessor, or to its siblings.
+                if let Some(relative) = predecessor.or(eldest) {
+                    let name = predecessor.map_or(object.name, |predecessor| &predecessor.item.subject.name);
+                    self.identities.expect_as(&object, &relative.item.subject.namespace, name);
                 }
-                self.edit.appended.push(self.style.write(&object.into_value(namespace, &annotations))?);
-                continue;
-            };
-            annotations.extend_from_slice(&predecessor.generated.ownership.placement);
-            let successor = object.into_value(namespace, &annotations);
-            // An object that is already right keeps its bytes, and so its comments.
-            if !predecessor.generated.content.means(&successor) {
-                let as_kpt_spells_it =
-                    QuotedAt(&successor, &["metadata", "annotations", annotation::UPSTREAM_IDENTIFIER]);
-                self.edit.replaced.insert(predecessor.id, vec![self.style.write(&as_kpt_spells_it)?]);
+                self.keep_in_package(source, object, predecessor, findings)?;
+            } else {
+                plain.push(self.style.write(&object.into_value(&workload.subject.namespace, &[]))?);
+                if let Some(predecessor) = predecessor {
+                    self.edit.remove(predecessor.id);
+                }
             }
         }
         for unwanted in family.into_values().flatten() {
@@ -165,6 +141,36 @@ impl<'a> Reconciler<'a> {
         match source.id.filter(|_| source.delivery != Delivery::InPlace) {
             Some(id) => drop(self.edit.replaced.insert(id, plain)),
             None => self.edit.appended.extend(plain),
+        }
+        Ok(())
+    }
+
+    /// Puts an object where its predecessor was, or into a new file.
+    fn keep_in_package(
+        &mut self,
+        source: &Source<'a>,
+        object: Object<'_>,
+        predecessor: Option<Predecessor<'a>>,
+        findings: &mut Vec<Finding>,
+    ) -> Result<(), Error> {
+        let workload = source.workload.item;
+        let mut annotations = placement::ownership(source, &object);
+        match predecessor {
+            Some(predecessor) => annotations.extend_from_slice(&predecessor.generated.ownership.placement),
+            None => match self.files.place(source, &object, &self.packages) {
+                Ok(place) => annotations.extend(place),
+                Err(message) => findings.push(workload.finding(Rule::InvalidValue, &message)),
+            },
+        }
+        let value = object.into_value(&workload.subject.namespace, &annotations);
+        match predecessor {
+            None => self.edit.appended.push(self.style.write(&value)?),
+            // An object that is already right keeps its bytes, and so its comments.
+            Some(predecessor) if predecessor.generated.content.means(&value) => {}
+            Some(predecessor) => {
+                let spelt = QuotedAt(&value, &["metadata", "annotations", annotation::UPSTREAM_IDENTIFIER]);
+                self.edit.replaced.insert(predecessor.id, vec![self.style.write(&spelt)?]);
+            }
         }
         Ok(())
     }

@@ -24,14 +24,14 @@ impl<'p> Object<'p> {
     }
 
     /// The whole object, with `further` annotations after the user's.
-    pub fn into_value(self, namespace: Option<&SmolStr>, further: &[(SmolStr, SmolStr)]) -> Value {
+    pub fn into_value(self, namespace: &SmolStr, further: &[(SmolStr, SmolStr)]) -> Value {
         let annotations = [self.annotations, further].concat();
         let mut object = map! {
             "apiVersion": self.types.api_version,
             "kind": self.types.kind,
             "metadata": map! {
                 "name": self.name,
-                "namespace": namespace,
+                "namespace": Some(namespace).filter(|namespace| !namespace.is_empty()),
                 "labels": self.labels,
                 "annotations": non_empty(&annotations),
             },
