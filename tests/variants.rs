@@ -145,3 +145,10 @@ fn a_typo_in_the_kind_is_named() {
         }
     }
 }
+
+#[test]
+fn blanks_at_the_ends_of_lines_change_nothing() {
+    for sample in [YAML, JSON, DOCUMENTS] {
+        sample.assert_clean(&sample.with("\n", " \t\n"));
+    }
+}
