@@ -186,3 +186,11 @@ fn a_kptfile_is_read_leniently_but_for_duplicate_keys() {
     assert_eq!(run(binary().write_stdin(odd.clone())).stdout, odd);
     assert_eq!(function(&kptfile("pipeline: {}, pipeline: {}")).findings(), ["error duplicate-key pipeline"]);
 }
+
+#[test]
+fn results_come_after_last_items_that_have_no_content() {
+    for tail in ["-", "-\n", "- # nothing\n# more\n- !!null\n", "- |\n"] {
+        let input = format!("{}{tail}", resource_list(&[workload("{image: 'app:1', port: 0}")]));
+        assert_eq!(function(&input).findings(), ["error invalid-value spec.port"], "{tail:?}");
+    }
+}

@@ -3,7 +3,9 @@
 use std::collections::BTreeMap;
 
 use super::patch::cannot_edit;
-use super::scan::{after_colon, dash_line, end_of_block, end_of_flow_entry, has_property, indentation, next_token};
+use super::scan::{
+    after_colon, dash_line, end_of_block, end_of_flow_entry, end_of_value, has_property, indentation, next_token,
+};
 use super::source::{line_start, newline_of, next_line};
 use super::{EntryStyle, Error, Patch, Span};
 
@@ -114,7 +116,7 @@ impl ListLayout {
                 let offset = if self.unterminated {
                     line_start(source, last_key.start())
                 } else {
-                    end_of_block(source, last_value_end, column)
+                    end_of_value(source, last_value_end, column)
                 };
                 let key = format!("{}{name}:{newline}", " ".repeat(column));
                 patch.insert_key(offset, [key].into_iter().chain(edit.appended), false);

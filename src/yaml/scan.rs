@@ -79,3 +79,16 @@ pub fn end_of_flow_entry(source: &str, mut end: usize) -> usize {
         end = token + length.unwrap_or(rest.len());
     }
 }
+
+/// The end of the lines of a value whose key is in `column`. A list may stand in that column too,
+/// and its last entries may have no content.
+pub fn end_of_value(source: &str, content_end: usize, column: usize) -> usize {
+    let mut end = end_of_block(source, content_end, column);
+    loop {
+        let token = next_token(source, end);
+        if !matches!(source.as_bytes().get(token..), Some([b'-'] | [b'-', b' ' | b'\t' | b'\r' | b'\n', ..])) {
+            return end;
+        }
+        end = end_of_block(source, token, column);
+    }
+}
