@@ -49,7 +49,7 @@ fn env_order(env: &[Node], report: &mut Report<'_>) {
         env.iter().enumerate().rev().filter_map(|(index, entry)| Some((entry.text("name")?, index))).collect();
     for (index, entry) in env.iter().enumerate() {
         let Some(value) = entry.get("value") else { continue };
-        let later = references(value.as_str().unwrap_or_default())
+        let later = env_references(value.as_str().unwrap_or_default())
             .find(|name| positions.get(name).is_some_and(|position| *position > index));
         if let Some(name) = later {
             let message = format!(
@@ -62,7 +62,7 @@ fn env_order(env: &[Node], report: &mut Report<'_>) {
 }
 
 /// The names in `$(NAME)`; `$$` is an escaped `$`.
-fn references(mut text: &str) -> impl Iterator<Item = &str> {
+pub fn env_references(mut text: &str) -> impl Iterator<Item = &str> {
     std::iter::from_fn(move || {
         loop {
             let after = text.split_once('$')?.1;
@@ -80,6 +80,6 @@ fn references(mut text: &str) -> impl Iterator<Item = &str> {
 mod tests {
     #[test]
     fn references_skip_escapes() {
-        assert_eq!(super::references("$(A) $$(B) $$$(C) $D $(E").collect::<Vec<_>>(), ["A", "C"]);
+        assert_eq!(super::env_references("$(A) $$(B) $$$(C) $D $(E").collect::<Vec<_>>(), ["A", "C"]);
     }
 }

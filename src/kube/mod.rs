@@ -17,6 +17,7 @@ mod structs;
 mod version;
 mod volume;
 
+pub use container::env_references;
 pub use fields::{annotations as check_annotations, labels as check_labels};
 pub use version::KubeVersion;
 pub use volume::VOLUME_SOURCES;

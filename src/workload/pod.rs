@@ -16,7 +16,7 @@ use super::ports::Ports;
 use super::spec::{Env, EnvValue};
 use super::{probes, security};
 use crate::kube::pod::{containers, protocol};
-use crate::kube::{VOLUME_SOURCES, merge, pod_security};
+use crate::kube::{VOLUME_SOURCES, env_references, merge, pod_security};
 use crate::read::At;
 use crate::rule::Rule;
 use crate::text::quoted;
@@ -154,25 +154,34 @@ fn main_container(component: &Component<'_>, ports: &Ports<'_>, cx: &mut Context
     container
 }
 
-/// A component's entry takes the position of the default that it replaces.
+/// A component's entry takes the position of the default that it replaces, so that other defaults can
+/// still refer to it. If it refers to a variable after that position, it goes to the end instead.
 fn env(component: &Component<'_>, cx: &Context<'_, '_>) -> Vec<Node> {
-    let mut entries: Vec<Node> = Vec::new();
-    for layer in component.layers(|spec| &spec.env) {
-        let layer: Vec<Node> = match &layer.value {
-            Env::Map(map) => map.0.iter().map(|(name, value)| env_entry(name, value, cx)).collect(),
-            Env::List(list) => cx.node(list.place).items().to_vec(),
-            Env::Unreadable => Vec::new(),
-        };
-        let mut defaults: HashMap<SmolStr, usize> =
-            entries.iter().enumerate().filter_map(|(index, entry)| Some((entry.text("name")?.into(), index))).collect();
-        for entry in layer {
-            match entry.text("name").and_then(|name| entries.get_mut(defaults.remove(name)?)) {
-                Some(default) => *default = entry,
-                None => entries.push(entry),
+    let mut layers = component.layers(|spec| &spec.env).map(|layer| match &layer.value {
+        Env::Map(map) => map.0.iter().map(|(name, value)| env_entry(name, value, cx)).collect(),
+        Env::List(list) => cx.node(list.place).items().to_vec(),
+        Env::Unreadable => Vec::new(),
+    });
+    let defaults: Vec<Node> = layers.next().unwrap_or_default();
+    let Some(own) = layers.next() else { return defaults };
+
+    let name_of = |entry: &Node| SmolStr::from(entry.text("name").unwrap_or_default());
+    let mut positions: HashMap<SmolStr, usize> = defaults.iter().map(name_of).zip(0..).collect();
+    let mut replaceable = positions.clone();
+    let mut slots: Vec<Option<Node>> = defaults.into_iter().map(Some).collect();
+    for entry in own {
+        let needed =
+            env_references(entry.text("value").unwrap_or_default()).filter_map(|name| positions.get(name)).max();
+        match replaceable.remove(&name_of(&entry)).and_then(|position| Some((position, slots.get_mut(position)?))) {
+            Some((position, slot)) if needed <= Some(&position) => *slot = Some(entry),
+            default => {
+                default.and_then(|(_, slot)| slot.take());
+                positions.insert(name_of(&entry), slots.len());
+                slots.push(Some(entry));
             }
         }
     }
-    entries
+    slots.into_iter().flatten().collect()
 }
 
 fn env_entry(name: &SmolStr, value: &At<EnvValue>, cx: &Context<'_, '_>) -> Node {

@@ -164,6 +164,10 @@ components share one account unless a template says otherwise:
     Service/web-head: {spec: {selector: {app.kubernetes.io/component: head}}}
     Deployment/web-worker:
       spec: {replicas: 3, template: {spec: {serviceAccountName: other, containers: [{env: [{name: SLOTS, value: "2"}, {name: MODE, value: b}]}]}}}
+a component's variable follows those that it refers to:
+  spec: "env: {URL: a, LOG: b, FILE: $(LOG)}, components: {a: {env: {HOST: h, URL: $(HOST), LOG: c}}}"
+  with:
+    Deployment/web-a: {spec: {template: {spec: {containers: [{env: [{name: LOG, value: c}, {name: FILE}, {name: HOST}, {name: URL}]}]}}}}
 a component replaces both defaults of a pair:
   spec: "port: 80, replicas: 2, resources: {requests: {cpu: 1}}, components: {a: {expose: {service: {port: 81}}, autoscaling: {maxReplicas: 3, cpu: 50}}}"
   with: {Deployment/web-a: {spec: {replicas: null}}, Service/web-a: {spec: {ports: [{port: 81}]}}}
