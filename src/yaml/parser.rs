@@ -1,9 +1,15 @@
 //! A pull parser that builds only the nodes that its caller asks for.
 
+use smol_str::SmolStr;
+
 use super::events::{Event, Events, Token, too_deep};
 use super::raw::{Anchors, Kind, Raw, Style};
 use super::{Error, Span, scalar};
 use crate::limits;
+
+/// Shorter texts need no allocation, and longer ones seldom repeat.
+const SHARED_LENGTHS: std::ops::Range<usize> = 24..128;
+const RECENT_TEXTS: usize = 251;
 
 pub struct Parser<'a> {
     source: &'a str,
@@ -14,6 +20,8 @@ pub struct Parser<'a> {
     content_end: usize,
     ends_in_block_scalar: bool,
     document_start: usize,
+    /// Texts seen lately, by a cheap hash.
+    recent: Vec<SmolStr>,
     pub anchors: Anchors,
 }
 
@@ -34,6 +42,7 @@ impl<'a> Parser<'a> {
             content_end: 0,
             ends_in_block_scalar: false,
             document_start: 0,
+            recent: vec![SmolStr::default(); RECENT_TEXTS],
             anchors: Anchors::default(),
         }
     }
@@ -127,7 +136,7 @@ impl<'a> Parser<'a> {
     fn build(&mut self, Token { event, span, anchor }: Token<'a>) -> Result<Raw, Error> {
         let node = match event {
             Event::Scalar { text, style, is_block } => {
-                Raw { span: self.pass_scalar(span, is_block), kind: Kind::Scalar(text.as_ref().into(), style) }
+                Raw { span: self.pass_scalar(span, is_block), kind: Kind::Scalar(self.shared(&text), style) }
             }
             Event::Alias(id) => {
                 self.content_end = span.end();
@@ -152,6 +161,17 @@ impl<'a> Parser<'a> {
         let span = node.span;
         self.anchors.define(anchor, node);
         Ok(Raw { span, kind: Kind::Anchored(anchor) })
+    }
+
+    /// Every item repeats the same long label and annotation keys, so one copy serves them all.
+    fn shared(&mut self, text: &str) -> SmolStr {
+        let tail = text.as_bytes().last_chunk().filter(|_| SHARED_LENGTHS.contains(&text.len()));
+        let slot = tail.map(|tail| usize::from_le_bytes(*tail).wrapping_add(text.len()) % RECENT_TEXTS);
+        let Some(recent) = slot.and_then(|slot| self.recent.get_mut(slot)) else { return text.into() };
+        if recent != text {
+            *recent = text.into();
+        }
+        recent.clone()
     }
 
     /// Reads each entry of an opened collection, and returns the collection's span with them.

@@ -22,6 +22,8 @@ impl EntryStyle {
         let text = match self {
             Self::Flow => json(value),
             Self::Document => yaml(value),
+            // As hosts write it, and so as the emitter does: there is nothing to shift.
+            Self::Block { column: 0, newline: "\n" } => yaml(&[value].as_slice()),
             Self::Block { column, newline } => yaml(value).map(|text| block_entry(&text, column, newline)),
         };
         text.map_err(|cause| Error::new(0, format!("the output can't be written: {cause}")))
@@ -55,8 +57,9 @@ impl Serialize for QuotedAt<'_> {
 
 fn yaml(value: &impl Serialize) -> Result<String, String> {
     let options = serde_saphyr::ser_options! { folded_wrap_chars: usize::MAX };
-    let mut text = String::with_capacity(1024);
+    let mut text = String::with_capacity(2048);
     serde_saphyr::to_fmt_writer_with_options(&mut text, value, options).map_err(|error| error.to_string())?;
+    text.shrink_to_fit();
     Ok(text)
 }
 
