@@ -19,7 +19,7 @@ Exit codes: 0 success, 1 a fault in the input, 2 a usage error.";
 ///
 /// With no command it is a KRM function for kpt, Porch and kustomize: it reads a ResourceList on
 /// stdin and writes one on stdout.
-#[derive(Parser)]
+#[derive(Default, Parser)]
 #[command(name = crate::krm::FUNCTION_NAME, version, after_help = EXAMPLES)]
 pub struct Cli {
     #[command(subcommand)]
@@ -39,7 +39,7 @@ pub struct PluginCli {
     pub settings: SettingsArgs,
 }
 
-#[derive(Args)]
+#[derive(Default, Args)]
 pub struct SettingsArgs {
     /// Read the settings from this WorkloadSettings or ConfigMap
     #[arg(long, global = true, value_name = "FILE")]

@@ -60,7 +60,9 @@ fn dispatch() -> Result<bool> {
         let PluginCli { config_file, settings } = PluginCli::try_parse()?;
         return legacy_plugin(&config_file, &settings);
     }
-    let Cli { command, settings } = match Cli::try_parse() {
+    // Hosts pass no arguments, and need not wait for the grammar to be built.
+    let parsed = if std::env::args_os().len() > 1 { Cli::try_parse() } else { Ok(Cli::default()) };
+    let Cli { command, settings } = match parsed {
         Err(help) if !help.use_stderr() => return print(help.render()).map(|()| true),
         parsed => parsed?,
     };
