@@ -5,7 +5,7 @@
 mod inputs;
 
 use std::fs::{self, File};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::{Command, Stdio};
 use std::time::Instant;
 
@@ -32,17 +32,20 @@ struct Cost {
     peak_mib: f64,
 }
 
+/// A command, its stdin, and how often it runs in each round.
+struct Entrant<'a>(&'a [&'a str], &'a str, usize);
+
 struct Bench {
     directory: PathBuf,
 }
 
 impl Bench {
-    fn command(&self, words: &[&str], stdout: Stdio) -> Result<Command> {
+    fn command(&self, words: &[&str], stdin: Stdio, stdout: Stdio) -> Result<Command> {
         let (program, arguments) = words.split_first().context("no program")?;
         let mut command = Command::new(program);
         // No cluster is asked anything.
         command.args(arguments).current_dir(&self.directory).env("KUBECONFIG", "/dev/null");
-        command.stdin(File::open(self.file("input"))?).stdout(stdout).stderr(Stdio::null());
+        command.stdin(stdin).stdout(stdout).stderr(Stdio::null());
         Ok(command)
     }
 
@@ -50,54 +53,67 @@ impl Bench {
         self.directory.join(name)
     }
 
-    /// A first run under GNU time gives the memory and leaves its stdout in the file `output`.
-    fn measure(&self, words: &[&str], input: &str, runs: usize, exit_code: i32) -> Result<Cost> {
-        fs::write(self.file("input"), input)?;
+    /// Runs once under GNU time, which leaves the input in the named file. Gives the peak memory and stdout.
+    fn trial(&self, words: &[&str], name: &str, input: &str, exit_code: i32) -> Result<(f64, String)> {
+        fs::write(self.file(name), input)?;
         let timed = [&["time", "--quiet", "--format=%M", "--output=peak"], words].concat();
-        let status =
-            self.command(&timed, File::create(self.file("output"))?.into())?.status().context("cannot run GNU time")?;
-        ensure!(status.code() == Some(exit_code), "`{}` ended with {status}", words.join(" "));
-        ensure!(fs::metadata(self.file("output"))?.len() > 100, "`{}` printed nothing", words.join(" "));
+        let mut command = self.command(&timed, File::open(self.file(name))?.into(), Stdio::piped())?;
+        let output = command.output().context("cannot run GNU time")?;
+        ensure!(output.status.code() == Some(exit_code), "`{}` ended with {}", words.join(" "), output.status);
+        ensure!(output.stdout.len() > 100, "`{}` printed nothing", words.join(" "));
         let peak_kib: f64 = fs::read_to_string(self.file("peak"))?.trim().parse()?;
+        Ok((peak_kib / 1024.0, String::from_utf8(output.stdout)?))
+    }
 
-        let mut times = Vec::new();
-        for _ in 0..runs {
-            let mut command = self.command(words, Stdio::null())?;
-            let start = Instant::now();
-            command.status()?;
-            times.push(start.elapsed().as_secs_f64() * 1000.0);
+    /// The entrants take turns, so that a machine whose speed drifts favours none.
+    fn race<const N: usize>(&self, rounds: usize, exit_code: i32, entrants: [Entrant<'_>; N]) -> Result<[Cost; N]> {
+        let mut peaks = [0.0; N];
+        for (lane, Entrant(words, input, _)) in entrants.iter().enumerate() {
+            peaks[lane] = self.trial(words, &lane.to_string(), input, exit_code)?.0;
         }
-        times.sort_by(f64::total_cmp);
-        Ok(Cost { milliseconds: times[runs / 2], peak_mib: peak_kib / 1024.0 })
+        let mut times = [const { Vec::new() }; N];
+        for (lane, Entrant(words, _, runs)) in entrants.iter().enumerate().cycle().take(rounds * N) {
+            for _ in 0..*runs {
+                let mut command =
+                    self.command(words, File::open(self.file(&lane.to_string()))?.into(), Stdio::null())?;
+                let start = Instant::now();
+                command.status()?;
+                times[lane].push(start.elapsed().as_secs_f64() * 1000.0);
+            }
+        }
+        Ok(std::array::from_fn(|lane| {
+            times[lane].sort_by(f64::total_cmp);
+            Cost { milliseconds: times[lane][times[lane].len() / 2], peak_mib: peaks[lane] }
+        }))
     }
 
     fn one(&self) -> Result<()> {
-        fs::write(self.file("input"), "")?;
-        ensure!(
-            self.command(&["helm", "create", "chart"], Stdio::null())?.status().context("cannot run helm")?.success()
-        );
-        let input = inputs::workloads(1);
-        compare("one Workload", &self.measure(OURS, &input, 201, 0)?, "helm", &self.measure(HELM, "", 31, 0)?);
+        let mut create = self.command(&["helm", "create", "chart"], Stdio::null(), Stdio::null())?;
+        ensure!(create.status().context("cannot run helm")?.success());
+        let [ours, helm] = self.race(51, 0, [Entrant(OURS, &inputs::workloads(1), 21), Entrant(HELM, "", 1)])?;
+        compare("one Workload", &ours, "helm", &helm);
         Ok(())
     }
 
     fn foreign(&self) -> Result<()> {
         let input = inputs::foreign(20_000);
-        let work = format!("{:.1} MB of foreign items", input.len() as f64 / 1e6);
-        compare(&work, &self.measure(OURS, &input, 9, 0)?, "kyaml", &self.measure(KYAML, &input, 3, 0)?);
+        let [ours, kyaml] = self.race(3, 0, [Entrant(OURS, &input, 3), Entrant(KYAML, &input, 1)])?;
+        compare(&format!("{:.1} MB of foreign items", input.len() as f64 / 1e6), &ours, "kyaml", &kyaml);
         println!("  (twice the input plus 10 MiB is {:.0} MiB)", 2.0 * input.len() as f64 / MIB + 10.0);
         Ok(())
     }
 
     fn many(&self) -> Result<()> {
-        let first = self.measure(OURS, &inputs::workloads(2000), 15, 0)?;
-        let output = fs::read_to_string(self.file("output"))?;
-        let (again, kyaml) = (self.measure(OURS, &output, 15, 0)?, self.measure(KYAML, &output, 3, 0)?);
-        compare("2,000 Workloads, first render", &first, "kyaml", &kyaml);
-        compare("2,000 Workloads, re-render", &again, "kyaml", &kyaml);
+        let input = inputs::workloads(2000);
+        let (_, output) = self.trial(OURS, "input", &input, 0)?;
         // After a later function has run, every object differs from its successor and is written again.
         let moved = output.replace("\n    labels:\n", "\n    namespace: prod\n    labels:\n");
-        compare("2,000 Workloads, all rewritten", &self.measure(OURS, &moved, 15, 0)?, "kyaml", &kyaml);
+        let entrants =
+            [Entrant(OURS, &input, 3), Entrant(OURS, &output, 3), Entrant(OURS, &moved, 3), Entrant(KYAML, &output, 1)];
+        let [first, again, rewritten, kyaml] = self.race(5, 0, entrants)?;
+        compare("2,000 Workloads, first render", &first, "kyaml", &kyaml);
+        compare("2,000 Workloads, re-render", &again, "kyaml", &kyaml);
+        compare("2,000 Workloads, all rewritten", &rewritten, "kyaml", &kyaml);
         Ok(())
     }
 
@@ -111,13 +127,11 @@ impl Bench {
     }
 
     fn scale(&self, what: &str, count: usize, input: fn(usize) -> String, exit_code: i32) -> Result<()> {
-        let small = self.measure(OURS, &input(count), 15, exit_code)?;
-        let large = self.measure(OURS, &input(count * 10), 7, exit_code)?;
+        let [small, large] =
+            self.race(5, exit_code, [Entrant(OURS, &input(count), 3), Entrant(OURS, &input(count * 10), 1)])?;
         let (time, memory) = (large.milliseconds / small.milliseconds, large.peak_mib / small.peak_mib);
-        println!(
-            "{:<34} {small} -> {large}  time x{time:.1}, memory x{memory:.1}",
-            format!("{count} -> {} {what}", count * 10)
-        );
+        let work = format!("{count} -> {} {what}", count * 10);
+        println!("{work:<34} {small} -> {large}  time x{time:.1}, memory x{memory:.1}");
         Ok(())
     }
 }
@@ -134,7 +148,7 @@ fn compare(work: &str, ours: &Cost, peer: &str, theirs: &Cost) {
 
 fn main() -> Result<()> {
     let directory = tempfile::tempdir()?;
-    let bench = Bench { directory: Path::to_owned(directory.path()) };
+    let bench = Bench { directory: directory.path().to_owned() };
     let wanted: Vec<String> = std::env::args().skip(1).filter(|argument| !argument.starts_with('-')).collect();
     let sections = [
         ("one", Bench::one as fn(&Bench) -> Result<()>),
