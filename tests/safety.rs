@@ -280,6 +280,7 @@ fn no_result_holds_an_env_value_or_a_package_path() {
         "[A=hunter2]",
         "{A=hunter2}",
         "{A: [hunter2]}",
+        "{A: {hunter2}}",
         "{A: {value: hunter2}}",
         "{A: {secretKeyRef: hunter2}}",
         "{A: !hunter2 hunter2}",

@@ -73,6 +73,10 @@ impl<'n, 'c, 'r> Fields<'n, 'c, 'r> {
         if further.contains(&key.as_str()) {
             return None;
         }
+        if self.context.dialect.report_unknown(owner, key, node, self.context.report) {
+            self.context.report.mark_unreadable(node.place);
+            return None;
+        }
         let known = || fields.iter().chain(further).copied();
         let shown = key.split_inclusive('=').next().unwrap_or(key);
         let meant = nearest(key, known());

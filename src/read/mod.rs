@@ -11,10 +11,12 @@
 
 mod access;
 mod deserializer;
+mod fields;
 mod wrappers;
 
 use serde::de::DeserializeOwned;
 
+pub use fields::fields_of;
 pub use wrappers::{At, Entries, Fragment, Overlay};
 
 use crate::report::Report;
@@ -31,6 +33,11 @@ pub trait Dialect {
     /// Fields that a struct accepts without reading them.
     fn further_fields(&self, _owner: &str) -> &'static [&'static str] {
         &[]
+    }
+
+    /// Lets the dialect report an unknown field in its own words. Returns whether it did.
+    fn report_unknown(&self, _owner: &str, _key: &str, _node: &Node, _report: &mut Report<'_>) -> bool {
+        false
     }
 
     /// Whether a host may have changed the spelling of unquoted decimals.

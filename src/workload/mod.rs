@@ -5,6 +5,7 @@ mod components;
 mod context;
 mod labels;
 mod metrics;
+mod misplaced;
 pub mod plan;
 mod pod;
 mod ports;
@@ -108,6 +109,10 @@ impl Dialect for WorkloadDialect {
     /// A volume's source is read later, as part of the finished pod.
     fn further_fields(&self, owner: &str) -> &'static [&'static str] {
         if owner == "MountedVolume" { kube::VOLUME_SOURCES } else { &[] }
+    }
+
+    fn report_unknown(&self, owner: &str, key: &str, node: &Node, report: &mut Report<'_>) -> bool {
+        misplaced::report(owner, key, node, report)
     }
 
     fn decimals_are_lossy(&self) -> bool {

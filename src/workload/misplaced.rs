@@ -1,0 +1,125 @@
+//! Cures for a key that is no typo: a field at the wrong depth, or under Kubernetes' or Helm's name for it.
+
+use k8s_openapi::api::core::v1 as core;
+
+use super::spec;
+use crate::read::fields_of;
+use crate::report::Report;
+use crate::rule::Rule;
+use crate::text::{nearest, quoted};
+use crate::yaml::Node;
+
+const IN_A_CONTAINER: &str = "into an entry of `podTemplate.spec.containers`";
+
+/// Reports an unknown key of the struct `owner`, if there is more to say than the nearest name.
+pub fn report(owner: &str, key: &str, value: &Node, report: &mut Report<'_>) -> bool {
+    if owner == "EnvVarSource"
+        && value.is_null()
+        && nearest(key, fields_of::<core::EnvVarSource>().iter().copied()).is_none()
+    {
+        // In `NAME: {word}` the key is the variable's value, so neither message nor path may hold it.
+        let variable = report.places().ancestry(value.place).nth(1).unwrap_or_default();
+        let message = "YAML reads braces as a map; put the value in quotes, or write a source such as `secretKeyRef`";
+        report.add(Rule::WrongType, variable, message);
+        report.mark_unreadable(variable);
+        return true;
+    }
+    let cure = other_name(owner, key).map(str::to_owned).or_else(|| Some(format!("move it {}", home(owner, key)?)));
+    if let Some(cure) = &cure {
+        report.add_at_key(Rule::UnknownField, value.place, format!("unknown field {}; {cure}", quoted(key)));
+    }
+    cure.is_some()
+}
+
+fn other_name(owner: &str, key: &str) -> Option<&'static str> {
+    Some(match (owner, key) {
+        ("Spec", "ports") => "write `port` for one, or move the list under `expose.service`",
+        ("Spec", "replicaCount") => "write `replicas`",
+        ("Spec", "containerPort" | "targetPort") => "write `port: {port: 80, targetPort: 8080}`, or just `port: 8080`",
+        ("Spec", "readinessProbe") => "write `probes.readiness`",
+        ("Spec", "livenessProbe") => "write `probes.liveness`",
+        ("Spec", "startupProbe") => "write `probes.startup`",
+        ("Spec", "serviceAccountName") => "write `serviceAccount`",
+        ("Spec", "imagePullSecrets") => "move it under `serviceAccount` or `podTemplate.spec`",
+        ("Spec", "strategy") => "write `rollout`",
+        ("Spec", "template") => "write `podTemplate`",
+        ("Spec", "volumeMounts") => "give each entry of `volumes` its `mountPath`",
+        ("Spec", "securityContext" | "podSecurityContext") => "write `security`, or `podTemplate.spec.securityContext`",
+        ("Spec", "podDisruptionBudget" | "pdb") => "write `disruptionBudget`",
+        ("Spec", "serviceMonitor") => "write `metrics`",
+        ("Spec", "name" | "namespace" | "labels") => "move it under the Workload's `metadata`",
+        ("Spec", "podLabels") => "write `podTemplate.metadata.labels`",
+        ("Spec", "annotations" | "podAnnotations") => "for the pods, write `podTemplate.metadata.annotations`",
+        ("Spec", "cpu" | "memory") => "move it under `resources.requests` or `resources.limits`",
+        ("ResourceRequirements", "cpu" | "memory") => "move it under `requests` or `limits`",
+        ("ServiceSpec", "name") => "name a port in an entry of `ports`, or a further Service in `expose.extraServices`",
+        ("PortSpec", "containerPort") => "write `port`, and `targetPort` if the container's number differs",
+        ("IngressSpec", "ingressClassName") => "write `className`",
+        ("IngressSpec", "tls") => "write `tlsSecretName`",
+        ("IngressSpec", "rules") => "write `hosts` and `paths`",
+        ("IngressSpec", "enabled") => "remove it, or write `enableIngress` beside `expose`",
+        ("RouteSpec", "parentRefs") => "write `gateway`",
+        ("RouteSpec", "hostnames") => "write `hosts`",
+        ("RouteSpec" | "MetricsSpec" | "Autoscaling" | "DisruptionBudget", "enabled") => {
+            "remove it: a feature is on wherever its map is present"
+        }
+        ("Probes", "readinessProbe") => "write `readiness`",
+        ("Probes", "livenessProbe") => "write `liveness`",
+        ("Probes", "startupProbe") => "write `startup`",
+        ("Probe", "port") => "move it under `httpGet`, `tcpSocket` or `grpc`",
+        ("Autoscaling", "targetCPUUtilizationPercentage") => "write `cpu`",
+        ("Autoscaling", "targetMemoryUtilizationPercentage") => "write `memory`",
+        ("Rollout", "rollingUpdate") => "write `maxSurge` and `maxUnavailable` directly under `rollout`",
+        ("AccountSpec", "create") => {
+            "remove it: a map creates the account, and `serviceAccount: NAME` uses an existing one"
+        }
+        ("AccountSpec", "automount" | "automountServiceAccountToken") => "write `automountToken`",
+        ("EnvVarSource", "value") => "write the value itself after the variable's name",
+        ("EnvVarSource", "valueFrom") => "write its content directly under the variable's name",
+        _ => return None,
+    })
+}
+
+/// The first place near `owner` that has a field of this name.
+fn home(owner: &str, key: &str) -> Option<&'static str> {
+    let (pod, container) = (fields_of::<core::PodSpec>(), fields_of::<core::Container>());
+    let homes: &[(&str, &[&str])] = match owner {
+        "Workload" => &[
+            ("under `metadata`", &["name", "namespace", "labels", "annotations"]),
+            ("under `spec`", fields_of::<spec::Spec>()),
+        ],
+        "Spec" => &[
+            ("under `expose`", fields_of::<spec::Expose>()),
+            ("under `expose.service`", &["headless"]),
+            ("under `expose.ingress`", &["host", "hosts", "className", "tlsSecretName"]),
+            ("under `probes`", fields_of::<spec::Probes>()),
+            ("under `security`", fields_of::<spec::Security>()),
+            ("under `autoscaling`", &["minReplicas", "maxReplicas"]),
+            ("under `rollout`", &["maxSurge", "minReadySeconds", "progressDeadlineSeconds", "revisionHistoryLimit"]),
+            ("under `resources`", &["requests", "limits"]),
+            ("under `podTemplate.spec`", pod),
+            (IN_A_CONTAINER, container),
+        ],
+        "Expose" => &[
+            ("under `expose.service`", &["port", "ports", "type", "headless"]),
+            ("under `expose.ingress` or `expose.route`", &["host", "hosts", "path", "paths"]),
+            ("under `expose.ingress`", &["className", "tlsSecretName"]),
+            ("beside `expose`", &["enableIngress", "metrics"]),
+        ],
+        "ServiceSpec" => &[("into an entry of `ports`", fields_of::<spec::PortSpec>())],
+        "Probe" => &[("under `httpGet`", fields_of::<core::HTTPGetAction>()), ("under `exec`", &["command"])],
+        "Security" => &[
+            ("under `podTemplate.spec.securityContext`", fields_of::<core::PodSecurityContext>()),
+            ("under a container's `securityContext` in `podTemplate`", fields_of::<core::SecurityContext>()),
+        ],
+        "PodTemplateSpec" => &[
+            ("under `podTemplate.metadata`", &["labels", "annotations"]),
+            ("under `podTemplate.spec`", pod),
+            (IN_A_CONTAINER, container),
+        ],
+        "PodSpec" => &[(IN_A_CONTAINER, container)],
+        "Container" => &[("under `podTemplate.spec`", pod)],
+        _ => &[],
+    };
+    homes.iter().find(|(_, fields)| fields.contains(&key)).map(|(home, _)| *home)
+}
