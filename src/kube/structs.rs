@@ -88,9 +88,14 @@ pub(super) fn at_most_one(fields: &[&str], node: &Node, report: &mut Report<'_>)
 
 pub(super) fn exactly_one(fields: &[&str], node: &Node, report: &mut Report<'_>) {
     at_most_one(fields, node, report);
-    if fields.iter().all(|field| node.get(field).is_none()) && !report.is_faulty(node.place) {
-        report.add(Rule::MissingField, node.place, format!("something is missing here; add {}", one_of(fields)));
+    if fields.iter().any(|field| node.get(field).is_some()) || report.is_faulty(node.place) {
+        return;
     }
+    let message = match node.entries().iter().find(|(key, _)| fields.contains(&key.as_str())) {
+        Some((null, _)) => format!("`{null}` is null, which counts as absent; give it fields, or write `{null}: {{}}`"),
+        None => format!("something is missing here; add {}", one_of(fields)),
+    };
+    report.add(Rule::MissingField, node.place, message);
 }
 
 pub(super) fn needs(field: &str, context: &str, node: &Node, report: &mut Report<'_>) {

@@ -127,7 +127,9 @@ impl NodeDeserializer<'_, '_, '_> {
         of: Option<(&'static str, &'static [&'static str])>,
         visitor: V,
     ) -> Result<V::Value, Error> {
-        if !matches!(self.node.value, Value::Map(_)) {
+        if self.node.is_null() {
+            self.wrong_type("a map, or `{}` for an empty one");
+        } else if !matches!(self.node.value, Value::Map(_)) {
             let keys = of.map(|(_, fields)| format!(" with {}", crate::text::one_of(fields))).unwrap_or_default();
             self.wrong_type(&format!("a map{keys}"));
         }

@@ -1,5 +1,7 @@
 //! The main container's probes, with their ports filled in.
 
+use smol_str::SmolStr;
+
 use super::components::Component;
 use super::context::Context;
 use super::plan::{PortRef, Protocol};
@@ -50,9 +52,13 @@ fn probe(entry: &At<ProbeEntry>, ports: &Ports<'_>, cx: &mut Context<'_, '_>) ->
         ProbeEntry::Full(probe) => cx.node(probe.place).clone(),
         ProbeEntry::Unreadable => return None,
     };
-    if ["httpGet", "tcpSocket", "grpc", "exec"].iter().all(|handler| probe.get(handler).is_none())
-        && !cx.report.is_faulty(place)
-    {
+    // A handler that is named but null must not turn into another one. The finished pod's check reports it.
+    let is_handler = |(key, value): &(SmolStr, Node)| match key.as_str() {
+        "httpGet" | "grpc" | "exec" => true,
+        "tcpSocket" => !value.is_null(),
+        _ => false,
+    };
+    if !probe.entries().iter().any(is_handler) && !cx.report.is_faulty(place) {
         probe.set("tcpSocket", Node::map(place, []));
     }
     for (kind, preferred) in [("httpGet", None), ("tcpSocket", None), ("grpc", Some("grpc"))] {
