@@ -17,7 +17,7 @@ mod wrappers;
 use serde::de::DeserializeOwned;
 
 pub use fields::fields_of;
-pub use wrappers::{At, Entries, Fragment, Overlay};
+pub use wrappers::{At, Entries, Fragment, Overlay, Placed};
 
 use crate::report::Report;
 use crate::rule::Rule;

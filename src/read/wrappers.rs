@@ -66,6 +66,23 @@ impl<'de, T: Deserialize<'de> + Default> Deserialize<'de> for Fragment<T> {
     }
 }
 
+/// A value that knows where it was written.
+pub trait Placed {
+    fn place(&self) -> Place;
+}
+
+impl<T> Placed for At<T> {
+    fn place(&self) -> Place {
+        self.place
+    }
+}
+
+impl<T> Placed for Fragment<T> {
+    fn place(&self) -> Place {
+        self.place
+    }
+}
+
 /// A strategic merge patch for a `T`: it may also hold nulls and `$` directives.
 #[derive(Debug, Default, serde::Deserialize, JsonSchema)]
 #[serde(rename = "$Overlay")]

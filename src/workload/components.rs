@@ -5,7 +5,7 @@ use smol_str::{SmolStr, format_smolstr};
 use super::context::Context;
 use super::spec::{Field, Spec};
 use crate::kube::format;
-use crate::read::At;
+use crate::read::{At, Placed, fields_of};
 use crate::rule::Rule;
 use crate::yaml::{Node, Place};
 
@@ -16,33 +16,52 @@ pub struct Component<'s> {
     pub name: Option<&'s SmolStr>,
     pub own: &'s At<Spec>,
     defaults: Option<&'s Spec>,
+    /// The defaults that the component sets to null.
+    dropped: Vec<Place>,
 }
 
 impl<'s> Component<'s> {
     /// The component's own field, else the default.
-    pub fn get<T>(&self, field: impl Fn(&'s Spec) -> &'s Option<T>) -> Option<&'s T> {
-        field(self.own).as_ref().or_else(|| field(self.defaults?).as_ref())
+    pub fn get<T: Placed + 's>(&self, field: impl Fn(&'s Spec) -> &'s Option<T>) -> Option<&'s T> {
+        self.layers(field).last()
     }
 
     /// The default and then the component's own field, for those that merge.
-    pub fn layers<T: 's>(&self, field: impl Fn(&'s Spec) -> &'s Option<T>) -> impl Iterator<Item = &'s T> {
-        self.defaults.into_iter().chain([&self.own.value]).filter_map(move |spec| field(spec).as_ref())
+    pub fn layers<T: Placed + 's>(&self, field: impl Fn(&'s Spec) -> &'s Option<T>) -> impl Iterator<Item = &'s T> {
+        let default = self.defaults.map(&field).filter(|default| !self.drops(default));
+        default.into_iter().chain([field(self.own)]).flatten()
     }
 
-    /// The spec that gives `port` and `expose`, which replace their defaults together.
+    /// The spec that gives `port` and `expose`.
     pub fn exposure(&self) -> &'s Spec {
-        self.defaults.filter(|_| self.own.port.is_none() && self.own.expose.is_none()).unwrap_or(self.own)
+        self.giver_of(|spec| [place_of(&spec.port), place_of(&spec.expose)])
     }
 
-    /// The spec that gives `replicas` and `autoscaling`, which replace their defaults together.
+    /// The spec that gives `replicas` and `autoscaling`.
     pub fn scaling(&self) -> &'s Spec {
-        self.defaults.filter(|_| self.own.replicas.is_none() && self.own.autoscaling.is_none()).unwrap_or(self.own)
+        self.giver_of(|spec| [place_of(&spec.replicas), place_of(&spec.autoscaling)])
+    }
+
+    /// Either field of a pair replaces both defaults.
+    fn giver_of(&self, pair: impl Fn(&Spec) -> [Option<Place>; 2]) -> &'s Spec {
+        let is_kept = |defaults: &&Spec| !pair(defaults).iter().flatten().any(|place| self.dropped.contains(place));
+        self.defaults.filter(|_| pair(self.own) == [None, None]).filter(is_kept).unwrap_or(self.own)
+    }
+
+    fn drops<T: Placed>(&self, default: &Option<T>) -> bool {
+        default.as_ref().is_some_and(|default| self.dropped.contains(&default.place()))
     }
 }
 
 pub fn split<'s>(spec: &'s At<Spec>, cx: &mut Context<'_, '_>) -> Vec<Component<'s>> {
     let Some(components) = &spec.components else {
-        return vec![Component { object_name: cx.name.clone(), name: None, own: spec, defaults: None }];
+        return vec![Component {
+            object_name: cx.name.clone(),
+            name: None,
+            own: spec,
+            defaults: None,
+            dropped: Vec::new(),
+        }];
     };
     if components.0.is_empty() {
         cx.report.add(
@@ -55,6 +74,7 @@ pub fn split<'s>(spec: &'s At<Spec>, cx: &mut Context<'_, '_>) -> Vec<Component<
     if !cx.affords(components.0.len().saturating_sub(1), shared_size(spec.place, cx), components.place) {
         return Vec::new();
     }
+    let fields = fields_of::<Spec>();
     let named = components.0.iter().map(|(name, own)| {
         for (field, place) in
             [("components", place_of(&own.components)), ("serviceAccount", place_of(&own.service_account))]
@@ -73,7 +93,13 @@ pub fn split<'s>(spec: &'s At<Spec>, cx: &mut Context<'_, '_>) -> Vec<Component<
         if let Err(message) = validity {
             cx.report.add_at_key(Rule::InvalidValue, own.place, message);
         }
-        Component { object_name: At { place: own.place, value }, name: Some(name), own, defaults: Some(spec) }
+        let nulls = cx
+            .node(own.place)
+            .entries()
+            .iter()
+            .filter(|(key, value)| value.is_null() && fields.contains(&key.as_str()));
+        let dropped = nulls.filter_map(|(key, _)| Some(cx.node(spec.place).get(key)?.place)).collect();
+        Component { object_name: At { place: own.place, value }, name: Some(name), own, defaults: Some(spec), dropped }
     });
     named.collect()
 }

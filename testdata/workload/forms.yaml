@@ -171,6 +171,14 @@ a component's variable follows those that it refers to:
 a component replaces both defaults of a pair:
   spec: "port: 80, replicas: 2, resources: {requests: {cpu: 1}}, components: {a: {expose: {service: {port: 81}}, autoscaling: {maxReplicas: 3, cpu: 50}}}"
   with: {Deployment/web-a: {spec: {replicas: null}}, Service/web-a: {spec: {ports: [{port: 81}]}}}
+null in a component drops a default:
+  spec: >-
+    port: 80, metrics: {}, replicas: 2, env: {A: a}, args: [a],
+    components: {a: {autoscaling: null}, b: {port: null, metrics: null, replicas: null, env: null, args: null}}
+  makes: [ServiceAccount/web, Deployment/web-a, Service/web-a, ServiceMonitor/web-a, Deployment/web-b]
+  with:
+    Deployment/web-a: {spec: {replicas: 2, template: {spec: {containers: [{env: [{name: A}], args: [a]}]}}}}
+    Deployment/web-b: {spec: {replicas: null, template: {spec: {containers: [{env: null, args: null, ports: null}]}}}}
 both templates apply in turn:
   spec: >-
     podTemplate: {metadata: {finalizers: [x.io/a, x.io/b]}, spec: {nodeSelector: {a: a, b: b}}},
