@@ -148,11 +148,30 @@ fn a_faulty_or_misspelt_workload_prunes_nothing() {
         (web().replace("image", "imag"), "error unknown-field spec.imag"),
         (web().replace("kind: Workload", "kind: workload"), "error wrong-kind kind"),
         (web().replace("kind: Workload", "Kind: Workload"), "error wrong-kind kind"),
+        (web().replace("kind: Workload", "kind: Ｗｏｒｋｌｏａｄ"), "error wrong-kind kind"),
+        (web().replace("fn.kpt.dev/", "fn.ktp.dev/"), "error wrong-kind apiVersion"),
+        (web().replace("fn.kpt.dev/", "kpt.dev/"), "error wrong-kind apiVersion"),
+        (web().replace("fn.kpt.dev/", ""), "error wrong-kind apiVersion"),
+        (web().replace("fn.kpt.dev/", "fn.kpt.dev."), "error wrong-kind apiVersion"),
         (web().replace("v1alpha1", "v1"), "error wrong-kind apiVersion"),
         (web().replace("apiVersion: fn.kpt.dev/v1alpha1, ", ""), "error wrong-kind apiVersion"),
     ];
     for (workload, finding) in faults {
         assert_eq!(function(&resource_list(&[root(), workload, old.clone()])).findings(), [finding]);
+    }
+}
+
+#[test]
+fn other_projects_workloads_and_other_functions_kinds_pass() {
+    for (api_version, kind) in [
+        ("kueue.x-k8s.io/v1beta1", "Workload"),
+        ("scheduling.k8s.io/v1alpha1", "Workload"),
+        ("apps.kpt.dev/v1", "Workload"),
+        ("fn.kpt.dev/v1alpha1", "WorkloadIdentity"),
+        ("fn.kpt.dev/v1alpha1", "SetLabels"),
+    ] {
+        let input = resource_list(&[format!("{{apiVersion: {api_version}, kind: {kind}, metadata: {{name: a}}}}")]);
+        assert_eq!(function(&input).stdout, input);
     }
 }
 

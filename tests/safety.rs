@@ -137,6 +137,17 @@ fn aliases_in_foreign_items_are_not_followed() {
     assert_eq!((run.code, run.stdout, run.stderr), (0, input, String::new()));
 }
 
+#[test]
+fn aliases_in_foreign_annotations_cost_nothing() {
+    let item =
+        |note: &str| format!("{{apiVersion: v1, kind: Secret, metadata: {{name: a, annotations: {{a: {note} }}}}}}");
+    let mut items = vec![item(&format!("&note {}", "a".repeat(1 << 20)))];
+    items.resize(100, item("*note"));
+    let input = resource_list(&items);
+    let run = capped_function(&input);
+    assert_eq!((run.code, run.stderr.as_str(), run.stdout == input), (0, "", true));
+}
+
 const FUNCTION_CONFIG: &str = "{apiVersion: config.porch.kpt.dev/v1alpha1, kind: FunctionConfig, metadata: {name: f}, \
     spec: {image: f, prefixes: [''], goExecutor: {id: f, tags: [v1]}}}";
 

@@ -32,6 +32,11 @@ pub fn is_placement(key: &str) -> bool {
         || matches!(key, LEGACY_PATH | LEGACY_INDEX | "config.k8s.io/id" | UPSTREAM_IDENTIFIER)
 }
 
+/// Whether the annotation tells this function anything.
+pub fn is_read(key: &str) -> bool {
+    is_reserved(key) || matches!(key, LOCAL_CONFIG | FUNCTION)
+}
+
 /// Whether a user may not put the annotation on a generated object.
 pub fn is_reserved(key: &str) -> bool {
     is_placement(key) || matches!(key, OWNER | GENERATED_NAME | EXTERNAL_OWNER | KUSTOMIZE_ID)

@@ -79,7 +79,8 @@ fn read_annotations<'a>(
     let (mut path, mut index) = (None, None);
     // In reverse, so that of two entries with one key the first has the last word.
     for entry in entries.iter().rev() {
-        let Some(key) = entry.key.text() else { continue };
+        // Any other value is not followed, so an alias there costs nothing.
+        let Some(key) = entry.key.text().filter(|key| annotation::is_read(key)) else { continue };
         let value = text_of(entry.value, expander)?;
         if is_owned && annotation::is_placement(key) {
             ownership.placement.push((key.clone(), value.clone()));
@@ -111,20 +112,9 @@ fn read_annotations<'a>(
 
 fn class_of(api_version: &str, kind: &str) -> Class {
     let group = api_version.split_once('/').map_or(api_version, |(group, _)| group);
-    // A slip must not hide a Workload: its objects would be pruned.
-    let slips = match group.trim() {
-        "" => Some(0),
-        group if group.eq_ignore_ascii_case("fn.kpt.dev") => Some(1),
-        _ => None,
-    };
-    let resembles = |ours: &str| {
-        let is_near =
-            |slips| kind == ours || strsim::osa_distance(&kind.trim().to_lowercase(), &ours.to_lowercase()) <= slips;
-        kind.len() <= 2 * ours.len() && slips.is_some_and(is_near)
-    };
     match (group, kind) {
-        _ if resembles("Workload") => Class::Workload,
-        _ if resembles("WorkloadSettings") => Class::Settings,
+        _ if resembles(api_version, kind, "Workload") => Class::Workload,
+        _ if resembles(api_version, kind, "WorkloadSettings") => Class::Settings,
         ("v1", "ConfigMap") => Class::ConfigMap,
         ("kpt.dev", "Kptfile") => Class::Kptfile,
         ("config.porch.kpt.dev", "FunctionConfig") => Class::FunctionConfig,
@@ -132,6 +122,31 @@ fn class_of(api_version: &str, kind: &str) -> Class {
         ("networking.k8s.io" | "extensions", "Ingress") | ("gateway.networking.k8s.io", "HTTPRoute") => Class::Routes,
         _ => Class::Foreign,
     }
+}
+
+/// Whether the type is one of ours, or has a slip in either part. That must not hide a Workload, whose
+/// objects would be pruned. Other projects have a `Workload` too, and other functions share the group.
+fn resembles(api_version: &str, kind: &str, ours: &str) -> bool {
+    const GROUP: &str = "fn.kpt.dev";
+    let (group, has_group) = api_version.split_once('/').map_or((api_version, false), |(group, _)| (group, true));
+    if is_within(0, group, GROUP) {
+        return is_within(1, kind, ours);
+    }
+    is_within(0, kind, ours) && (!has_group || matches!(group.trim(), "" | "kpt.dev") || is_within(2, group, GROUP))
+}
+
+/// Whether that many edits make the text the ASCII `name`, letter case, outer spaces and full-width letters aside.
+fn is_within(edits: usize, text: &str, name: &str) -> bool {
+    let letters = text.trim().chars().map(|c| match c {
+        '\u{ff01}'..='\u{ff5e}' => char::from_u32(u32::from(c) - 0xfee0).unwrap_or(c).to_ascii_lowercase(),
+        _ => c.to_ascii_lowercase(),
+    });
+    if letters.clone().eq(name.chars().map(|c| c.to_ascii_lowercase())) {
+        return true;
+    }
+    edits > 0
+        && letters.clone().count().abs_diff(name.len()) <= edits
+        && strsim::osa_distance(&letters.collect::<String>(), &name.to_ascii_lowercase()) <= edits
 }
 
 type Field<'a> = Option<(&'a Raw, Reached<'a>)>;

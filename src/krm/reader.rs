@@ -166,7 +166,7 @@ impl Reader {
 fn misspelt(subject: &Subject, field: &'static str, span: Span) -> Finding {
     let (current, proposed) = match field {
         "apiVersion" => (&subject.api_version, API_VERSION),
-        _ if subject.kind.trim().len() <= "Workload".len() + 1 => (&subject.kind, "Workload"),
+        _ if subject.kind.trim().chars().count() <= "Workload".len() + 1 => (&subject.kind, "Workload"),
         _ => (&subject.kind, "WorkloadSettings"),
     };
     let message = format!("this resource would be ignored as it is spelt; write exactly `{field}: {proposed}`");
