@@ -79,6 +79,8 @@ rules! {
         NoHost = "no-host": Warning,
         RegexPath = "regex-path": Warning,
         BlockingBudget = "blocking-budget": Warning,
+        MemoryInBytes = "memory-in-bytes": Warning,
+        SharedPort = "shared-port": Warning,
         UnknownBackendPort = "unknown-backend-port": Warning,
         UserObjectInGenerated = "user-object-in-generated": Warning,
         SubpackageNotExpanded = "subpackage-not-expanded": Warning,

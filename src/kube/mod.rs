@@ -10,6 +10,7 @@ pub mod format;
 pub mod merge;
 pub mod pod;
 pub mod pod_security;
+pub mod ports;
 mod quantity;
 mod required;
 mod resources;

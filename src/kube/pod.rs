@@ -1,12 +1,12 @@
 //! Checks across the containers and volumes of one pod.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashSet;
 
-use super::{resources, volume};
+use super::{ports, resources, volume};
 use crate::report::Report;
 use crate::rule::Rule;
 use crate::text::{one_of, quoted};
-use crate::yaml::{Node, Value};
+use crate::yaml::Node;
 
 /// Kubernetes' default.
 const GRACE_SECONDS: i64 = 30;
@@ -25,20 +25,6 @@ pub fn running_containers(spec: &Node) -> impl Iterator<Item = &Node> {
         .chain(spec.list("initContainers").iter().filter(|init| init.get("restartPolicy").is_some()))
 }
 
-/// The network handlers of a container's probes and lifecycle hooks, each with whether it is a probe's.
-pub fn handlers(container: &Node) -> impl Iterator<Item = (&Node, bool)> {
-    let probes = PROBES.into_iter().filter_map(|probe| Some((container.get(probe)?, true)));
-    let hooks =
-        ["postStart", "preStop"].into_iter().filter_map(|hook| Some((container.at(&["lifecycle", hook])?, false)));
-    probes.chain(hooks).flat_map(|(holder, is_probe)| {
-        ["httpGet", "tcpSocket", "grpc"].into_iter().filter_map(move |kind| Some((holder.get(kind)?, is_probe)))
-    })
-}
-
-pub fn protocol(port: &Node) -> &str {
-    port.text("protocol").unwrap_or("TCP")
-}
-
 pub(super) fn check(spec: &Node, report: &mut Report<'_>) {
     unique(containers(spec), "name", report);
     unique(spec.list("volumes"), "name", report);
@@ -46,11 +32,11 @@ pub(super) fn check(spec: &Node, report: &mut Report<'_>) {
     init_containers(spec, report);
     volume::uses(spec, report);
     resources::claims(spec, report);
-    host_ports(spec, report);
-    handler_ports(spec, report);
+    ports::check(spec, report);
     dns(spec, report);
     sleeps(spec, report);
     windows(spec, report);
+    account(spec, report);
     if let Some(shared) = spec
         .get("shareProcessNamespace")
         .filter(|_| ["shareProcessNamespace", "hostPID"].iter().all(|field| spec.flag(field) == Some(true)))
@@ -150,66 +136,16 @@ fn windows(spec: &Node, report: &mut Report<'_>) {
     }
 }
 
-fn host_ports(spec: &Node, report: &mut Report<'_>) {
-    let on_host_network = spec.flag("hostNetwork") == Some(true);
-    let mut taken = HashSet::new();
-    for port in spec.list("containers").iter().flat_map(|container| container.list("ports")) {
-        let explicit = port.get("hostPort").filter(|host| host.as_int() != Some(0));
-        let Some(host) = explicit.or(port.get("containerPort").filter(|_| on_host_network)) else { continue };
-        if on_host_network && host.as_int() != port.int("containerPort") {
-            report.add(
-                Rule::ConflictingFields,
-                host.place,
-                "with `hostNetwork`, `hostPort` must equal `containerPort`; remove it",
-            );
-        } else if !taken.insert((host.as_int(), protocol(port), port.text("hostIP"))) {
-            report.add(
-                Rule::DuplicateEntry,
-                host.place,
-                "another port of the pod takes this port of the host; choose a free one",
-            );
-        }
-    }
-}
-
-/// A name counts only in the handler's own container. A number may be any container's.
-fn handler_ports(spec: &Node, report: &mut Report<'_>) {
-    let mut is_tcp: HashMap<i64, bool> = HashMap::new();
-    for port in containers(spec).flat_map(|container| container.list("ports")) {
-        *is_tcp.entry(port.int("containerPort").unwrap_or_default()).or_default() |= protocol(port) == "TCP";
-    }
-    for container in containers(spec) {
-        let own = container.list("ports");
-        for (handler, is_probe) in handlers(container).filter(|(handler, _)| handler.get("host").is_none()) {
-            let Some(port) = handler.get("port").filter(|port| !report.is_faulty(port.place)) else { continue };
-            let (found, shown) = match &port.value {
-                Value::Int(number) if is_probe => (is_tcp.get(number).copied(), number.to_string()),
-                Value::Text(name) => (
-                    own.iter().find(|port| port.text("name") == Some(name)).map(|port| protocol(port) == "TCP"),
-                    quoted(name),
-                ),
-                _ => continue,
-            };
-            match found {
-                Some(true) => {}
-                Some(false) => drop(report.add(
-                    Rule::UnknownPort,
-                    port.place,
-                    format!("the port {shown} is not TCP; name a TCP port, or use `exec`"),
-                )),
-                None => drop(report.add(Rule::UnknownPort, port.place, undeclared_port(&shown, container))),
-            }
-        }
-    }
-}
-
-pub fn undeclared_port(shown: &str, container: &Node) -> String {
-    let ports = container.list("ports").iter().take(8).filter_map(|port| {
-        let number = port.int("containerPort")?;
-        Some(port.text("name").map_or_else(|| number.to_string(), |name| format!("{} ({number})", quoted(name))))
-    });
-    match ports.collect::<Vec<_>>().join(", ") {
-        list if list.is_empty() => format!("the container has no port {shown}, nor any other; declare it"),
-        list => format!("the container has no port {shown}; declare it, or use one of the container's: {list}"),
+/// The server takes `serviceAccountName` over its deprecated alias, without a word.
+fn account(spec: &Node, report: &mut Report<'_>) {
+    let text = |field| spec.text(field).filter(|name| !name.is_empty());
+    if let (Some(alias), Some(name)) = (text("serviceAccount"), text("serviceAccountName"))
+        && alias != name
+    {
+        let message = format!(
+            "this deprecated field is ignored, so the pod would run as {}; write `serviceAccountName`",
+            quoted(name)
+        );
+        report.add_at_key(Rule::ConflictingFields, spec.get("serviceAccount").unwrap_or(spec).place, message);
     }
 }

@@ -1,6 +1,7 @@
 //! The `restricted` level of the Pod Security Standards.
 
-use super::pod::{containers, handlers};
+use super::pod::containers;
+use super::ports::handlers;
 use crate::report::Report;
 use crate::rule::Rule;
 use crate::yaml::{Node, Place, Value};

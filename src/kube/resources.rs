@@ -104,6 +104,14 @@ pub fn requirements(node: &Node, report: &mut Report<'_>) {
         }
     }
     let all = || entries("limits").iter().chain(entries("requests"));
+    for (_, memory) in all().filter(|(name, _)| name == "memory") {
+        // No container starts in less than a mebibyte.
+        if let Some(bytes @ 1..0x10_0000) = memory.as_str().and_then(|text| text.parse::<u32>().ok()) {
+            let meant = format!("{bytes}Mi");
+            let message = format!("without a unit this counts bytes; did you mean `{meant}`?");
+            report.add(Rule::MemoryInBytes, memory.place, message).propose(&bytes.to_string(), &meant);
+        }
+    }
     if let Some((_, pages)) = all().find(|(name, _)| name.starts_with("hugepages-"))
         && !all().any(|(name, _)| name == "cpu" || name == "memory")
     {

@@ -7,6 +7,21 @@ use super::labels::{Labels, pairs};
 use super::plan::Account;
 use super::spec::{AccountEntry, AccountSpec, PullSecret, Spec};
 use crate::read::At;
+use crate::report::Report;
+use crate::rule::Rule;
+use crate::yaml::{Node, Value};
+
+/// `serviceAccount: false` reads like a switch, and would name an account. This needs the Workload as it was written.
+pub fn refuse_switch(workload: &Node, report: &mut Report<'_>) {
+    if let Some(Node { place, value: Value::Plain(text) }) = workload.at(&["spec", "serviceAccount"])
+        && (text.eq_ignore_ascii_case("true") || text.eq_ignore_ascii_case("false"))
+    {
+        let message =
+            "this takes no boolean; leave it out to create an account, or name an existing one such as `default`";
+        report.add(Rule::WrongType, *place, message);
+        report.mark_unreadable(*place);
+    }
+}
 
 /// The account's name, and the account if it is to be created.
 pub fn resolve(spec: &Spec, cx: &mut Context<'_, '_>) -> (At<SmolStr>, Option<Account>) {

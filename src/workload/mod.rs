@@ -54,6 +54,7 @@ impl<'a> Resolver<'a> {
     }
 
     fn plan(&mut self, workload: Resource<'_>, under_kustomize: bool, report: &mut Report<'_>) -> Option<Plan> {
+        account::refuse_switch(&workload.tree.root, report);
         let mut root = workload.tree.root.clone();
         let dialect =
             WorkloadDialect { rules: Rules { version: self.settings.kube_version, complete: false }, under_kustomize };

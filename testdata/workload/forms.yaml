@@ -17,6 +17,18 @@ env keeps its order and spelling:
 env as a list:
   spec: "env: [{name: B, value: 1}, {name: A}]"
   with: {container: {env: [{name: B, value: "1"}, {name: A}]}}
+memory without a unit is suspect only when tiny:
+  spec: "resources: {requests: {memory: 512}, limits: {memory: 1048576}}"
+  finds: [warning memory-in-bytes spec.resources.requests.memory]
+a sidecar on the main container's port:
+  spec: >-
+    port: 80, podTemplate: {spec: {
+    containers: [{name: proxy, image: 'p:1', ports: [{containerPort: 80, protocol: UDP}, {containerPort: 80}]}],
+    initContainers: [{name: once, image: 'p:1', ports: [{containerPort: 80}]}]}}
+  finds: ["warning shared-port spec.podTemplate.spec.containers[0].ports[1].containerPort"]
+an account may be called false:
+  spec: "serviceAccount: 'false', podTemplate: {spec: {serviceAccount: 'false'}}"
+  with: {pod: {serviceAccountName: "false"}}
 taking over a live Deployment:
   spec: "selector: {app: old}, containerName: server, replicas: 0, port: 80"
   with:

@@ -1,0 +1,111 @@
+//! The ports of a pod's containers, and the probes and hooks that refer to them.
+
+use std::collections::{HashMap, HashSet};
+
+use super::pod::{PROBES, containers, running_containers};
+use crate::report::Report;
+use crate::rule::Rule;
+use crate::text::quoted;
+use crate::yaml::{Node, Value};
+
+/// The network handlers of a container's probes and lifecycle hooks, each with whether it is a probe's.
+pub(super) fn handlers(container: &Node) -> impl Iterator<Item = (&Node, bool)> {
+    let probes = PROBES.into_iter().filter_map(|probe| Some((container.get(probe)?, true)));
+    let hooks =
+        ["postStart", "preStop"].into_iter().filter_map(|hook| Some((container.at(&["lifecycle", hook])?, false)));
+    probes.chain(hooks).flat_map(|(holder, is_probe)| {
+        ["httpGet", "tcpSocket", "grpc"].into_iter().filter_map(move |kind| Some((holder.get(kind)?, is_probe)))
+    })
+}
+
+pub fn protocol(port: &Node) -> &str {
+    port.text("protocol").unwrap_or("TCP")
+}
+
+pub(super) fn check(spec: &Node, report: &mut Report<'_>) {
+    host_ports(spec, report);
+    shared_ports(spec, report);
+    handler_ports(spec, report);
+}
+
+/// The containers of a pod share one network, so only one of them can listen on a port.
+fn shared_ports(spec: &Node, report: &mut Report<'_>) {
+    let mut listeners = HashMap::new();
+    for (index, container) in running_containers(spec).enumerate() {
+        for port in container.list("ports") {
+            let Some(number) = port.int("containerPort").filter(|_| !report.is_faulty(port.place)) else { continue };
+            let (first, name) = *listeners.entry((number, protocol(port))).or_insert((index, container.text("name")));
+            if first != index {
+                let message = format!(
+                    "the container {} declares the port {number} too, and only one can listen on it; give each its own",
+                    quoted(name.unwrap_or_default())
+                );
+                report.add(Rule::SharedPort, port.get("containerPort").unwrap_or(port).place, message);
+            }
+        }
+    }
+}
+
+fn host_ports(spec: &Node, report: &mut Report<'_>) {
+    let on_host_network = spec.flag("hostNetwork") == Some(true);
+    let mut taken = HashSet::new();
+    for port in spec.list("containers").iter().flat_map(|container| container.list("ports")) {
+        let explicit = port.get("hostPort").filter(|host| host.as_int() != Some(0));
+        let Some(host) = explicit.or(port.get("containerPort").filter(|_| on_host_network)) else { continue };
+        if on_host_network && host.as_int() != port.int("containerPort") {
+            report.add(
+                Rule::ConflictingFields,
+                host.place,
+                "with `hostNetwork`, `hostPort` must equal `containerPort`; remove it",
+            );
+        } else if !taken.insert((host.as_int(), protocol(port), port.text("hostIP"))) {
+            report.add(
+                Rule::DuplicateEntry,
+                host.place,
+                "another port of the pod takes this port of the host; choose a free one",
+            );
+        }
+    }
+}
+
+/// A name counts only in the handler's own container. A number may be any container's.
+fn handler_ports(spec: &Node, report: &mut Report<'_>) {
+    let mut is_tcp: HashMap<i64, bool> = HashMap::new();
+    for port in containers(spec).flat_map(|container| container.list("ports")) {
+        *is_tcp.entry(port.int("containerPort").unwrap_or_default()).or_default() |= protocol(port) == "TCP";
+    }
+    for container in containers(spec) {
+        let own = container.list("ports");
+        for (handler, is_probe) in handlers(container).filter(|(handler, _)| handler.get("host").is_none()) {
+            let Some(port) = handler.get("port").filter(|port| !report.is_faulty(port.place)) else { continue };
+            let (found, shown) = match &port.value {
+                Value::Int(number) if is_probe => (is_tcp.get(number).copied(), number.to_string()),
+                Value::Text(name) => (
+                    own.iter().find(|port| port.text("name") == Some(name)).map(|port| protocol(port) == "TCP"),
+                    quoted(name),
+                ),
+                _ => continue,
+            };
+            match found {
+                Some(true) => {}
+                Some(false) => drop(report.add(
+                    Rule::UnknownPort,
+                    port.place,
+                    format!("the port {shown} is not TCP; name a TCP port, or use `exec`"),
+                )),
+                None => drop(report.add(Rule::UnknownPort, port.place, undeclared_port(&shown, container))),
+            }
+        }
+    }
+}
+
+pub fn undeclared_port(shown: &str, container: &Node) -> String {
+    let ports = container.list("ports").iter().take(8).filter_map(|port| {
+        let number = port.int("containerPort")?;
+        Some(port.text("name").map_or_else(|| number.to_string(), |name| format!("{} ({number})", quoted(name))))
+    });
+    match ports.collect::<Vec<_>>().join(", ") {
+        list if list.is_empty() => format!("the container has no port {shown}, nor any other; declare it"),
+        list => format!("the container has no port {shown}; declare it, or use one of the container's: {list}"),
+    }
+}
