@@ -79,7 +79,7 @@ rules! {
         NoHost = "no-host": Warning,
         RegexPath = "regex-path": Warning,
         BlockingBudget = "blocking-budget": Warning,
-        MemoryInBytes = "memory-in-bytes": Warning,
+        UnlikelyQuantity = "unlikely-quantity": Warning,
         SharedPort = "shared-port": Warning,
         UnknownBackendPort = "unknown-backend-port": Warning,
         UserObjectInGenerated = "user-object-in-generated": Warning,

@@ -171,7 +171,8 @@ fn check_for(owner: &str, field: &str) -> Option<Check> {
         ("PolicyRule", "nonResourceURLs") => {
             Check::Forbidden("only a ClusterRole can grant this; remove it, and write a ClusterRole of your own")
         }
-        ("PolicyRule", "verbs" | "resources" | "apiGroups") => Text(lower_case),
+        ("PolicyRule", "verbs" | "resources") => Text(lower_case),
+        ("PolicyRule", "apiGroups") => Text(api_group),
 
         ("MetricSpec", "type") => Among(&["Resource", "ContainerResource", "Pods", "Object", "External"]),
         ("MetricTarget", "type") => Among(&["Utilization", "Value", "AverageValue"]),
@@ -277,6 +278,16 @@ fn lower_case(text: &str) -> Outcome {
     } else {
         Err(format!("{} matches no request; write it in lower case, and a resource in the plural", quoted(text)))
     }
+}
+
+/// An `apiVersion` in the place of a group grants nothing either.
+fn api_group(text: &str) -> Outcome {
+    let group = match text.split_once('/') {
+        Some((group, _)) => group,
+        None if text == "v1" => "",
+        None => return lower_case(text),
+    };
+    Err(format!("{} matches no request, since a group has no version; write {}", quoted(text), quoted(group)))
 }
 
 fn path_segment(text: &str) -> Outcome {

@@ -104,18 +104,33 @@ pub fn requirements(node: &Node, report: &mut Report<'_>) {
         }
     }
     let all = || entries("limits").iter().chain(entries("requests"));
-    for (_, memory) in all().filter(|(name, _)| name == "memory") {
-        // No container starts in less than a mebibyte.
-        if let Some(bytes @ 1..0x10_0000) = memory.as_str().and_then(|text| text.parse::<u32>().ok()) {
-            let meant = format!("{bytes}Mi");
-            let message = format!("without a unit this counts bytes; did you mean `{meant}`?");
-            report.add(Rule::MemoryInBytes, memory.place, message).propose(&bytes.to_string(), &meant);
+    for (name, quantity) in all() {
+        let text = quantity.as_str().unwrap_or_default();
+        if let Some((unit, meant)) = likely_meaning(name, text) {
+            let message = format!("{} counts {unit}; did you mean {}?", quoted(text), quoted(&meant));
+            report.add(Rule::UnlikelyQuantity, quantity.place, message).propose(text, &meant);
         }
     }
     if let Some((_, pages)) = all().find(|(name, _)| name.starts_with("hugepages-"))
         && !all().any(|(name, _)| name == "cpu" || name == "memory")
     {
         report.add(Rule::MissingField, pages.place, "huge pages need `cpu` or `memory` beside them; add one");
+    }
+}
+
+/// For a valid amount that no node or container could work with: what it counts, and what was likely meant.
+fn likely_meaning(resource: &str, text: &str) -> Option<(&'static str, String)> {
+    let number = text.trim_end_matches(|c: char| c.is_ascii_alphabetic());
+    let amount = quantity::parse(text).ok().filter(|amount| *amount > 0.0)?;
+    match resource {
+        "memory" if number == text && amount < 1024.0 * 1024.0 => {
+            Some(("bytes", format!("{number}{}", if amount < 16.0 { "Gi" } else { "Mi" })))
+        }
+        // Real machines have 128 or 192 cores, but hardly 100 or 250.
+        "cpu" if amount >= 1000.0 || (number == text && amount >= 100.0 && amount % 50.0 == 0.0) => {
+            Some(("whole cores", format!("{number}m")))
+        }
+        _ => None,
     }
 }
 

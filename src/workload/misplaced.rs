@@ -70,6 +70,7 @@ fn other_name(owner: &str, key: &str) -> Option<&'static str> {
         ("Autoscaling", "targetCPUUtilizationPercentage") => "write `cpu`",
         ("Autoscaling", "targetMemoryUtilizationPercentage") => "write `memory`",
         ("Rollout", "rollingUpdate") => "write `maxSurge` and `maxUnavailable` directly under `rollout`",
+        ("MountedVolume", "pvc") => "write `persistentVolumeClaim`",
         ("AccountSpec", "create") => {
             "remove it: a map creates the account, and `serviceAccount: NAME` uses an existing one"
         }
@@ -108,6 +109,7 @@ fn home(owner: &str, key: &str) -> Option<&'static str> {
         ],
         "ServiceSpec" => &[("into an entry of `ports`", fields_of::<spec::PortSpec>())],
         "Probe" => &[("under `httpGet`", fields_of::<core::HTTPGetAction>()), ("under `exec`", &["command"])],
+        "MountedVolume" => &[("into a container's `volumeMounts` in `podTemplate`", fields_of::<core::VolumeMount>())],
         "Security" => &[
             ("under `podTemplate.spec.securityContext`", fields_of::<core::PodSecurityContext>()),
             ("under a container's `securityContext` in `podTemplate`", fields_of::<core::SecurityContext>()),

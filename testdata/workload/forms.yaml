@@ -17,9 +17,12 @@ env keeps its order and spelling:
 env as a list:
   spec: "env: [{name: B, value: 1}, {name: A}]"
   with: {container: {env: [{name: B, value: "1"}, {name: A}]}}
-memory without a unit is suspect only when tiny:
-  spec: "resources: {requests: {memory: 512}, limits: {memory: 1048576}}"
-  finds: [warning memory-in-bytes spec.resources.requests.memory]
+an amount without a unit is suspect only where it can't work:
+  spec: "resources: {requests: {memory: 512, cpu: 128}, limits: {memory: 1048576, cpu: 500}}"
+  finds: [warning unlikely-quantity spec.resources.requests.memory, warning unlikely-quantity spec.resources.limits.cpu]
+the unit of one resource on the other:
+  spec: "resources: {requests: {cpu: 500Mi, memory: 0.5}}"
+  finds: [warning unlikely-quantity spec.resources.requests.cpu, warning unlikely-quantity spec.resources.requests.memory]
 a sidecar on the main container's port:
   spec: >-
     port: 80, podTemplate: {spec: {
