@@ -57,11 +57,11 @@ fn other_name(owner: &str, key: &str) -> Option<&'static str> {
         ("IngressSpec", "ingressClassName") => "write `className`",
         ("IngressSpec", "tls") => "write `tlsSecretName`",
         ("IngressSpec", "rules") => "write `hosts` and `paths`",
-        ("IngressSpec", "enabled") => "remove it, or write `enableIngress` beside `expose`",
+        ("IngressSpec", "enabled") => "write `enableIngress` beside `expose`",
         ("RouteSpec", "parentRefs") => "write `gateway`",
         ("RouteSpec", "hostnames") => "write `hosts`",
         ("RouteSpec" | "MetricsSpec" | "Autoscaling" | "DisruptionBudget", "enabled") => {
-            "remove it: a feature is on wherever its map is present"
+            "a feature is on while its map is present; remove this field to keep it, or the whole map to switch it off"
         }
         ("Probes", "readinessProbe") => "write `readiness`",
         ("Probes", "livenessProbe") => "write `liveness`",
@@ -71,9 +71,7 @@ fn other_name(owner: &str, key: &str) -> Option<&'static str> {
         ("Autoscaling", "targetMemoryUtilizationPercentage") => "write `memory`",
         ("Rollout", "rollingUpdate") => "write `maxSurge` and `maxUnavailable` directly under `rollout`",
         ("MountedVolume", "pvc") => "write `persistentVolumeClaim`",
-        ("AccountSpec", "create") => {
-            "remove it: a map creates the account, and `serviceAccount: NAME` uses an existing one"
-        }
+        ("AccountSpec", "create") => "a map creates the account, and `serviceAccount: NAME` uses an existing one",
         ("AccountSpec", "automount" | "automountServiceAccountToken") => "write `automountToken`",
         ("EnvVarSource", "value") => "write the value itself after the variable's name",
         ("EnvVarSource", "valueFrom") => "write its content directly under the variable's name",
