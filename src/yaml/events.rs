@@ -2,10 +2,12 @@
 
 use std::borrow::Cow;
 
-use granit_parser::{ErrorKind, ScalarStyle, ScanError, StrInput, StructureStyle, Tag};
+use granit_parser::{ErrorKind, Event as Full, ScalarStyle, ScanError, StrInput, StructureStyle, Tag};
 
+use super::breaks::OldBreaks;
 use super::quick::Quick;
 use super::raw::Style;
+use super::source::next_line;
 use super::{Error, Span, line_start};
 use crate::limits;
 
@@ -35,6 +37,7 @@ pub struct Events<'a> {
     /// How many tokens the quick scanner gave that the full parser has yet to pass.
     lead: usize,
     full: granit_parser::Parser<'a, StrInput<'a>>,
+    breaks: OldBreaks<'a>,
 }
 
 impl<'a> Events<'a> {
@@ -42,7 +45,8 @@ impl<'a> Events<'a> {
         // Where readers disagree, read as the hosts' libyaml does.
         let options = granit_parser::options! { block_scalar_eof_without_line_feed: true };
         let full = granit_parser::Parser::new_from_str_with_options(source, options);
-        Self { source, quick: Some(Quick::new(source)), lead: 0, full }
+        let breaks = OldBreaks::new(source);
+        Self { source, quick: (!breaks.remain()).then(|| Quick::new(source)), lead: 0, full, breaks }
     }
 
     pub fn next(&mut self) -> Result<Token<'a>, Error> {
@@ -60,13 +64,27 @@ impl<'a> Events<'a> {
     fn next_in_full(&mut self) -> Result<Token<'a>, Error> {
         loop {
             match self.full.next() {
-                Some(Ok((event, span))) => {
+                Some(Ok((mut event, span))) => {
                     let range = span.byte_range().unwrap_or_default();
-                    if let Some(token) = token(self.source, event, Span::new(range.start, range.end)) {
+                    let span = Span::new(range.start, range.end);
+                    match &mut event {
+                        Full::Scalar { value, style, .. } => {
+                            if let Some(meant) = self.breaks.reread(*style, span, value)? {
+                                *value = meant.into();
+                            }
+                        }
+                        Full::StreamEnd { .. } => self.breaks.check_before(self.source.len())?,
+                        _ => {}
+                    }
+                    if let Some(token) = token(self.source, event, span) {
                         return Ok(token);
                     }
                 }
-                Some(Err(error)) => return Err(syntax_error(self.source, &error)),
+                Some(Err(error)) => {
+                    let error = syntax_error(self.source, &error);
+                    self.breaks.check_before(next_line(self.source, error.offset))?;
+                    return Err(error);
+                }
                 None => return Err(Error::new(self.source.len(), "the text ends too early")),
             }
         }
@@ -74,8 +92,7 @@ impl<'a> Events<'a> {
 }
 
 /// Keeps of each span only what is exact: the parser's own run on into their neighbours.
-fn token<'a>(source: &str, event: granit_parser::Event<'a>, span: Span) -> Option<Token<'a>> {
-    use granit_parser::Event as Full;
+fn token<'a>(source: &str, event: Full<'a>, span: Span) -> Option<Token<'a>> {
     let anchor = event.anchor_id().unwrap_or_default();
     let start = Span::at(span.start());
     let (event, span) = match event {
@@ -148,7 +165,8 @@ fn syntax_error(source: &str, error: &ScanError) -> Error {
 /// Panics if the quick scanner gives a token that the full parser would not. Returns whether it read all.
 #[cfg(any(test, fuzzing))]
 pub fn compare_scanners(source: &str) -> bool {
-    let (mut quick, mut full) = (Quick::new(source), Events::new(source));
+    let mut full = Events::new(source);
+    let Some(mut quick) = full.quick.take() else { return false };
     while let Some(token) = quick.next() {
         // The full parser looks ahead, and may meet a later fault first. The scanner must stop at that.
         let Ok(expected) = full.next_in_full() else {

@@ -4,6 +4,7 @@
 //! [`Raw`] nodes, which mirror the source. A resource that the function reads is then expanded into
 //! a [`Tree`], with aliases and merge keys resolved. Changes are [`Patch`]es to the original bytes.
 
+mod breaks;
 mod events;
 mod expand;
 mod list;

@@ -357,3 +357,12 @@ fn a_users_object_of_the_same_name_is_never_overwritten() {
     sandbox.write("pkg/account.yaml", account);
     assert_contains(&refused(&sandbox, &format!("{RENDER} pkg")), "account.yaml");
 }
+
+#[test]
+fn a_line_separator_that_would_hide_a_workload_prunes_nothing() {
+    let sandbox = package(&["krm-workload"]);
+    render(&sandbox, "pkg");
+    // kpt starts the next item, the Workload, right after the separator.
+    sandbox.write("pkg/v.yaml", "apiVersion: v1\nkind: ConfigMap\nmetadata:\n  name: v\ndata:\n  a: |\n    a\u{2028}");
+    assert_contains(&refused(&sandbox, &format!("{RENDER} pkg")), "U+2028");
+}

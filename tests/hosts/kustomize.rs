@@ -200,3 +200,12 @@ fn kubectl_runs_the_legacy_plugin_as_a_generator() {
 fn kubectl_runs_the_legacy_plugin_as_a_transformer() {
     assert_transformed(&build_with_legacy_plugin("transformer", "WorkloadSettings"));
 }
+
+#[test]
+fn line_separators_survive_the_way_kustomize_writes_them() {
+    let sandbox = wired("generator");
+    sandbox.append("app/exec.yaml", "  args: [\"a\\Lb\", \"a\\nb\\P c\\n\"]\n");
+    let objects = Objects::parse(&build(&sandbox, "app").stdout);
+    let args = &objects.container("staging/staging-shop")["args"];
+    assert_eq!([&args[0], &args[1]], ["a\u{2028}b", "a\nb\u{2029} c\n"]);
+}
