@@ -450,3 +450,18 @@ fn a_list_that_cannot_be_edited_safely_is_refused() {
         assert!(["can't be edited safely", "this alias points"].iter().any(|cause| error.to_string().contains(cause)));
     }
 }
+
+/// libyaml takes a `]` right after a tag for more of the tag.
+#[test]
+fn a_removal_leaves_no_bracket_against_an_empty_value() {
+    let old = generated("old", false);
+    for kept in ["pair: !", "pair: !!str", "!!str", "!<tag:example.com,2000:a>", "pair: &a", "&a !!str", "'pair':"] {
+        for shape in ["KEPT,OWN", "KEPT, OWN", "KEPT,OWN,", "OWN,KEPT,OWN", "KEPT,OWN,OWN"] {
+            let [items, results] = [&old, OWN_RESULT].map(|own| shape.replace("KEPT", kept).replace("OWN", own));
+            let input = format!(
+                "apiVersion: config.kubernetes.io/v1\nkind: ResourceList\nitems: [{KPTFILE}, {items}]\nresults: [{results}]\n"
+            );
+            check(&Case { input, syntax: Syntax::Mixed, source: Source::Deleted, foreign: vec![kept.to_owned()] });
+        }
+    }
+}

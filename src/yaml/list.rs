@@ -124,7 +124,7 @@ impl ListLayout {
             }
             (&Form::Absent { name, last_value_end, .. }, _) => {
                 let end = end_of_flow_entry(source, last_value_end);
-                let text = format!("{}\"{name}\":[{}]", comma(end > last_value_end), edit.appended.join(","));
+                let text = format!("{},\"{name}\":[{}]", gap(end > last_value_end), edit.appended.join(","));
                 patch.insert_key(end, [text], true);
                 Ok(())
             }
@@ -189,6 +189,7 @@ impl ListLayout {
     fn edit_flow(&self, source: &str, span: Span, mut edit: ListEdit, patch: &mut Patch) -> Option<()> {
         let mut comma_before: Option<usize> = None;
         let mut any_kept = false;
+        let mut after_empty_value = false;
         let mut end = span.start() + 1;
         for (index, entry) in self.entries.iter().enumerate() {
             let start = next_token(source, comma_before.map_or(end, |comma| comma + 1));
@@ -196,7 +197,7 @@ impl ListLayout {
             let comma_after = Some(next_token(source, end)).filter(|at| source.as_bytes().get(*at) == Some(&b','));
             match edit.replaced.remove(&index) {
                 Some(texts) if texts.is_empty() => {
-                    patch.remove(Span::new(start, end));
+                    patch.replace(Span::new(start, end), gap(std::mem::take(&mut after_empty_value)));
                     if let Some(comma) = if any_kept { comma_before } else { comma_after } {
                         let next = next_token(source, comma + 1);
                         let has_comment = source.get(comma..next)?.contains('#');
@@ -205,15 +206,15 @@ impl ListLayout {
                 }
                 Some(texts) => {
                     patch.replace(Span::new(start, end), texts.join(","));
-                    any_kept = true;
+                    (any_kept, after_empty_value) = (true, false);
                 }
-                None => any_kept = true,
+                None => (any_kept, after_empty_value) = (true, entry.end() < end),
             }
             comma_before = comma_after;
         }
         if !edit.appended.is_empty() {
-            let separator = if any_kept { comma(self.entries.last().is_some_and(|last| last.end() < end)) } else { "" };
-            patch.insert(end, format!("{separator}{}", edit.appended.join(",")));
+            let comma = if any_kept { "," } else { "" };
+            patch.insert(end, format!("{}{comma}{}", gap(after_empty_value), edit.appended.join(",")));
         }
         (end < span.end()).then_some(())
     }
@@ -245,7 +246,7 @@ fn fill(
     Ok(())
 }
 
-/// Right after a `:` or a tag, some readers take a comma for more of the same.
-fn comma(after_empty_value: bool) -> &'static str {
-    if after_empty_value { " ," } else { "," }
+/// Right after a `:` or a tag, some readers take a comma or a bracket for more of the same.
+fn gap(after_empty_value: bool) -> &'static str {
+    if after_empty_value { " " } else { "" }
 }
