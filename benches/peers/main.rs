@@ -45,6 +45,8 @@ impl Bench {
         let mut command = Command::new(program);
         // No cluster is asked anything.
         command.args(arguments).current_dir(&self.directory).env("KUBECONFIG", "/dev/null");
+        // cargo sets this, and the loader's search through it would add a tenth to a short run.
+        command.env_remove("LD_LIBRARY_PATH");
         command.stdin(stdin).stdout(stdout).stderr(Stdio::null());
         Ok(command)
     }
