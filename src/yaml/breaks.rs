@@ -6,6 +6,7 @@
 
 use granit_parser::ScalarStyle;
 
+use super::scan::indentation;
 use super::{Error, Span, line_start};
 
 const NEXT_LINE: char = '\u{85}';
@@ -85,9 +86,8 @@ fn single_quoted(written: &str) -> Option<String> {
 
 /// Takes the block's indentation off the text after each break. `line` starts the first line that has one.
 fn literal(line: &str, value: &str) -> Option<String> {
-    let spaces = |text: &str| text.bytes().take_while(|byte| *byte == b' ').count();
     let start = value.get(..value.find(SEPARATORS)?)?.rfind('\n').map_or(0, |end| end + 1);
-    let indentation = " ".repeat(spaces(line).checked_sub(spaces(value.get(start..)?))?);
+    let margin = " ".repeat(indentation(line, 0).checked_sub(indentation(value, start))?);
     // At the start the two readers may find another indentation, and at the end they chomp differently.
     let content = value.trim_ascii();
     if content.starts_with(SEPARATORS) || content.ends_with(SEPARATORS) {
@@ -97,6 +97,6 @@ fn literal(line: &str, value: &str) -> Option<String> {
     let first = pieces.next()?.to_owned();
     pieces.try_fold(first, |meant, piece| {
         let is_empty_line = piece.starts_with('\n') || piece.starts_with(SEPARATORS);
-        Some(meant + if is_empty_line { piece } else { piece.strip_prefix(&indentation)? })
+        Some(meant + if is_empty_line { piece } else { piece.strip_prefix(&margin)? })
     })
 }
