@@ -17,8 +17,12 @@ pub enum Class {
     Foreign,
     Workload,
     Settings,
-    /// One of this function's kinds with a slip in the named field, which is at the span.
-    Misspelt(&'static str, Span),
+    /// One of this function's kinds with a slip in `field`, which is at `span` and should say `meant`.
+    Misspelt {
+        field: &'static str,
+        meant: &'static str,
+        span: Span,
+    },
     ConfigMap,
     Kptfile,
     FunctionConfig,
@@ -58,7 +62,8 @@ pub fn read<'a>(root: Reached<'a>, expander: &mut Expander<'a, '_>) -> Result<He
     }
 
     let class = match class_of(&item.subject.api_version, &item.subject.kind) {
-        Class::Workload | Class::Settings if let Some(slip) = slip(api_version, kind, root.node.span) => slip,
+        Class::Workload if let Some(slip) = slip(api_version, kind, "Workload", root.node.span) => slip,
+        Class::Settings if let Some(slip) = slip(api_version, kind, "WorkloadSettings", root.node.span) => slip,
         class => class,
     };
     Ok(Header { item, ownership, class })
@@ -112,9 +117,10 @@ fn read_annotations<'a>(
 
 fn class_of(api_version: &str, kind: &str) -> Class {
     let group = api_version.split_once('/').map_or(api_version, |(group, _)| group);
+    let has_group = group != api_version;
     match (group, kind) {
-        _ if resembles(api_version, kind, "Workload") => Class::Workload,
-        _ if resembles(api_version, kind, "WorkloadSettings") => Class::Settings,
+        _ if resembles(group, has_group, kind, "Workload") => Class::Workload,
+        _ if resembles(group, has_group, kind, "WorkloadSettings") => Class::Settings,
         ("v1", "ConfigMap") => Class::ConfigMap,
         ("kpt.dev", "Kptfile") => Class::Kptfile,
         ("config.porch.kpt.dev", "FunctionConfig") => Class::FunctionConfig,
@@ -126,9 +132,8 @@ fn class_of(api_version: &str, kind: &str) -> Class {
 
 /// Whether the type is one of ours, or has a slip in either part. That must not hide a Workload, whose
 /// objects would be pruned. Other projects have a `Workload` too, and other functions share the group.
-fn resembles(api_version: &str, kind: &str, ours: &str) -> bool {
+fn resembles(group: &str, has_group: bool, kind: &str, ours: &str) -> bool {
     const GROUP: &str = "fn.kpt.dev";
-    let (group, has_group) = api_version.split_once('/').map_or((api_version, false), |(group, _)| (group, true));
     if is_within(0, group, GROUP) {
         return is_within(1, kind, ours);
     }
@@ -151,13 +156,14 @@ fn is_within(edits: usize, text: &str, name: &str) -> bool {
 
 type Field<'a> = Option<(&'a Raw, Reached<'a>)>;
 
-fn slip(api_version: Field<'_>, kind: Field<'_>, item: Span) -> Option<Class> {
-    let fields: [(_, _, &[&str]); 2] =
-        [("kind", kind, &["Workload", "WorkloadSettings"]), ("apiVersion", api_version, &[API_VERSION])];
-    fields.into_iter().find_map(|(name, field, valid)| match field {
-        None => Some(Class::Misspelt(name, item)),
-        Some((key, _)) if key.text().is_none_or(|key| key != name) => Some(Class::Misspelt(name, key.span)),
-        Some((_, value)) if value.node.text().is_some_and(|text| valid.contains(&text.as_str())) => None,
-        Some((_, value)) => Some(Class::Misspelt(name, value.node.span)),
+fn slip(api_version: Field<'_>, kind: Field<'_>, ours: &'static str, item: Span) -> Option<Class> {
+    [("kind", kind, ours), ("apiVersion", api_version, API_VERSION)].into_iter().find_map(|(field, written, meant)| {
+        let span = match written {
+            None => item,
+            Some((key, _)) if key.text().is_none_or(|key| key != field) => key.span,
+            Some((_, value)) if value.node.text().is_some_and(|text| text == meant) => return None,
+            Some((_, value)) => value.node.span,
+        };
+        Some(Class::Misspelt { field, meant, span })
     })
 }

@@ -1,8 +1,8 @@
 //! Turns parsed nodes into items, keeping of each only what later stages need.
 
+use super::backends;
 use super::header::{self, Class, Header};
 use super::item::{Body, Generated, Item};
-use super::{API_VERSION, backends};
 use crate::finding::{Finding, Subject};
 use crate::limits::{self, Allowance};
 use crate::report::Report;
@@ -101,8 +101,8 @@ impl Reader {
             (Class::Kptfile, _) => Body::Kptfile(tree()?),
             (Class::FunctionConfig, _) => Body::FunctionConfig(tree()?),
             (Class::ConfigMap, _) if as_config => Body::ConfigMap(tree()?),
-            (Class::Misspelt(field, span), _) => {
-                self.findings.push(misspelt(&item.subject, field, span));
+            (Class::Misspelt { field, meant, span }, _) => {
+                self.findings.push(misspelt(&item.subject, field, meant, span));
                 Body::Misspelt
             }
             (Class::List, _) => Body::List(self.listed_configs(&root, anchors, &item)?),
@@ -163,12 +163,8 @@ impl Reader {
     }
 }
 
-fn misspelt(subject: &Subject, field: &'static str, span: Span) -> Finding {
-    let (current, proposed) = match field {
-        "apiVersion" => (&subject.api_version, API_VERSION),
-        _ if subject.kind.trim().chars().count() <= "Workload".len() + 1 => (&subject.kind, "Workload"),
-        _ => (&subject.kind, "WorkloadSettings"),
-    };
+fn misspelt(subject: &Subject, field: &'static str, proposed: &str, span: Span) -> Finding {
+    let current = if field == "kind" { &subject.kind } else { &subject.api_version };
     let message = format!("this resource would be ignored as it is spelt; write exactly `{field}: {proposed}`");
     let finding = Finding::new(Rule::WrongKind, subject, field, span, &message);
     Finding {
