@@ -5,11 +5,13 @@
 #![no_main]
 
 #[allow(dead_code)]
-#[path = "../../src/image.rs"]
+#[path = "../../src/image/mod.rs"]
 mod image;
 #[allow(dead_code)]
-#[path = "../../src/text.rs"]
-mod text;
+#[path = "../../src/finding"]
+mod finding {
+    pub mod wording;
+}
 #[allow(dead_code, unused_imports)]
 #[path = "../../src/version/mod.rs"]
 mod version;

@@ -3,7 +3,7 @@
 #![no_main]
 
 #[allow(dead_code)]
-#[path = "../../src/image.rs"]
+#[path = "../../src/image/mod.rs"]
 mod image;
 
 use image::{ImageRef, RepositoryPattern};

@@ -8,9 +8,9 @@ use serde::Serialize;
 
 use super::input::Input;
 use crate::finding::Finding;
+use crate::finding::Severity;
+use crate::finding::wording::{is_unprintable, printable};
 use crate::krm::ResultEntry;
-use crate::rule::Severity;
-use crate::text::{is_unprintable, printable};
 use crate::yaml::Cursor;
 
 /// Hosts cut stderr short, and Porch stores it.

@@ -7,8 +7,8 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow};
 
-use crate::limits::INPUT_BYTES;
 use crate::yaml;
+use crate::yaml::limits::INPUT_BYTES;
 
 pub struct Input {
     /// The path as the user would write it, or `<stdin>`.

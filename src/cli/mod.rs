@@ -3,6 +3,7 @@
 mod args;
 mod diagnostics;
 mod input;
+mod schema;
 
 use std::fmt::Display;
 use std::io::{self, BufWriter, IsTerminal, Write};
@@ -12,13 +13,14 @@ use std::process::ExitCode;
 use anyhow::{Context, Result, anyhow, ensure};
 use clap::{CommandFactory, Parser};
 
-use crate::documents::Documents;
 use crate::finding::Finding;
+use crate::finding::Severity;
+use crate::finding::wording::printable;
 use crate::reconcile::Host;
-use crate::rule::Severity;
+use crate::run::documents::Documents;
+use crate::run::function;
 use crate::settings::{Mode, Overrides};
-use crate::text::printable;
-use crate::{function, porch, yaml};
+use crate::{porch, yaml};
 use args::{Cli, Command, Format, PluginCli, SettingsArgs};
 use input::Input;
 
@@ -72,7 +74,7 @@ fn dispatch() -> Result<bool> {
         Some(Command::Render { paths }) => files(&paths, &settings, None),
         Some(Command::Check { paths, format }) => files(&paths, &settings, Some(format)),
         Some(Command::Explain { image, tag, configs }) => explain(&image, tag.as_deref(), &configs, &settings),
-        Some(Command::Schema) => print(format_args!("{:#}\n", crate::schema::document())).map(|()| true),
+        Some(Command::Schema) => print(format_args!("{:#}\n", schema::document())).map(|()| true),
         Some(Command::Completions { shell }) => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Cli::command(), crate::krm::FUNCTION_NAME, &mut script);
@@ -212,7 +214,7 @@ fn explain(image: &str, tag: Option<&str>, paths: &[PathBuf], args: &SettingsArg
     let (settings, mut findings) = documents.settings(&overrides(args)?);
     let explanation = porch::explain(image, tag, documents.items(), &settings.default_image_prefix, &mut findings)
         .map_err(|cause| Cli::command().error(clap::error::ErrorKind::InvalidValue, printable(&cause)))?;
-    crate::conclude(&mut findings, &settings);
+    crate::run::conclude(&mut findings, &settings);
     findings.retain(Finding::is_error);
     print(explanation)?;
     warn(&diagnostics::annotated(&findings, &inputs, &io::stderr()));

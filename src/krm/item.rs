@@ -3,9 +3,9 @@
 use smol_str::SmolStr;
 
 use super::backends::Backend;
+use crate::finding::Report;
+use crate::finding::Rule;
 use crate::finding::{Finding, Subject};
-use crate::report::Report;
-use crate::rule::Rule;
 use crate::yaml::{Raw, Span, Tree};
 
 /// An item's position among the items of a run.

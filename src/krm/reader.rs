@@ -3,10 +3,10 @@
 use super::backends;
 use super::header::{self, Class, Header};
 use super::item::{Body, Generated, Item};
+use crate::finding::Report;
+use crate::finding::Rule;
 use crate::finding::{Finding, Subject};
-use crate::limits::{self, Allowance};
-use crate::report::Report;
-use crate::rule::Rule;
+use crate::yaml::limits::{self, Allowance};
 use crate::yaml::{Anchors, Error, Expander, Parser, Raw, Reached, Span, Tree};
 
 /// Reads all the texts of one run, under one budget for aliases.
@@ -168,7 +168,7 @@ fn misspelt(subject: &Subject, field: &'static str, proposed: &str, span: Span) 
     let message = format!("this resource would be ignored as it is spelt; write exactly `{field}: {proposed}`");
     let finding = Finding::new(Rule::WrongKind, subject, field, span, &message);
     Finding {
-        current: Some(crate::text::shortened(current).into_owned()),
+        current: Some(crate::finding::wording::shortened(current).into_owned()),
         proposed: Some(proposed.to_owned()),
         ..finding
     }

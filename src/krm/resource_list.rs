@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use super::item::Item;
 use super::{FUNCTION_NAME, Reader, results};
-use crate::text::{nearest, quoted};
+use crate::finding::wording::{nearest, quoted};
 use crate::yaml::{Error, ListLayout, Parser, Raw, Span, slips};
 
 const API_VERSIONS: [&str; 3] =

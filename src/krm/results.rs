@@ -7,8 +7,8 @@ use serde::{Serialize, Serializer};
 
 use super::FUNCTION_NAME;
 use crate::finding::Finding;
-use crate::rule::Severity;
-use crate::text::shortened;
+use crate::finding::Severity;
+use crate::finding::wording::shortened;
 
 /// The tag by which a later run knows this function's results.
 pub const AUTHOR_TAG: &str = "function";

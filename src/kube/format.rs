@@ -2,8 +2,8 @@
 
 use std::net::IpAddr;
 
+use crate::finding::wording::quoted;
 use crate::image::ImageRef;
-use crate::text::quoted;
 
 pub type Outcome = Result<(), String>;
 

@@ -7,9 +7,9 @@ use std::collections::{HashMap, HashSet};
 
 use smol_str::{SmolStr, format_smolstr};
 
-use crate::report::Report;
-use crate::rule::Rule;
-use crate::text::{quoted, suggestion};
+use crate::finding::Report;
+use crate::finding::Rule;
+use crate::finding::wording::{quoted, suggestion};
 use crate::yaml::{Node, Value};
 
 const PATCH: &str = "$patch";

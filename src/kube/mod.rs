@@ -1,49 +1,10 @@
-//! Kubernetes' own rules, as its API server applies them.
-//!
-//! k8s-openapi's types give the shape of an object, but check no value and default what is
-//! missing. [`Rules`] adds the rest while those types are read, by the name of each struct.
+//! What Kubernetes does with objects. This knows nothing of Workloads.
 
-mod container;
-mod features;
-mod fields;
 pub mod format;
 pub mod merge;
-pub mod pod;
-pub mod pod_security;
-pub mod ports;
 mod quantity;
-mod required;
-mod resources;
-mod structs;
+pub mod validate;
 mod version;
-mod volume;
 
-pub use container::env_references;
-pub use fields::{annotations as check_annotations, labels as check_labels};
+pub use validate::{Rules, VOLUME_SOURCES, check_annotations, check_labels, env_references, pod_security};
 pub use version::KubeVersion;
-pub use volume::VOLUME_SOURCES;
-
-use crate::read::Dialect;
-use crate::report::Report;
-use crate::yaml::Node;
-
-#[derive(Clone, Copy)]
-pub struct Rules {
-    pub version: KubeVersion,
-    /// False for parts that are yet to be completed, of which only single values are checked.
-    pub complete: bool,
-}
-
-impl Dialect for Rules {
-    fn check_field(&self, owner: &str, field: &str, node: &Node, report: &mut Report<'_>) {
-        features::check(owner, field, node, self.version, report);
-        fields::check(owner, field, node, self.version, report);
-    }
-
-    fn check_struct(&self, owner: &str, node: &Node, report: &mut Report<'_>) {
-        if self.complete {
-            required::check(owner, node, report);
-            structs::check(owner, node, report);
-        }
-    }
-}

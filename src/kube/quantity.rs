@@ -1,6 +1,6 @@
 //! Resource quantities such as `500m` and `128Mi`.
 
-use crate::text::quoted;
+use crate::finding::wording::quoted;
 
 const KIBI: f64 = 1024.0;
 const BINARY: [&str; 6] = ["Ki", "Mi", "Gi", "Ti", "Pi", "Ei"];

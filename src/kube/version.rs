@@ -3,9 +3,9 @@
 use std::fmt;
 use std::str::FromStr;
 
-use crate::report::Report;
-use crate::rule::Rule;
-use crate::text::quoted;
+use crate::finding::Report;
+use crate::finding::Rule;
+use crate::finding::wording::quoted;
 use crate::yaml::Place;
 
 /// Kubernetes 1.`minor`.

@@ -5,11 +5,11 @@ use std::collections::{HashMap, HashSet};
 
 use super::config::{self, claimed_image};
 use super::dispatch::Function;
+use crate::finding::Rule;
+use crate::finding::wording::quoted;
 use crate::finding::{Finding, Subject};
 use crate::image::ImageRef;
 use crate::krm::Resource;
-use crate::rule::Rule;
-use crate::text::quoted;
 
 pub struct Catalog<'a> {
     claims: HashMap<&'a str, Claim<'a>>,

@@ -3,11 +3,11 @@
 use super::dispatch::Executor;
 use super::{entries, shape};
 use crate::finding::Finding;
+use crate::finding::wording::quoted;
+use crate::finding::{Added, Report};
+use crate::finding::{Rule, Severity};
 use crate::image::ImageRef;
 use crate::krm::Resource;
-use crate::report::{Added, Report};
-use crate::rule::{Rule, Severity};
-use crate::text::quoted;
 use crate::yaml::Node;
 
 pub fn check(config: Resource<'_>, findings: &mut Vec<Finding>) {

@@ -3,8 +3,8 @@
 use std::collections::HashSet;
 
 use crate::finding::Subject;
+use crate::finding::wording::{one_of, shortened};
 use crate::krm::Resource;
-use crate::text::{one_of, shortened};
 use crate::version::{Constraint, Range, TagList, Version};
 use crate::yaml::Node;
 

@@ -1,10 +1,10 @@
 //! The rules about the entries of an executor's `tags`.
 
 use super::dispatch::{Executor, Request};
+use crate::finding::Report;
+use crate::finding::Rule;
+use crate::finding::wording::quoted;
 use crate::image;
-use crate::report::Report;
-use crate::rule::Rule;
-use crate::text::quoted;
 use crate::version::{self, Range, WILDCARD};
 use crate::yaml::{Node, Value, scalar};
 

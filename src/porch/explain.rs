@@ -4,9 +4,9 @@ use super::catalog::{Catalog, Lookup, no_config_message};
 use super::dispatch::{Executor, Fit, Function, Request};
 use super::verdict::{Verdict, missed_message};
 use crate::finding::Finding;
+use crate::finding::wording::{printable, quoted};
 use crate::image::ImageRef;
 use crate::krm::Item;
-use crate::text::{printable, quoted};
 use crate::version;
 
 /// The text of `krm-workload explain IMAGE [--tag RANGE]`, given the configs among `items`, whose

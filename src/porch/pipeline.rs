@@ -7,10 +7,10 @@ use super::catalog::{Catalog, Lookup, no_config_message};
 use super::dispatch::{Function, Request};
 use super::verdict::{Verdict, missed_message};
 use crate::finding::Finding;
+use crate::finding::Report;
+use crate::finding::Rule;
 use crate::image::ImageRef;
 use crate::krm::Resource;
-use crate::report::Report;
-use crate::rule::Rule;
 use crate::version;
 use crate::yaml::{Node, Place};
 

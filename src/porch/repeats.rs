@@ -4,9 +4,9 @@ use std::collections::HashSet;
 
 use super::dispatch::Executor;
 use crate::finding::Finding;
+use crate::finding::wording::quoted;
+use crate::finding::{Rule, Severity};
 use crate::krm::Resource;
-use crate::rule::{Rule, Severity};
-use crate::text::quoted;
 use crate::yaml::{ListEdit, Node, Patch, Places};
 
 /// What to do about a repeat.

@@ -5,9 +5,9 @@ use k8s_openapi::api::core::v1::{EnvFromSource, EnvVar, PodSecurityContext, Reso
 use serde::Deserialize;
 use smol_str::SmolStr;
 
+use crate::finding::Report;
+use crate::finding::Rule;
 use crate::read::{self, Dialect};
-use crate::report::Report;
-use crate::rule::Rule;
 use crate::yaml::Node;
 
 /// Reports wrong types and unknown fields.

@@ -1,8 +1,8 @@
 //! Whether a request is served, in the words of a finding.
 
 use super::dispatch::{Dispatch, Executor, Function, Request};
-use crate::rule::Rule;
-use crate::text::quoted;
+use crate::finding::Rule;
+use crate::finding::wording::quoted;
 use crate::version::{Coverage, Version};
 
 const DEFAULT_POD: &str = "Porch falls back to a default pod";

@@ -4,7 +4,7 @@ use serde::de::{self, DeserializeSeed, IntoDeserializer, Visitor};
 use smol_str::SmolStr;
 
 use super::deserializer::{Context, Error, NodeDeserializer};
-use crate::text::{nearest, one_of, quoted};
+use crate::finding::wording::{nearest, one_of, quoted};
 use crate::yaml::Node;
 
 pub struct Items<'n, 'c, 'r> {

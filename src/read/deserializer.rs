@@ -7,9 +7,9 @@ use serde::de::{self, DeserializeSeed, IntoDeserializer, Visitor};
 use super::Dialect;
 use super::access::{Fields, Items, PlaceAndValue, Variant};
 use super::wrappers::{AT, OVERLAY};
-use crate::report::Report;
-use crate::rule::Rule;
-use crate::text::{nearest, quoted, suggestion};
+use crate::finding::Report;
+use crate::finding::Rule;
+use crate::finding::wording::{nearest, quoted, suggestion};
 use crate::yaml::{Node, Value, scalar};
 
 pub struct Context<'c, 'r> {
@@ -130,7 +130,8 @@ impl NodeDeserializer<'_, '_, '_> {
         if self.node.is_null() {
             self.wrong_type("a map, or `{}` for an empty one");
         } else if !matches!(self.node.value, Value::Map(_)) {
-            let keys = of.map(|(_, fields)| format!(" with {}", crate::text::one_of(fields))).unwrap_or_default();
+            let keys =
+                of.map(|(_, fields)| format!(" with {}", crate::finding::wording::one_of(fields))).unwrap_or_default();
             self.wrong_type(&format!("a map{keys}"));
         }
         let entries = if let Value::Map(entries) = &mut self.node.value { entries.as_mut_slice() } else { &mut [] };

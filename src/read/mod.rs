@@ -19,8 +19,8 @@ use serde::de::DeserializeOwned;
 pub use fields::fields_of;
 pub use wrappers::{At, Entries, Fragment, Overlay, Placed};
 
-use crate::report::Report;
-use crate::rule::Rule;
+use crate::finding::Report;
+use crate::finding::Rule;
 use crate::yaml::Node;
 
 /// Rules that the types being read do not carry themselves. `owner` is a struct's name.

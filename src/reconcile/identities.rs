@@ -5,11 +5,11 @@ use std::collections::{HashMap, HashSet};
 use smol_str::{SmolStr, ToSmolStr};
 
 use super::packages::Packages;
+use crate::finding::Rule;
+use crate::finding::wording::{one_of, quoted};
 use crate::finding::{Finding, Subject};
 use crate::krm::{Body, Item};
-use crate::render::Object;
-use crate::rule::Rule;
-use crate::text::{one_of, quoted};
+use crate::workload::objects::Object;
 
 #[derive(Clone, PartialEq, Eq, Hash)]
 struct Identity {

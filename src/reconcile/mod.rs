@@ -12,11 +12,11 @@ use std::collections::{HashMap, HashSet};
 pub use sources::{Delivery, Source};
 
 use crate::finding::Finding;
+use crate::finding::Rule;
+use crate::finding::wording::quoted;
 use crate::krm::{Item, ItemId, annotation};
-use crate::render::Object;
-use crate::rule::Rule;
 use crate::settings::{Mode, Settings};
-use crate::text::quoted;
+use crate::workload::objects::Object;
 use crate::yaml::{EntryStyle, Error, ListEdit, QuotedAt};
 use identities::Identities;
 use packages::Packages;

@@ -5,8 +5,8 @@
 
 use std::collections::BTreeMap;
 
+use crate::finding::wording::{LONGEST_PATH, shortened};
 use crate::krm::{Item, Resource, mutators};
-use crate::text::{LONGEST_PATH, shortened};
 
 pub struct Packages<'a> {
     /// The running package's `package-path`.

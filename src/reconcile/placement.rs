@@ -6,9 +6,9 @@ use smol_str::{SmolStr, ToSmolStr};
 
 use super::packages::{Packages, directory};
 use super::sources::Source;
+use crate::finding::wording::LONGEST_PATH;
 use crate::krm::{Item, annotation};
-use crate::render::Object;
-use crate::text::LONGEST_PATH;
+use crate::workload::objects::Object;
 
 pub const FOLDER: &str = "generated";
 /// The most that common file systems take.

@@ -6,8 +6,8 @@ use super::packages::{Packages, ancestors, directory};
 use super::placement::FOLDER;
 use super::sources::Source;
 use crate::finding::Finding;
+use crate::finding::Rule;
 use crate::krm::{Body, FUNCTION_NAME, Item, Resource, annotation, function_name, mutators};
-use crate::rule::Rule;
 
 /// Catalog functions that edit the generated objects but skip the Workload.
 const UNDONE_MUTATORS: [&str; 4] = ["set-namespace", "set-labels", "set-annotations", "set-image"];

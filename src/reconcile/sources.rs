@@ -7,8 +7,8 @@ use smol_str::{SmolStr, format_smolstr};
 use super::Host;
 use super::packages::Packages;
 use crate::finding::Finding;
+use crate::finding::Rule;
 use crate::krm::{FUNCTION_NAME, Item, ItemId, Resource, function_name, mutators};
-use crate::rule::Rule;
 
 /// A Workload to expand.
 pub struct Source<'a> {

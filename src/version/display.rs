@@ -4,7 +4,7 @@ use std::fmt::{self, Display, Formatter};
 
 use super::parse::{MAX_CONSTRAINT_BYTES, MAX_GROUPS, MAX_VERSION_BYTES};
 use super::{InvalidEntry, ParseError, Quirk, Version};
-use crate::text::quoted;
+use crate::finding::wording::quoted;
 
 impl Display for Version {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {

@@ -6,9 +6,9 @@ use super::context::Context;
 use super::labels::{Labels, pairs};
 use super::plan::Account;
 use super::spec::{AccountEntry, AccountSpec, PullSecret, Spec};
+use crate::finding::Report;
+use crate::finding::Rule;
 use crate::read::At;
-use crate::report::Report;
-use crate::rule::Rule;
 use crate::yaml::{Node, Value};
 
 /// `serviceAccount: false` reads like a switch, and would name an account. This needs the Workload as it was written.

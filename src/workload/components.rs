@@ -4,9 +4,9 @@ use smol_str::{SmolStr, format_smolstr};
 
 use super::context::Context;
 use super::spec::{Field, Spec};
+use crate::finding::Rule;
 use crate::kube::format;
 use crate::read::{At, Placed, fields_of};
-use crate::rule::Rule;
 use crate::yaml::{Node, Place};
 
 /// What one Deployment is made from. A Workload without `components` has a single one.

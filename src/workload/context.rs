@@ -6,12 +6,12 @@ use serde::de::DeserializeOwned;
 use smol_str::SmolStr;
 
 use super::spec::Field;
+use crate::finding::Report;
+use crate::finding::Rule;
 use crate::kube::Rules;
-use crate::limits::{self, Allowance};
 use crate::read::{self, At, Fragment};
-use crate::report::Report;
-use crate::rule::Rule;
 use crate::settings::Settings;
+use crate::yaml::limits::{self, Allowance};
 use crate::yaml::{Node, Place, Value};
 
 pub struct Context<'a, 'r> {

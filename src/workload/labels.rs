@@ -9,11 +9,11 @@ use super::components::Component;
 use super::context::Context;
 use super::plan::{Pairs, Unit};
 use super::spec::{Field, TextMap};
+use crate::finding::Report;
+use crate::finding::Rule;
+use crate::finding::wording::quoted;
 use crate::krm::{FUNCTION_NAME, annotation};
 use crate::kube::{self, format};
-use crate::report::Report;
-use crate::rule::Rule;
-use crate::text::quoted;
 use crate::yaml::{Node, Place};
 
 const NAME: SmolStr = SmolStr::new_static("app.kubernetes.io/name");

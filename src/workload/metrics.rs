@@ -8,7 +8,7 @@ use super::labels::Labels;
 use super::plan::Monitor;
 use super::ports::Ports;
 use super::values::milliseconds;
-use crate::rule::Rule;
+use crate::finding::Rule;
 
 /// Only the main Service has this label, so that extra Services do not double each scrape.
 pub const SERVICE_LABEL: SmolStr = SmolStr::new_static("fn.kpt.dev/metrics");

@@ -3,10 +3,10 @@
 use k8s_openapi::api::core::v1 as core;
 
 use super::spec;
+use crate::finding::Report;
+use crate::finding::Rule;
+use crate::finding::wording::{nearest, quoted};
 use crate::read::fields_of;
-use crate::report::Report;
-use crate::rule::Rule;
-use crate::text::{nearest, quoted};
 use crate::yaml::Node;
 
 const IN_A_CONTAINER: &str = "into an entry of `podTemplate.spec.containers`";

@@ -6,6 +6,7 @@ mod context;
 mod labels;
 mod metrics;
 mod misplaced;
+pub mod objects;
 pub mod plan;
 mod pod;
 mod ports;
@@ -19,14 +20,14 @@ mod unit;
 mod values;
 
 use crate::finding::Finding;
+use crate::finding::Report;
+use crate::finding::Rule;
 use crate::krm::Resource;
 use crate::kube::{self, Rules, format};
-use crate::limits::Allowance;
 use crate::read::{self, Dialect};
-use crate::report::Report;
-use crate::rule::Rule;
 use crate::settings::Settings;
 use crate::yaml::Node;
+use crate::yaml::limits::Allowance;
 use context::Context;
 use plan::Plan;
 
@@ -38,7 +39,7 @@ pub struct Resolver<'a> {
 
 impl<'a> Resolver<'a> {
     pub fn new(settings: &'a Settings) -> Self {
-        Self { settings, repeats: crate::limits::REPEATS }
+        Self { settings, repeats: crate::yaml::limits::REPEATS }
     }
 
     /// Gives no plan if a finding stands in the way of valid output.

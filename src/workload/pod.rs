@@ -15,12 +15,12 @@ use super::plan::Protocol;
 use super::ports::Ports;
 use super::spec::{Env, EnvValue};
 use super::{probes, security};
-use crate::kube::pod::containers;
-use crate::kube::ports::protocol;
+use crate::finding::Rule;
+use crate::finding::wording::quoted;
+use crate::kube::validate::pod::containers;
+use crate::kube::validate::ports::protocol;
 use crate::kube::{VOLUME_SOURCES, env_references, merge, pod_security};
 use crate::read::At;
-use crate::rule::Rule;
-use crate::text::quoted;
 use crate::yaml::{Node, Place, Value};
 
 const MAIN_CONTAINER: &str = "main";

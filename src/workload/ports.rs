@@ -9,9 +9,9 @@ use super::components::Component;
 use super::context::Context;
 use super::plan::{Port, PortRef, Protocol};
 use super::spec::{PortEntry, ServiceSpec};
+use crate::finding::Rule;
+use crate::finding::wording::{nearest, one_of, quoted};
 use crate::read::At;
-use crate::rule::Rule;
-use crate::text::{nearest, one_of, quoted};
 use crate::yaml::Place;
 
 const SERVING: SmolStr = SmolStr::new_static("api");

@@ -7,11 +7,11 @@ use super::context::Context;
 use super::plan::{PortRef, Protocol};
 use super::ports::Ports;
 use super::spec::ProbeEntry;
-use crate::kube::pod::PROBES;
-use crate::kube::ports::{protocol, undeclared_port};
+use crate::finding::Rule;
+use crate::finding::wording::quoted;
+use crate::kube::validate::pod::PROBES;
+use crate::kube::validate::ports::{protocol, undeclared_port};
 use crate::read::At;
-use crate::rule::Rule;
-use crate::text::quoted;
 use crate::yaml::{Node, Place, Value};
 
 /// The readiness, liveness and startup probe.

@@ -11,10 +11,10 @@ use super::plan::{Ingress, Path, PathType, PortRef, Route};
 use super::ports::Ports;
 use super::spec::{Field, IngressSpec, PathEntry};
 use super::values::Host;
+use crate::finding::Rule;
+use crate::finding::wording::quoted;
 use crate::kube::format::{self, Outcome};
 use crate::read::At;
-use crate::rule::Rule;
-use crate::text::quoted;
 use crate::yaml::Place;
 
 const CLASS_ANNOTATION: &str = "kubernetes.io/ingress.class";

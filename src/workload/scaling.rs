@@ -3,10 +3,10 @@
 use super::context::Context;
 use super::plan::{self, Autoscaler, Budget, PodCount, RolloutType};
 use super::spec::{Autoscaling, DisruptionBudget, Field, Rollout, Spec};
-use crate::kube::pod::running_containers;
+use crate::finding::Rule;
+use crate::finding::wording::{quoted, suggestion};
+use crate::kube::validate::pod::running_containers;
 use crate::read::At;
-use crate::rule::Rule;
-use crate::text::{quoted, suggestion};
 use crate::yaml::{Node, Place};
 
 /// Kubernetes' default.
@@ -157,7 +157,7 @@ fn require_requests(
         .filter(|_| only.is_some() || !has_request(pod))
     {
         let (container, resource) =
-            (quoted(lacking.text("name").unwrap_or_default()), crate::text::shortened(resource));
+            (quoted(lacking.text("name").unwrap_or_default()), crate::finding::wording::shortened(resource));
         let message = format!(
             "{target} is a percentage of the request, and the container {container} has none; set `resources.requests.{resource}`"
         );

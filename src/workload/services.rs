@@ -11,10 +11,10 @@ use super::metrics;
 use super::plan::{Port, Service, ServiceType};
 use super::ports::Ports;
 use super::spec::{ExtraService, Field, ServiceSpec, TextMap};
+use crate::finding::Rule;
+use crate::finding::wording::quoted;
 use crate::kube::format;
 use crate::read::At;
-use crate::rule::Rule;
-use crate::text::quoted;
 
 pub fn resolve(
     component: &Component<'_>,

@@ -7,8 +7,8 @@ use serde::de::{Error, Visitor};
 use serde::{Deserialize, Deserializer};
 use smol_str::SmolStr;
 
+use crate::finding::wording::quoted;
 use crate::kube::format::{self, Outcome};
-use crate::text::quoted;
 
 macro_rules! checked_text {
     ($($(#[$doc:meta])* $name:ident: $check:expr;)*) => {$(

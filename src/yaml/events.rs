@@ -5,11 +5,11 @@ use std::borrow::Cow;
 use granit_parser::{ErrorKind, Event as Full, ScalarStyle, ScanError, StrInput, StructureStyle, Tag};
 
 use super::breaks::OldBreaks;
+use super::limits;
 use super::quick::Quick;
 use super::raw::Style;
 use super::source::next_line;
 use super::{Error, Span, line_start};
-use crate::limits;
 
 #[derive(Debug, PartialEq)]
 pub struct Token<'a> {

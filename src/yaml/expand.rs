@@ -5,11 +5,11 @@ use std::collections::HashSet;
 use smol_str::SmolStr;
 
 use super::events::too_deep;
+use super::limits::{self, Allowance};
 use super::raw::{Anchors, Kind, Raw, Style};
 use super::tree::{Node, Place, Places, Position, Tree, Value};
 use super::{Error, Span};
-use crate::limits::{self, Allowance};
-use crate::rule::Rule;
+use crate::finding::Rule;
 
 /// A fault that leaves the rest of the resource readable.
 pub type Flaw = (Rule, Place, &'static str);

@@ -7,6 +7,7 @@
 mod breaks;
 mod events;
 mod expand;
+pub mod limits;
 mod list;
 mod parser;
 mod patch;

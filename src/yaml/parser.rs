@@ -3,9 +3,9 @@
 use smol_str::SmolStr;
 
 use super::events::{Event, Events, Token, too_deep};
+use super::limits;
 use super::raw::{Anchors, Kind, Raw, Style};
 use super::{Error, Span, scalar};
-use crate::limits;
 
 /// Shorter texts need no allocation, and longer ones seldom repeat.
 const SHARED_LENGTHS: std::ops::Range<usize> = 24..128;

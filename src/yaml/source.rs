@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::limits;
+use super::limits;
 
 /// A range of bytes in a source text.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]

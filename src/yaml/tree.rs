@@ -5,7 +5,7 @@ use std::fmt::Write;
 use smol_str::SmolStr;
 
 use super::{ListLayout, Span};
-use crate::text::shortened;
+use crate::finding::wording::shortened;
 
 #[derive(Debug)]
 pub struct Tree {

@@ -3,9 +3,9 @@
 use std::collections::HashMap;
 
 use super::pod::unique;
-use crate::report::Report;
-use crate::rule::Rule;
-use crate::text::quoted;
+use crate::finding::Report;
+use crate::finding::Rule;
+use crate::finding::wording::quoted;
 use crate::yaml::Node;
 
 pub fn check(container: &Node, report: &mut Report<'_>) {

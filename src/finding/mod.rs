@@ -1,12 +1,17 @@
 //! A finding: what is wrong, where, and under which rule. Findings are data, not errors.
 
+mod report;
+mod rule;
+pub mod wording;
+
 use std::fmt;
 
 use smol_str::SmolStr;
 
-use crate::rule::{Rule, Severity};
-use crate::text::{LONGEST_PATH, printable, shortened};
+use crate::finding::wording::{LONGEST_PATH, printable, shortened};
 use crate::yaml::Span;
+pub use report::{Added, Report};
+pub use rule::{Rule, Severity};
 
 #[derive(Clone, Debug)]
 pub struct Finding {

@@ -2,8 +2,8 @@
 
 use super::pod::containers;
 use super::ports::handlers;
-use crate::report::Report;
-use crate::rule::Rule;
+use crate::finding::Report;
+use crate::finding::Rule;
 use crate::yaml::{Node, Place, Value};
 
 const VOLUME_SOURCES: [&str; 9] = [

@@ -3,9 +3,9 @@
 use std::collections::HashSet;
 
 use super::{ports, resources, volume};
-use crate::report::Report;
-use crate::rule::Rule;
-use crate::text::{one_of, quoted};
+use crate::finding::Report;
+use crate::finding::Rule;
+use crate::finding::wording::{one_of, quoted};
 use crate::yaml::Node;
 
 /// Kubernetes' default.

@@ -1,8 +1,8 @@
 //! The fields and values that older clusters lack.
 
-use super::KubeVersion;
-use crate::report::Report;
-use crate::text::quoted;
+use crate::finding::Report;
+use crate::finding::wording::quoted;
+use crate::kube::KubeVersion;
 use crate::yaml::Node;
 
 pub fn check(owner: &str, field: &str, node: &Node, version: KubeVersion, report: &mut Report<'_>) {

@@ -2,13 +2,13 @@
 
 use std::fmt;
 
+use super::stages::{Job, conclude, run};
 use crate::finding::Finding;
+use crate::finding::Rule;
 use crate::krm::{Body, FUNCTION_NAME, Item, Reader, function_name, mutators};
 use crate::reconcile::Host;
-use crate::rule::Rule;
 use crate::settings::{Overrides, Settings};
 use crate::yaml::{self, EntryStyle, ListEdit, Patch, Span};
-use crate::{Job, conclude, run};
 
 /// The resources of several texts.
 #[derive(Default)]

@@ -123,7 +123,7 @@ mod tests {
 
     #[test]
     fn the_manual_lists_every_rule_with_its_severity() {
-        let rows: Vec<(String, String)> = include_str!("../docs/rules.md")
+        let rows: Vec<(String, String)> = include_str!("../../docs/rules.md")
             .lines()
             .filter_map(|line| {
                 let mut cells = line.strip_prefix("| `")?.split(" | ");

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 
 use crate::finding::{Finding, Subject};
-use crate::rule::{Rule, Severity};
+use crate::finding::{Rule, Severity};
 use crate::yaml::{Place, Places};
 
 pub struct Report<'a> {
@@ -81,7 +81,7 @@ impl Added<'_> {
 
     pub fn propose(self, current: &str, proposed: &str) -> Self {
         self.with(|finding| {
-            finding.current = Some(crate::text::shortened(current).into_owned());
+            finding.current = Some(crate::finding::wording::shortened(current).into_owned());
             finding.proposed = Some(proposed.to_owned());
         })
     }

@@ -8,13 +8,13 @@ use serde::Deserialize;
 use smol_str::SmolStr;
 
 use crate::finding::Finding;
+use crate::finding::Report;
+use crate::finding::wording::{nearest, one_of, quoted};
+use crate::finding::{Rule, Severity};
 use crate::image::{ImageRef, RepositoryPattern};
 use crate::krm::{Body, FUNCTION_NAME, Item, Resource};
 use crate::kube::KubeVersion;
 use crate::read::{self, At, Dialect, Entries, Fragment};
-use crate::report::Report;
-use crate::rule::{Rule, Severity};
-use crate::text::{nearest, one_of, quoted};
 use crate::version::{self, TagList};
 use crate::yaml::{Node, Value};
 

@@ -1,14 +1,14 @@
 //! The fields that each Kubernetes struct must have.
 
-use crate::report::Report;
-use crate::rule::Rule;
+use crate::finding::Report;
+use crate::finding::Rule;
 use crate::yaml::{Node, Value};
 
 pub fn check(owner: &str, node: &Node, report: &mut Report<'_>) {
     for field in required(owner) {
         let Some(value) = node.get(field) else {
             // A key that is nearly right has been reported already.
-            if crate::text::nearest(
+            if crate::finding::wording::nearest(
                 field,
                 node.entries().iter().filter(|(_, value)| report.is_faulty(value.place)).map(|(key, _)| key.as_str()),
             )

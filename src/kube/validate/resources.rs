@@ -3,12 +3,12 @@
 use std::collections::{HashMap, HashSet};
 
 use super::fields::among;
-use super::format::{self, Outcome};
 use super::pod::{containers, unique};
-use super::quantity;
-use crate::report::Report;
-use crate::rule::Rule;
-use crate::text::{nearest, quoted, suggestion};
+use crate::finding::Report;
+use crate::finding::Rule;
+use crate::finding::wording::{nearest, quoted, suggestion};
+use crate::kube::format::{self, Outcome};
+use crate::kube::quantity;
 use crate::yaml::Node;
 
 pub fn amount(text: &str) -> Result<f64, String> {

@@ -2,13 +2,13 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::format::{self, Outcome};
 use super::pod::{containers, unique};
 use super::resources::positive_amount;
 use super::structs::{at_most_one, exactly_one, field_path, needs};
-use crate::report::Report;
-use crate::rule::Rule;
-use crate::text::{quoted, suggestion};
+use crate::finding::Report;
+use crate::finding::Rule;
+use crate::finding::wording::{quoted, suggestion};
+use crate::kube::format::{self, Outcome};
 use crate::yaml::Node;
 
 /// The common ones come first, since messages cut the list short.

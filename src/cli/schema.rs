@@ -7,7 +7,7 @@
 use schemars::generate::SchemaSettings;
 use serde_json::{Map, Value, json};
 
-use crate::rule::Rule;
+use crate::finding::Rule;
 use crate::settings::WorkloadSettings;
 use crate::workload::spec::Workload;
 

@@ -2,13 +2,13 @@
 
 use std::fmt;
 
+use super::stages::{Job, conclude, run};
 use crate::finding::Finding;
+use crate::finding::{Rule, Severity};
 use crate::krm::{Item, Reader, ResourceList, ResultEntry};
 use crate::reconcile::Host;
-use crate::rule::{Rule, Severity};
 use crate::settings::{Overrides, Settings};
 use crate::yaml::{self, Cursor, ListEdit, Patch, Span};
-use crate::{Job, conclude, run};
 
 /// Runs the function on a ResourceList, in YAML or JSON.
 ///
@@ -65,7 +65,7 @@ impl fmt::Display for Response<'_> {
 impl Error {
     pub(crate) fn new(input: &[u8], error: &yaml::Error) -> Self {
         let Cursor { line, column, .. } = Cursor::at(input, error.offset);
-        Self { line, column, message: crate::text::printable(&error.message).into_owned() }
+        Self { line, column, message: crate::finding::wording::printable(&error.message).into_owned() }
     }
 }
 

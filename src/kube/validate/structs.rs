@@ -1,10 +1,11 @@
 //! How the fields of one Kubernetes struct must fit together.
 
 use super::fields::among;
-use super::{container, format, pod, resources, volume};
-use crate::report::Report;
-use crate::rule::Rule;
-use crate::text::one_of;
+use super::{container, pod, resources, volume};
+use crate::finding::Report;
+use crate::finding::Rule;
+use crate::finding::wording::one_of;
+use crate::kube::format;
 use crate::yaml::Node;
 
 const METRIC_SOURCES: [(&str, &str); 5] = [

@@ -3,9 +3,9 @@
 use std::collections::{HashMap, HashSet};
 
 use super::pod::{PROBES, containers, running_containers};
-use crate::report::Report;
-use crate::rule::Rule;
-use crate::text::quoted;
+use crate::finding::Report;
+use crate::finding::Rule;
+use crate::finding::wording::quoted;
 use crate::yaml::{Node, Value};
 
 /// The network handlers of a container's probes and lifecycle hooks, each with whether it is a probe's.

@@ -1,11 +1,12 @@
 //! What a single field of a Kubernetes struct may hold.
 
-use super::format::{self, Outcome};
 use super::resources::{amount, exposed_resource, positive_amount, resource_amount, resource_name};
-use super::{KubeVersion, volume};
-use crate::report::Report;
-use crate::rule::Rule;
-use crate::text::{nearest, quoted, suggestion};
+use super::volume;
+use crate::finding::Report;
+use crate::finding::Rule;
+use crate::finding::wording::{nearest, quoted, suggestion};
+use crate::kube::KubeVersion;
+use crate::kube::format::{self, Outcome};
 use crate::yaml::{Node, Value};
 
 const MAX: i64 = i32::MAX as i64;

@@ -9,7 +9,7 @@ use crate::yaml::{self, Node};
 /// A mapping in the order written, without the entries whose value is `None`.
 macro_rules! map {
     ($($key:literal: $value:expr),* $(,)?) => {
-        $crate::render::value::mapping([$(($key, $crate::render::value::Part::value($value))),*])
+        $crate::workload::objects::value::mapping([$(($key, $crate::workload::objects::value::Part::value($value))),*])
     };
 }
 pub(super) use map;
