@@ -6,8 +6,9 @@ mod support;
 use std::fs;
 use std::path::Path;
 
-fn check(case: &Path) {
-    let run = support::run(support::binary().write_stdin(fs::read(case.join("input.yaml")).unwrap()));
+fn gives_its_expected_output_twice(input: &Path) -> datatest_stable::Result<()> {
+    let case = input.parent().unwrap();
+    let run = support::run(support::binary().write_stdin(fs::read(input).unwrap()));
     for (name, actual) in [("expected.yaml", &run.stdout), ("stderr.txt", &run.stderr)] {
         let file = case.join(name);
         if std::env::var_os("UPDATE_GOLDEN").is_some() && (file.exists() || !actual.is_empty()) {
@@ -23,12 +24,7 @@ fn check(case: &Path) {
     let before_results = |text: &str| text.split("\nresults:").next().unwrap().trim_end().to_owned();
     assert_eq!(before_results(&again.stdout), before_results(&run.stdout), "second run of {}", case.display());
     assert_eq!(again.code, run.code, "second run of {}", case.display());
+    Ok(())
 }
 
-#[test]
-fn every_case_gives_its_expected_output_twice() {
-    let cases = fs::read_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join("testdata/cases")).unwrap();
-    let cases: Vec<_> = cases.map(|entry| entry.unwrap().path()).collect();
-    assert!(!cases.is_empty());
-    cases.iter().for_each(|case| check(case));
-}
+datatest_stable::harness! {{ test = gives_its_expected_output_twice, root = "testdata/cases", pattern = r"/input\.yaml$" }}

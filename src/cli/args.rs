@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use clap::{Args, Parser, Subcommand, ValueEnum};
 
 use crate::kube::KubeVersion;
+use crate::settings::TagMatching;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -79,6 +80,10 @@ pub enum Command {
         /// The Kptfile entry's tag: a version or a range
         #[arg(long, value_name = "RANGE")]
         tag: Option<String>,
+
+        /// How Porch compares tags [default: the settings, then constraints]
+        #[arg(long, value_enum, value_name = "HOW")]
+        tag_matching: Option<TagMatching>,
 
         /// A file or directory with FunctionConfigs, or - for stdin; may be repeated
         #[arg(long, required = true, value_name = "PATH")]

@@ -19,7 +19,7 @@ use crate::finding::wording::printable;
 use crate::reconcile::Host;
 use crate::run::documents::Documents;
 use crate::run::function;
-use crate::settings::{Mode, Overrides};
+use crate::settings::{Mode, Overrides, TagMatching};
 use crate::{porch, yaml};
 use args::{Cli, Command, Format, PluginCli, SettingsArgs};
 use input::Input;
@@ -73,7 +73,9 @@ fn dispatch() -> Result<bool> {
         None => resource_list(&settings),
         Some(Command::Render { paths }) => files(&paths, &settings, None),
         Some(Command::Check { paths, format }) => files(&paths, &settings, Some(format)),
-        Some(Command::Explain { image, tag, configs }) => explain(&image, tag.as_deref(), &configs, &settings),
+        Some(Command::Explain { image, tag, tag_matching, configs }) => {
+            explain(&image, tag.as_deref(), tag_matching, &configs, &settings)
+        }
         Some(Command::Schema) => print(format_args!("{:#}\n", schema::document())).map(|()| true),
         Some(Command::Completions { shell }) => {
             let mut script = Vec::new();
@@ -208,12 +210,20 @@ fn files(paths: &[PathBuf], args: &SettingsArgs, check: Option<Format>) -> Resul
     Ok(succeeded)
 }
 
-fn explain(image: &str, tag: Option<&str>, paths: &[PathBuf], args: &SettingsArgs) -> Result<bool> {
+fn explain(
+    image: &str,
+    tag: Option<&str>,
+    matching: Option<TagMatching>,
+    paths: &[PathBuf],
+    args: &SettingsArgs,
+) -> Result<bool> {
     let inputs = read_inputs(paths, args)?;
     let mut documents = parse_inputs(&inputs, args)?;
     let (settings, mut findings) = documents.settings(&overrides(args)?);
-    let explanation = porch::explain(image, tag, documents.items(), &settings.default_image_prefix, &mut findings)
-        .map_err(|cause| Cli::command().error(clap::error::ErrorKind::InvalidValue, printable(&cause)))?;
+    let matching = matching.unwrap_or(settings.tag_matching);
+    let explanation =
+        porch::explain(image, tag, matching, documents.items(), &settings.default_image_prefix, &mut findings)
+            .map_err(|cause| Cli::command().error(clap::error::ErrorKind::InvalidValue, printable(&cause)))?;
     crate::run::conclude(&mut findings, &settings);
     findings.retain(Finding::is_error);
     print(explanation)?;

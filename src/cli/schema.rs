@@ -24,10 +24,7 @@ pub fn document() -> Value {
         fields.extend(sources.into_iter().filter(|(name, _)| name != "name"));
     }
     if let Some(rules) = definitions.pointer_mut("/SettingsSpec/properties/rules").and_then(Value::as_object_mut) {
-        rules.insert(
-            "propertyNames".into(),
-            json!({"enum": Rule::ALL.iter().map(|rule| rule.id()).collect::<Vec<_>>()}),
-        );
+        rules.insert("propertyNames".into(), json!({"enum": Rule::all().map(|rule| rule.id()).collect::<Vec<_>>()}));
     }
     for (name, definition) in definitions.as_object_mut().into_iter().flatten() {
         let is_kubernetes = name.starts_with("io.k8s.");

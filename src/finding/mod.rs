@@ -1,92 +1,13 @@
-//! A finding: what is wrong, where, and under which rule. Findings are data, not errors.
+//! Findings, the rules that they fall under, and their wording. Values only.
 
+mod located;
+mod path;
 mod report;
 mod rule;
+mod rules;
 pub mod wording;
 
-use std::fmt;
-
-use smol_str::SmolStr;
-
-use crate::finding::wording::{LONGEST_PATH, printable, shortened};
-use crate::yaml::Span;
+pub use located::{Finding, Subject};
+pub use path::field_path;
 pub use report::{Added, Report};
 pub use rule::{Rule, Severity};
-
-#[derive(Clone, Debug)]
-pub struct Finding {
-    pub rule: Rule,
-    pub severity: Severity,
-    /// One printable line.
-    pub message: String,
-    pub subject: Subject,
-    /// The field, as in `spec.expose.service.ports[1].name`.
-    pub path: String,
-    pub span: Span,
-    pub current: Option<String>,
-    pub proposed: Option<String>,
-    pub tags: Vec<(&'static str, String)>,
-}
-
-/// The resource that a finding is about. A part that the resource lacks is empty.
-#[derive(Clone, Debug, Default)]
-pub struct Subject {
-    pub api_version: SmolStr,
-    pub kind: SmolStr,
-    pub name: SmolStr,
-    pub namespace: SmolStr,
-    /// The host's path annotation.
-    pub path: SmolStr,
-    pub index: Option<u32>,
-    /// Which of the run's texts the spans point into.
-    pub source: u32,
-}
-
-impl Finding {
-    pub fn new(rule: Rule, subject: &Subject, path: impl Into<String>, span: Span, message: &str) -> Self {
-        Self {
-            rule,
-            severity: rule.default_severity(),
-            message: printable(message).into_owned(),
-            subject: subject.clone(),
-            path: path.into(),
-            span,
-            current: None,
-            proposed: None,
-            tags: Vec::new(),
-        }
-    }
-
-    pub fn is_error(&self) -> bool {
-        self.severity == Severity::Error
-    }
-}
-
-impl Subject {
-    /// The file, unless it is unknown, impossible or absolute: hosts commit results to Git.
-    pub fn file(&self) -> Option<&str> {
-        Some(self.path.as_str()).filter(|path| (1..=LONGEST_PATH).contains(&path.len()) && !path.starts_with('/'))
-    }
-}
-
-/// `Service prod/web`
-impl fmt::Display for Subject {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let kind = if self.kind.is_empty() { "a document" } else { &self.kind };
-        let (kind, namespace, name) = (shortened(kind), shortened(&self.namespace), shortened(&self.name));
-        match (namespace.is_empty(), name.is_empty()) {
-            (_, true) => write!(f, "{kind}"),
-            (true, false) => write!(f, "{kind} {name}"),
-            (false, false) => write!(f, "{kind} {namespace}/{name}"),
-        }
-    }
-}
-
-/// One line, for hosts that show only stderr.
-impl fmt::Display for Finding {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let file = self.subject.file().map(|file| format!("{}: ", shortened(file))).unwrap_or_default();
-        let place = format!("{file}{}: {}", self.subject, self.path);
-        write!(f, "{}[{}]: {}: {}", self.severity.name(), self.rule.id(), printable(&place), self.message)
-    }
-}

@@ -3,6 +3,7 @@
 use std::collections::HashSet;
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 
+use super::path::field_path;
 use crate::finding::{Finding, Subject};
 use crate::finding::{Rule, Severity};
 use crate::yaml::{Place, Places};
@@ -40,7 +41,7 @@ impl<'a> Report<'a> {
             return Added(None);
         }
         let span = self.places.span(place);
-        self.findings.push(Finding::new(rule, self.subject, self.places.path(place), span, &message));
+        self.findings.push(Finding::new(rule, self.subject, field_path(self.places.steps(place)), span, &message));
         Added(self.findings.last_mut())
     }
 
@@ -53,7 +54,7 @@ impl<'a> Report<'a> {
     /// Reports the outcome of a check that words its own complaint.
     pub fn check(&mut self, place: Place, outcome: Result<(), String>) {
         if let Err(message) = outcome {
-            self.add(Rule::InvalidValue, place, message);
+            self.add(Rule::INVALID_VALUE, place, message);
         }
     }
 

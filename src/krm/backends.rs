@@ -28,7 +28,7 @@ pub fn read(route: &Tree) -> Box<[Backend]> {
             service: service.into(),
             namespace: backend.text("namespace").map(SmolStr::from),
             port: port.as_str()?.into(),
-            path: route.places.path(port.place),
+            path: crate::finding::field_path(route.places.steps(port.place)),
             span: route.places.span(port.place),
         })
     });

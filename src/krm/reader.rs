@@ -119,10 +119,9 @@ impl Reader {
         let (tree, flaws) = Expander::new(anchors, &mut self.aliases).tree(root)?;
         let mut report = Report::new(subject, &tree.places, &mut self.findings);
         // kpt writes a function's stderr into the Kptfile's `status`, with whatever tags that takes.
-        for (rule, place, message) in
-            flaws.into_iter().filter(|(rule, ..)| *rule == Rule::DuplicateKey || subject.kind != "Kptfile")
-        {
-            report.add_at_key(rule, place, message);
+        for flaw in flaws.into_iter().filter(|flaw| flaw.is_duplicate_key || subject.kind != "Kptfile") {
+            let rule = if flaw.is_duplicate_key { Rule::DUPLICATE_KEY } else { Rule::WRONG_TYPE };
+            report.add_at_key(rule, flaw.place, flaw.message);
         }
         Ok(Box::new(tree))
     }
@@ -143,7 +142,7 @@ impl Reader {
                     item.subject
                 );
                 self.findings.push(Finding::new(
-                    Rule::WorkloadInList,
+                    Rule::WORKLOAD_IN_LIST,
                     &list.subject,
                     format!("items[{position}]"),
                     item.name_span,
@@ -166,7 +165,7 @@ impl Reader {
 fn misspelt(subject: &Subject, field: &'static str, proposed: &str, span: Span) -> Finding {
     let current = if field == "kind" { &subject.kind } else { &subject.api_version };
     let message = format!("this resource would be ignored as it is spelt; write exactly `{field}: {proposed}`");
-    let finding = Finding::new(Rule::WrongKind, subject, field, span, &message);
+    let finding = Finding::new(Rule::WRONG_KIND, subject, field, span, &message);
     Finding {
         current: Some(crate::finding::wording::shortened(current).into_owned()),
         proposed: Some(proposed.to_owned()),

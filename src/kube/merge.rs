@@ -64,7 +64,7 @@ fn directive<'a>(patch: &'a Node, report: &mut Report<'_>) -> Option<&'a str> {
     let text = directive.as_str().unwrap_or_default();
     if !matches!(text, "delete" | "replace") {
         report.add(
-            Rule::InvalidValue,
+            Rule::INVALID_VALUE,
             directive.place,
             format!("{} is no directive; {}", quoted(text), suggestion(text, ["delete", "replace"])),
         );
@@ -91,7 +91,7 @@ fn merge_map(mut base: Vec<(SmolStr, Node)>, patch: &Node, report: &mut Report<'
                 quoted(key),
                 suggestion(key, [PATCH, RETAIN_KEYS])
             );
-            report.add_at_key(Rule::UnknownField, change.place, message);
+            report.add_at_key(Rule::UNKNOWN_FIELD, change.place, message);
         } else if let Some((_, slot)) = positions.get(key).and_then(|index| base.get_mut(*index)) {
             let old = std::mem::replace(slot, Node::new(change.place, Value::Null));
             *slot = merge(Some(old), change, key, report);
@@ -129,7 +129,7 @@ fn merge_list(mut base: Vec<Node>, patch: &[Node], field: &str, report: &mut Rep
                 format!("add its `{key}`")
             });
             report.add(
-                Rule::MissingField,
+                Rule::MISSING_FIELD,
                 deletion.place,
                 format!("`$patch: delete` does not say which entry to delete; {cure}"),
             );
@@ -143,7 +143,7 @@ fn merge_list(mut base: Vec<Node>, patch: &[Node], field: &str, report: &mut Rep
         if is_replace(&change) {
             if change.entries().len() > 1 {
                 let message = "in a list, `$patch: replace` replaces the whole list and drops this entry's fields; give it an entry of its own";
-                report.add(Rule::ConflictingFields, change.place, message);
+                report.add(Rule::CONFLICTING_FIELDS, change.place, message);
             }
             continue;
         }
@@ -154,7 +154,7 @@ fn merge_list(mut base: Vec<Node>, patch: &[Node], field: &str, report: &mut Rep
                     "an earlier entry has the same `{}`, and both would merge into one; write it once",
                     key.unwrap_or_default()
                 );
-                report.add(Rule::DuplicateEntry, change.place, message);
+                report.add(Rule::DUPLICATE_ENTRY, change.place, message);
             }
             Some((_, slot)) => *slot = Some(merge(slot.take(), change, "", report)),
             None => slots.push(Some(merge(None, change, "", report))),

@@ -33,7 +33,7 @@ impl KubeVersion {
             let message = format!(
                 "{feature} needs Kubernetes 1.{minor}, but `kubeVersion` is {self}; remove it, or raise `kubeVersion`"
             );
-            report.add(Rule::ClusterTooOld, place, message);
+            report.add(Rule::CLUSTER_TOO_OLD, place, message);
         }
     }
 }

@@ -58,7 +58,7 @@ impl<'a> Catalog<'a> {
                 Entry::Occupied(mut first) => {
                     let (first, earlier) = (first.get_mut(), findings.len());
                     config.report(findings).add(
-                        Rule::DuplicateImage,
+                        Rule::DUPLICATE_IMAGE,
                         node.place,
                         duplicate_message(image, first.subject),
                     );

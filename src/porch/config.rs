@@ -16,7 +16,7 @@ pub fn check(config: Resource<'_>, findings: &mut Vec<Finding>) {
     let Some(spec) = root.get("spec") else {
         add_at_field(
             report,
-            Rule::MissingField,
+            Rule::MISSING_FIELD,
             root,
             "spec",
             "there is no `spec`; write one with `image`, `prefixes` and an executor",
@@ -27,11 +27,11 @@ pub fn check(config: Resource<'_>, findings: &mut Vec<Finding>) {
     if spec.list("prefixes").is_empty() {
         let message =
             "with no `prefixes`, no image matches this config; list `\"\"` for the default prefix, or the image's own";
-        add_at_field(report, Rule::EmptyPrefixes, spec, "prefixes", message);
+        add_at_field(report, Rule::EMPTY_PREFIXES, spec, "prefixes", message);
     }
     if Executor::ALL.iter().all(|executor| spec.get(executor.field()).is_none()) {
         let message = "no executor is set; add `goExecutor`, `binaryExecutor` or `podExecutor`";
-        report.add(Rule::NoExecutor, spec.place, message);
+        report.add(Rule::NO_EXECUTOR, spec.place, message);
     }
     for executor in Executor::ALL {
         if let Some(node) = spec.get(executor.field()) {
@@ -49,7 +49,7 @@ pub fn claimed_image(config: Resource<'_>) -> Option<(&str, &Node)> {
 fn check_image(config: Resource<'_>, spec: &Node, report: &mut Report<'_>) {
     let Some((image, node)) = claimed_image(config) else {
         let message = "no image is named; write the function's base name, such as `set-namespace`";
-        add_at_field(report, Rule::MissingField, spec, "image", message);
+        add_at_field(report, Rule::MISSING_FIELD, spec, "image", message);
         return;
     };
     let reference = ImageRef::split(image);
@@ -60,11 +60,11 @@ fn check_image(config: Resource<'_>, spec: &Node, report: &mut Report<'_>) {
             quoted(image),
             quoted(base_name),
         );
-        report.add(Rule::NameMismatch, node.place, message).propose(image, base_name);
+        report.add(Rule::NAME_MISMATCH, node.place, message).propose(image, base_name);
     } else if name != image {
         let message = format!("the name differs from `spec.image`; write {} in both", quoted(image));
         let metadata = config.tree.root.get("metadata").unwrap_or(&config.tree.root);
-        add_at_field(report, Rule::NameMismatch, metadata, "name", message)
+        add_at_field(report, Rule::NAME_MISMATCH, metadata, "name", message)
             .with(|finding| finding.path = "metadata.name".to_owned())
             .propose(name, image);
     }
@@ -78,14 +78,14 @@ fn check_executor(executor: Executor, node: &Node, report: &mut Report<'_>) {
             Executor::Go | Executor::Binary => (Severity::Error, "list the tags that it serves, or remove it"),
         };
         let message = format!("`{}` has no tags, so it matches nothing; {cure}", executor.field());
-        add_at_field(report, Rule::EmptyTags, node, "tags", message).severity(severity);
+        add_at_field(report, Rule::EMPTY_TAGS, node, "tags", message).severity(severity);
     }
     entries::check(executor, tags, report);
     if executor == Executor::Binary && node.get("path").is_none_or(|path| path.as_str() == Some("")) {
         // Matching does not depend on it, so the config still takes part.
         let message =
             "Porch's CRD requires `path`; write the binary's path, absolute or below Porch's `functions` directory";
-        add_at_field(report, Rule::MissingField, node, "path", message).severity(Severity::Warning);
+        add_at_field(report, Rule::MISSING_FIELD, node, "path", message).severity(Severity::Warning);
     }
 }
 

@@ -26,27 +26,27 @@ fn check_entry(executor: Executor, entry: &Node, report: &mut Report<'_>) {
             quoted(text),
             quoted(&in_quotes)
         );
-        report.add(Rule::InvalidTag, entry.place, message).propose(text, &in_quotes);
+        report.add(Rule::INVALID_TAG, entry.place, message).propose(text, &in_quotes);
         return;
     }
     if text == WILDCARD && executor != Executor::Pod {
         let message = format!("Porch refuses `*` under `{}`; write a range such as `>=0.0.0`", executor.field());
-        report.add(Rule::WildcardTag, entry.place, message);
+        report.add(Rule::WILDCARD_TAG, entry.place, message);
     }
     match version::check_entry(text) {
         Ok(None) => {}
         Ok(Some(constraint)) => {
             if let Some(quirk) = constraint.quirk() {
-                report.add(Rule::SurprisingTag, entry.place, quirk.to_string());
+                report.add(Rule::SURPRISING_TAG, entry.place, quirk.to_string());
             }
             if Range::from(constraint).example().is_none() {
                 let message =
                     format!("no version satisfies {}; widen its bounds, or join alternatives with `||`", quoted(text));
-                report.add(Rule::UnsatisfiableTag, entry.place, message);
+                report.add(Rule::UNSATISFIABLE_TAG, entry.place, message);
             }
         }
         Err(invalid) => {
-            report.add(Rule::InvalidTag, entry.place, invalid.to_string());
+            report.add(Rule::INVALID_TAG, entry.place, invalid.to_string());
         }
     }
 }
@@ -71,7 +71,7 @@ fn check_warmup(entries: &[Node], report: &mut Report<'_>) {
         concrete.map_or_else(|| "put a concrete tag first".to_owned(), |tag| format!("put {} first", quoted(tag)));
     let message =
         format!("{} is a range, so Porch has no image to warm up without asking a registry; {cure}", quoted(range));
-    let added = report.add(Rule::WarmupRange, first.place, message);
+    let added = report.add(Rule::WARMUP_RANGE, first.place, message);
     if let Some(tag) = concrete {
         added.propose(range, tag);
     }

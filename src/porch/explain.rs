@@ -14,6 +14,7 @@ use crate::version;
 pub fn explain(
     image: &str,
     tag: Option<&str>,
+    _matching: crate::settings::TagMatching,
     items: &[Item],
     default_image_prefix: &str,
     findings: &mut Vec<Finding>,

@@ -16,12 +16,14 @@ pub use explain::explain;
 
 use crate::finding::Finding;
 use crate::krm::{Item, Resource};
+use crate::settings::TagMatching;
 use crate::yaml::Patch;
 use catalog::Catalog;
 use repeats::Remedy;
 
 pub struct Options<'a> {
     pub default_image_prefix: &'a str,
+    pub tag_matching: TagMatching,
     /// False in `check` mode.
     pub remove_repeats: bool,
     /// Whether `no-function-config` is on; while it is off, its findings need not be built.

@@ -31,10 +31,10 @@ fn check_entry(entry: &Node, catalog: &Catalog<'_>, report_missing_config: bool,
         }
         (Lookup::Found(function), Some((tag, place))) => match version::check_entry(tag) {
             Ok(_) => return check_request(function, tag, place, report),
-            Err(invalid) => (Rule::InvalidTag, place, invalid.to_string()),
+            Err(invalid) => (Rule::INVALID_TAG, place, invalid.to_string()),
         },
-        (Lookup::PrefixNotListed(message), _) => (Rule::PrefixNotListed, place, message),
-        (Lookup::NoConfig, _) if report_missing_config => (Rule::NoFunctionConfig, place, no_config_message(&image)),
+        (Lookup::PrefixNotListed(message), _) => (Rule::PREFIX_NOT_LISTED, place, message),
+        (Lookup::NoConfig, _) if report_missing_config => (Rule::NO_FUNCTION_CONFIG, place, no_config_message(&image)),
         (Lookup::NoConfig | Lookup::Faulty(_), _) => return,
     };
     report.add(rule, place, message);
@@ -56,6 +56,6 @@ fn check_request(function: &Function<'_>, text: &str, place: Place, report: &mut
     }
     if let Some((executor, inside)) = dispatch.missed {
         let (message, inside) = (missed_message(executor, &request, &inside), inside.to_string());
-        report.add(Rule::RangeMatchMissed, place, message).propose(text, &inside).tag("inside", inside);
+        report.add(Rule::RANGE_MATCH_MISSED, place, message).propose(text, &inside).tag("inside", inside);
     }
 }

@@ -45,7 +45,7 @@ pub fn check(config: Resource<'_>, mut remedy: Remedy<'_>, findings: &mut Vec<Fi
         };
         for Repeat { node, text, .. } in repeats {
             report
-                .add(Rule::DuplicateTag, node.place, format!("{} is already listed; {cure}", quoted(text)))
+                .add(Rule::DUPLICATE_TAG, node.place, format!("{} is already listed; {cure}", quoted(text)))
                 .severity(severity);
         }
     }

@@ -21,7 +21,7 @@ struct GrowingCrd;
 
 impl Dialect for GrowingCrd {
     fn unknown_field_rule(&self) -> Rule {
-        Rule::UnknownConfigField
+        Rule::UNKNOWN_CONFIG_FIELD
     }
 
     fn further_fields(&self, owner: &str) -> &'static [&'static str] {

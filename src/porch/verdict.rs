@@ -22,28 +22,28 @@ impl Verdict {
         let not_covered = |fault: &str, version: Option<&Version>| {
             let (served, note) = (served(function), prerelease_note(version));
             verdict(
-                Rule::TagNotCovered,
+                Rule::TAG_NOT_COVERED,
                 format!("{fault}; {outcome}; ask for what is served ({served}), or add to those lists{note}"),
             )
         };
 
         match request.range.as_ref().map(|range| range.coverage(&function.served)) {
             None if dispatch.executor.is_some() => {
-                verdict(Rule::TagCovered, format!("{config} serves {}; {outcome}", tag(request)))
+                verdict(Rule::TAG_COVERED, format!("{config} serves {}; {outcome}", tag(request)))
             }
             None => {
                 not_covered(&format!("{config} does not serve {}", tag(request)), request.text.parse().ok().as_ref())
             }
             Some(Coverage::Full { .. }) => {
                 let joint = if dispatch.executor.is_some() { ";" } else { ", and yet" };
-                verdict(Rule::TagCovered, format!("{config} serves every version in {asked}{joint} {outcome}"))
+                verdict(Rule::TAG_COVERED, format!("{config} serves every version in {asked}{joint} {outcome}"))
             }
             Some(Coverage::Partial { inside, outside }) => {
                 let note = prerelease_note(Some(&outside));
                 let message = format!(
                     "{config} serves only part of {asked}, and not `{outside}`; {outcome}; narrow the range, or add to the config's tags{note}"
                 );
-                Self { rule: Rule::RangePartlyCovered, message, witnesses: Some((inside, outside)) }
+                Self { rule: Rule::RANGE_PARTLY_COVERED, message, witnesses: Some((inside, outside)) }
             }
             Some(Coverage::Disjoint { outside }) => {
                 not_covered(&format!("{config} serves no version in {asked}"), Some(&outside))
@@ -51,7 +51,7 @@ impl Verdict {
             Some(Coverage::Empty) => {
                 let served = served(function);
                 verdict(
-                    Rule::TagNotCovered,
+                    Rule::TAG_NOT_COVERED,
                     format!("{asked} holds no version; {outcome}; ask for what {config} serves ({served})"),
                 )
             }

@@ -23,7 +23,7 @@ impl Context<'_, '_> {
     pub fn read<'de, S: DeserializeSeed<'de>>(&mut self, node: &mut Node, seed: S) -> Result<S::Value, Error> {
         seed.deserialize(NodeDeserializer { node, context: self }).map_err(|error| {
             if let Error::Complaint(message) = error {
-                self.reject(node, Rule::InvalidValue, message);
+                self.reject(node, Rule::INVALID_VALUE, message);
             }
             Error::Reported
         })
@@ -72,14 +72,14 @@ impl NodeDeserializer<'_, '_, '_> {
             Value::Null => "null",
             _ => "a single value",
         };
-        self.context.reject(self.node, Rule::WrongType, format!("this is {found}; write {wanted}"));
+        self.context.reject(self.node, Rule::WRONG_TYPE, format!("this is {found}; write {wanted}"));
     }
 
     fn wrong_scalar(&mut self, wanted: &str) {
         match self.node.as_str() {
             Some(text) => self.context.reject(
                 self.node,
-                Rule::WrongType,
+                Rule::WRONG_TYPE,
                 format!("{} can't be read here; write {wanted}", quoted(text)),
             ),
             None => self.wrong_type(wanted),
@@ -104,7 +104,7 @@ impl NodeDeserializer<'_, '_, '_> {
         T::try_from(number).unwrap_or_else(|_| {
             self.context.reject(
                 self.node,
-                Rule::InvalidValue,
+                Rule::INVALID_VALUE,
                 format!("{number} is out of range; write a number that fits in 32 bits"),
             );
             T::default()
@@ -196,7 +196,7 @@ impl<'de> de::Deserializer<'de> for NodeDeserializer<'_, '_, '_> {
             && matches!(&self.node.value, Value::Plain(text) if scalar::is_decimal(text))
         {
             let message = "kustomize rewrites an unquoted decimal before any function sees it, dropping trailing zeros; put this value in quotes";
-            self.context.report.add(Rule::UnquotedDecimal, self.node.place, message);
+            self.context.report.add(Rule::UNQUOTED_DECIMAL, self.node.place, message);
         }
         let wanted = if self.node.is_null() { "a string, or `\"\"` for an empty one" } else { "a string" };
         visitor.visit_str(self.text(wanted))
@@ -273,7 +273,7 @@ impl<'de> de::Deserializer<'de> for NodeDeserializer<'_, '_, '_> {
         if !matches!(self.node.value, Value::Broken) {
             let message =
                 format!("{} is not allowed here; {}", quoted(&text), suggestion(&text, variants.iter().copied()));
-            let added = self.context.report.add(Rule::InvalidValue, self.node.place, message);
+            let added = self.context.report.add(Rule::INVALID_VALUE, self.node.place, message);
             if let Some(meant) = nearest(&text, variants.iter().copied()) {
                 added.propose(&text, meant);
             }

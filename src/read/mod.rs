@@ -27,7 +27,7 @@ use crate::yaml::Node;
 pub trait Dialect {
     /// The rule that an unknown field breaks.
     fn unknown_field_rule(&self) -> Rule {
-        Rule::UnknownField
+        Rule::UNKNOWN_FIELD
     }
 
     /// Fields that a struct accepts without reading them.

@@ -74,7 +74,7 @@ impl<'a> Identities<'a> {
                 packages.located(other.workload),
                 identity.shown()
             );
-            findings.push(workload.finding(Rule::NameCollision, &message));
+            findings.push(workload.finding(Rule::NAME_COLLISION, &message));
         }
         self.given.insert(identity, self.made.len());
         let ports =
@@ -115,7 +115,7 @@ impl<'a> Identities<'a> {
                     made.workload.subject,
                     packages.located(item)
                 );
-                findings.push(made.workload.finding(Rule::NameCollision, &message));
+                findings.push(made.workload.finding(Rule::NAME_COLLISION, &message));
             }
             let Body::Routes(backends) = &item.body else { continue };
             for backend in backends {
@@ -135,7 +135,7 @@ impl<'a> Identities<'a> {
                         one_of(&service.ports)
                     );
                     findings.push(Finding::new(
-                        Rule::UnknownBackendPort,
+                        Rule::UNKNOWN_BACKEND_PORT,
                         &item.subject,
                         backend.path.clone(),
                         backend.span,

@@ -84,7 +84,7 @@ impl<'a> Reconciler<'a> {
         setup::check(&in_place, &running, self.items, &self.packages, findings);
         if self.settings.mode == Mode::Expand && self.selector_is_active() {
             let message = "a selector may hide this Workload's earlier output, which would then be written again; remove `selectors`, `exclude` and `--match-*` from this function";
-            findings.extend(in_place.iter().map(|source| source.workload.item.finding(Rule::SelectorActive, message)));
+            findings.extend(in_place.iter().map(|source| source.workload.item.finding(Rule::SELECTOR_ACTIVE, message)));
         }
         sources
     }
@@ -159,7 +159,7 @@ impl<'a> Reconciler<'a> {
             Some(predecessor) => annotations.extend_from_slice(&predecessor.generated.ownership.placement),
             None => match self.files.place(source, &object, &self.packages) {
                 Ok(place) => annotations.extend(place),
-                Err(message) => findings.push(workload.finding(Rule::InvalidValue, &message)),
+                Err(message) => findings.push(workload.finding(Rule::INVALID_VALUE, &message)),
             },
         }
         let value = object.into_value(&workload.subject.namespace, &annotations);
@@ -186,7 +186,7 @@ impl<'a> Reconciler<'a> {
                     "this is a second copy of the generated {}; delete one, or delete this one's `fn.kpt.dev/` annotations to make it your own",
                     self.packages.located(first.item)
                 );
-                findings.push(other.item.finding(Rule::DuplicateGenerated, &message));
+                findings.push(other.item.finding(Rule::DUPLICATE_GENERATED, &message));
             }
         }
         Some(*first)
@@ -195,7 +195,7 @@ impl<'a> Reconciler<'a> {
     fn prune(&mut self, predecessor: Predecessor<'_>, reason: &str, findings: &mut Vec<Finding>) {
         self.settled.insert(predecessor.id);
         self.edit.remove(predecessor.id);
-        findings.push(predecessor.item.finding(Rule::Pruned, &format!("removed, since {reason}")));
+        findings.push(predecessor.item.finding(Rule::PRUNED, &format!("removed, since {reason}")));
     }
 
     /// Prunes the orphans, looks for collisions, and gives the changes to the items.

@@ -29,8 +29,10 @@ pub fn check(
             "the Workload would be applied to the cluster, which refuses it; add the annotation `{}: \"true\"`",
             annotation::LOCAL_CONFIG
         );
-        findings
-            .push(Finding { path: "metadata.annotations".into(), ..workload.finding(Rule::NotLocalConfig, &message) });
+        findings.push(Finding {
+            path: "metadata.annotations".into(),
+            ..workload.finding(Rule::NOT_LOCAL_CONFIG, &message)
+        });
     }
 
     let mut homes: HashSet<String> =
@@ -44,7 +46,7 @@ pub fn check(
             let message = format!(
                 "this object is not generated, but lies among those that are; move its file out of `{FOLDER}/`"
             );
-            findings.push(item.finding(Rule::UserObjectInGenerated, &message));
+            findings.push(item.finding(Rule::USER_OBJECT_IN_GENERATED, &message));
         }
     }
 }
@@ -57,6 +59,6 @@ fn check_mutator_order(kptfile: Resource<'_>, findings: &mut Vec<Finding>) {
         let message = format!(
             "`{FUNCTION_NAME}` runs later and rebuilds its objects, which undoes `{name}` on them; move this entry after it"
         );
-        report.add(Rule::MutatorOrder, node.place, message);
+        report.add(Rule::MUTATOR_ORDER, node.place, message);
     }
 }

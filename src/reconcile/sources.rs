@@ -71,7 +71,7 @@ pub fn find<'a>(
                 "{} has the same name, so their objects would collide; rename or remove one",
                 packages.located(first)
             );
-            findings.push(item.finding(Rule::NameCollision, &message));
+            findings.push(item.finding(Rule::NAME_COLLISION, &message));
             continue;
         }
         sources.push(Source { workload, id, delivery, owner });
@@ -96,7 +96,7 @@ fn is_left_alone(workload: &Item, package: &str, packages: &Packages<'_>, findin
         let message = format!(
             "this sub-package has mutators of its own, so its parent leaves it alone; add `{FUNCTION_NAME}` to those mutators"
         );
-        findings.push(workload.finding(Rule::SubpackageNotExpanded, &message));
+        findings.push(workload.finding(Rule::SUBPACKAGE_NOT_EXPANDED, &message));
     }
     has_mutators
 }

@@ -135,14 +135,14 @@ fn is_for_cluster(item: &Item, is_rendering: bool, has_config: bool, findings: &
                 mutators(tree).iter().find(|entry| function_name(entry).is_none_or(|(name, _)| name != FUNCTION_NAME))
             {
                 let message = "`render` runs no pipeline, so the output lacks what this function does; use `kpt fn render` for that";
-                crate::krm::Resource { item, tree }.report(findings).add(Rule::PipelineNotRun, other.place, message);
+                crate::krm::Resource { item, tree }.report(findings).add(Rule::PIPELINE_NOT_RUN, other.place, message);
             }
         }
         Body::Settings(_) => {
             Settings::default().read(item, findings);
             if !has_config {
                 findings.push(item.finding(
-                    Rule::SettingsNotApplied,
+                    Rule::SETTINGS_NOT_APPLIED,
                     "these settings are not used for this run; pass their file with `--fn-config`",
                 ));
             }
@@ -150,18 +150,18 @@ fn is_for_cluster(item: &Item, is_rendering: bool, has_config: bool, findings: &
         Body::Kptfile(_) | Body::Workload(_) | Body::Misspelt => {}
         _ if is_kustomization => {
             let message = "`render` runs no kustomization, so the output lacks what this one does; use `kustomize build` for that";
-            findings.extend(is_rendering.then(|| item.finding(Rule::PipelineNotRun, message)));
+            findings.extend(is_rendering.then(|| item.finding(Rule::PIPELINE_NOT_RUN, message)));
         }
         _ if subject.kind == "ResourceList" => {
             findings.push(item.finding(
-                Rule::NotAResource,
+                Rule::NOT_A_RESOURCE,
                 "this is a function's input; pass it to `krm-workload` on stdin, with no command",
             ));
         }
         _ if subject.api_version.is_empty() || subject.kind.is_empty() => {
             let message = "this is no Kubernetes resource; give it an `apiVersion` and a `kind`, or list its file in `.krmignore`";
             let path = if subject.kind.is_empty() { "kind" } else { "apiVersion" }.into();
-            findings.push(Finding { path, ..item.finding(Rule::NotAResource, message) });
+            findings.push(Finding { path, ..item.finding(Rule::NOT_A_RESOURCE, message) });
         }
         _ => return !item.marks.local_config,
     }

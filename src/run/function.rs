@@ -137,6 +137,6 @@ fn check_anchors(list: &ResourceList, edit: &ListEdit, findings: &mut Vec<Findin
         .filter_map(|(anchor, _)| leaving(*anchor));
     for item in pinned.collect::<std::collections::BTreeMap<_, _>>().into_values() {
         let message = "this item must be replaced or removed, but an alias elsewhere uses an anchor in it; write that value out in place of the alias";
-        findings.push(item.finding(Rule::AnchorInUse, message));
+        findings.push(item.finding(Rule::ANCHOR_IN_USE, message));
     }
 }

@@ -37,8 +37,9 @@ pub fn run(job: &Job<'_>, findings: &mut Vec<Finding>) -> Result<Changes, yaml::
     let mut patches: Vec<_> = job.texts.iter().map(|_| yaml::Patch::default()).collect();
     let options = porch::Options {
         default_image_prefix: &job.settings.default_image_prefix,
+        tag_matching: job.settings.tag_matching,
         remove_repeats: job.settings.mode == Mode::Expand,
-        report_missing_config: job.settings.is_on(Rule::NoFunctionConfig),
+        report_missing_config: job.settings.is_on(Rule::NO_FUNCTION_CONFIG),
         is_error: &|finding| job.settings.severity(finding) == Severity::Error,
     };
     porch::check(job.items, job.config, &options, job.texts, &mut patches, findings);
@@ -53,7 +54,7 @@ pub fn conclude(findings: &mut Vec<Finding>, settings: &Settings) -> bool {
     let may_change = settings.mode == Mode::Expand && !findings.iter().any(Finding::is_error);
     // A run that changes nothing has pruned nothing, unless `rules` made that very thing an error.
     findings.retain(|finding| {
-        finding.severity != Severity::Off && (may_change || finding.rule != Rule::Pruned || finding.is_error())
+        finding.severity != Severity::Off && (may_change || finding.rule != Rule::PRUNED || finding.is_error())
     });
     findings.sort_by_key(|finding| (finding.subject.source, finding.span.start()));
     may_change

@@ -24,6 +24,8 @@ pub struct Settings {
     pub mode: Mode,
     pub kube_version: KubeVersion,
     pub prune: bool,
+    pub edits: Edits,
+    pub tag_matching: TagMatching,
     pub default_image_prefix: SmolStr,
     severities: HashMap<Rule, Severity>,
     images: Vec<ImageRule>,
@@ -45,6 +47,25 @@ pub enum Mode {
     #[default]
     Expand,
     Check,
+    Import,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum Edits {
+    #[default]
+    Undo,
+    Keep,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, JsonSchema, clap::ValueEnum)]
+#[serde(rename_all = "lowercase")]
+pub enum TagMatching {
+    /// A listed tag is a version constraint, as in Porch's pull request 1186
+    #[default]
+    Constraints,
+    /// A listed tag is an exact string, as in every stable Porch
+    Exact,
 }
 
 struct ImageRule {
@@ -70,12 +91,17 @@ pub struct WorkloadSettings {
 #[derive(Default, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
 struct SettingsSpec {
-    /// `expand` (the default) expands and checks; `check` reports the same faults and changes nothing.
+    /// `expand` (the default) expands and checks; `check` reports the same faults and changes nothing; `import` turns
+    /// existing objects into Workloads.
     mode: Option<At<Mode>>,
     /// The cluster's version, 1.18 or later. Default: 1.34.
     kube_version: Option<At<SmolStr>>,
     /// `false` keeps generated objects whose Workload is absent.
     prune: Option<bool>,
+    /// What becomes of a hand edit to a generated object: `undo` (the default), or `keep` to move it into the Workload.
+    edits: Option<At<Edits>>,
+    /// How Porch compares a function's tag with a FunctionConfig's: `constraints` (the default) or `exact`.
+    tag_matching: Option<At<TagMatching>>,
     /// A severity for each rule id.
     rules: Option<Entries<At<Severity>>>,
     /// The prefix of a function image that has none.
@@ -111,6 +137,8 @@ impl Default for Settings {
             mode: Mode::default(),
             kube_version: KubeVersion::default(),
             prune: true,
+            edits: Edits::default(),
+            tag_matching: TagMatching::default(),
             default_image_prefix: SmolStr::new_static(DEFAULT_IMAGE_PREFIX),
             severities: HashMap::new(),
             images: Vec::new(),
@@ -137,13 +165,13 @@ impl Settings {
                         "a ConfigMap or a WorkloadSettings"
                     };
                     let message = format!("this kind can't configure {FUNCTION_NAME}; pass {kinds}, or nothing");
-                    findings.push(Finding { path: "kind".into(), ..item.finding(Rule::WrongKind, &message) });
+                    findings.push(Finding { path: "kind".into(), ..item.finding(Rule::WRONG_KIND, &message) });
                 }
             }
         }
         // Faulty settings can't excuse their own faults.
         if findings.iter().skip(known).any(Finding::is_error) {
-            settings.severities.remove(&Rule::InvalidTag);
+            settings.severities.remove(&Rule::INVALID_TAG);
         }
         settings.kube_version = overrides.kube_version.unwrap_or(settings.kube_version);
         settings.mode = overrides.mode.unwrap_or(settings.mode);
@@ -164,6 +192,8 @@ impl Settings {
 
     fn apply(&mut self, spec: SettingsSpec, report: &mut Report<'_>) {
         self.mode = spec.mode.map_or(self.mode, |mode| mode.value);
+        self.edits = spec.edits.map_or(self.edits, |edits| edits.value);
+        self.tag_matching = spec.tag_matching.map_or(self.tag_matching, |matching| matching.value);
         self.prune = spec.prune.unwrap_or(self.prune);
         if let Some(version) = spec.kube_version {
             report.check(version.place, version.parse().map(|version| self.kube_version = version));
@@ -194,11 +224,11 @@ impl Settings {
             Some(rule) if !report.is_faulty(severity.place) => drop(self.severities.insert(rule, severity.value)),
             Some(_) => {}
             None => {
-                let meant = nearest(id, Rule::ALL.iter().map(|rule| rule.id()));
+                let meant = nearest(id, Rule::all().map(|rule| rule.id()));
                 let cure = meant
                     .map_or("see the manual's list of rules".to_owned(), |meant| format!("did you mean `{meant}`?"));
                 report.add_at_key(
-                    Rule::UnknownField,
+                    Rule::UNKNOWN_FIELD,
                     severity.place,
                     format!("there is no rule {}; {cure}", quoted(id)),
                 );
@@ -230,7 +260,7 @@ impl Settings {
                 if tag.is_empty() { "has no tag".to_owned() } else { format!("may not have the tag {}", quoted(tag)) };
             let message =
                 format!("{} {fault}; the `images` setting allows {}", quoted(reference.repository()), rule.wording);
-            report.add(Rule::ImageTagNotAllowed, image.place, message);
+            report.add(Rule::IMAGE_TAG_NOT_ALLOWED, image.place, message);
         }
     }
 }
@@ -253,7 +283,7 @@ fn nest_rules(data: &Node) -> Node {
 fn image_rule(spec: &At<ImageSpec>, report: &mut Report<'_>) -> Option<ImageRule> {
     let (Some(image), Some(tags @ [_, ..])) = (&spec.image, spec.tags.as_deref()) else {
         report.add(
-            Rule::MissingField,
+            Rule::MISSING_FIELD,
             spec.place,
             "an entry needs an `image` and at least one entry in `tags`; add what is missing",
         );
@@ -261,7 +291,7 @@ fn image_rule(spec: &At<ImageSpec>, report: &mut Report<'_>) -> Option<ImageRule
     };
     for tag in tags {
         if let Err(invalid) = version::check_entry(tag) {
-            report.add(Rule::InvalidTag, tag.place, invalid.to_string());
+            report.add(Rule::INVALID_TAG, tag.place, invalid.to_string());
         }
     }
     let pattern =

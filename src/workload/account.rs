@@ -18,7 +18,7 @@ pub fn refuse_switch(workload: &Node, report: &mut Report<'_>) {
     {
         let message =
             "this takes no boolean; leave it out to create an account, or name an existing one such as `default`";
-        report.add(Rule::WrongType, *place, message);
+        report.add(Rule::WRONG_TYPE, *place, message);
         report.mark_unreadable(*place);
     }
 }

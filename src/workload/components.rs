@@ -65,7 +65,7 @@ pub fn split<'s>(spec: &'s At<Spec>, cx: &mut Context<'_, '_>) -> Vec<Component<
     };
     if components.0.is_empty() {
         cx.report.add(
-            Rule::MissingField,
+            Rule::MISSING_FIELD,
             components.place,
             "`components` is empty, so nothing would run; add a component, or remove the field",
         );
@@ -81,7 +81,7 @@ pub fn split<'s>(spec: &'s At<Spec>, cx: &mut Context<'_, '_>) -> Vec<Component<
         {
             if let Some(place) = place {
                 cx.report.add_at_key(
-                    Rule::UnknownField,
+                    Rule::UNKNOWN_FIELD,
                     place,
                     format!("a component has no `{field}` of its own; move it to the top level of `spec`"),
                 );
@@ -91,7 +91,7 @@ pub fn split<'s>(spec: &'s At<Spec>, cx: &mut Context<'_, '_>) -> Vec<Component<
         let validity = format::label_value(name).and_then(|()| format::dns_subdomain(&full_name));
         let value = if validity.is_ok() { full_name } else { format_smolstr!("unnamed-{}", own.place.0) };
         if let Err(message) = validity {
-            cx.report.add_at_key(Rule::InvalidValue, own.place, message);
+            cx.report.add_at_key(Rule::INVALID_VALUE, own.place, message);
         }
         let nulls = cx
             .node(own.place)
@@ -119,7 +119,7 @@ fn refuse_unshareable(spec: &Spec, cx: &mut Context<'_, '_>) {
     ];
     for place in fields.into_iter().flatten() {
         cx.report.add_at_key(
-            Rule::ConflictingFields,
+            Rule::CONFLICTING_FIELDS,
             place,
             "components can't share this; move it into the component that it is for",
         );

@@ -70,7 +70,7 @@ impl<'a, 'r> Context<'a, 'r> {
     /// Reports a required field that is absent from the map at `parent`.
     pub fn required<'f, T>(&mut self, field: &'f Field<T>, name: &str, parent: Place) -> Option<&'f At<T>> {
         if field.is_none() {
-            self.report.add(Rule::MissingField, parent, format!("`{name}` is missing; add it"));
+            self.report.add(Rule::MISSING_FIELD, parent, format!("`{name}` is missing; add it"));
         }
         field.as_ref()
     }
@@ -79,7 +79,7 @@ impl<'a, 'r> Context<'a, 'r> {
     pub fn exclusive<A, B>(&mut self, first: (&str, &Field<A>), second: (&str, &Field<B>)) {
         if let (Some(_), Some(field)) = (first.1, second.1) {
             self.report.add_at_key(
-                Rule::ConflictingFields,
+                Rule::CONFLICTING_FIELDS,
                 field.place,
                 format!("`{}` and `{}` exclude each other; keep one of them", second.0, first.0),
             );
@@ -100,7 +100,7 @@ impl<'a, 'r> Context<'a, 'r> {
                 "this repeats more than the limit of {} for one run; split the package, or share less",
                 limits::REPEATS
             );
-            self.report.add(Rule::TooLarge, place, message);
+            self.report.add(Rule::TOO_LARGE, place, message);
         }
         affordable
     }

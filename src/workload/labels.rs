@@ -35,7 +35,7 @@ impl Labels {
             Some(custom) => {
                 if custom.0.is_empty() {
                     cx.report.add(
-                        Rule::MissingField,
+                        Rule::MISSING_FIELD,
                         custom.place,
                         "an empty selector would select every pod; add a label, or remove `selector`",
                     );
@@ -113,7 +113,7 @@ fn contradiction(key: &str, value: &str, place: Place, report: &mut Report<'_>) 
         quoted(key),
         quoted(value)
     );
-    report.add(Rule::ConflictingFields, place, message);
+    report.add(Rule::CONFLICTING_FIELDS, place, message);
 }
 
 pub fn pairs(map: Option<&TextMap>) -> Pairs {
@@ -125,7 +125,7 @@ pub fn check_annotations(map: &Node, report: &mut Report<'_>) {
     kube::check_annotations(map, report);
     for (_, node) in map.entries().iter().filter(|(key, _)| annotation::is_reserved(key)) {
         report.add_at_key(
-            Rule::InvalidValue,
+            Rule::INVALID_VALUE,
             node.place,
             "this annotation belongs to the host or to this function; remove it",
         );
@@ -156,7 +156,7 @@ pub fn check_overlap(components: &[Component<'_>], units: &[Unit], cx: &mut Cont
         {
             let message =
                 format!("this also selects the pods of {}; add a label that tells them apart", quoted(&other.name));
-            cx.report.add(Rule::ConflictingFields, custom.place, message);
+            cx.report.add(Rule::CONFLICTING_FIELDS, custom.place, message);
         }
     }
 }

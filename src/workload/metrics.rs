@@ -24,7 +24,7 @@ pub fn resolve(
         && matches!((milliseconds(interval), milliseconds(timeout)), (Ok(interval), Ok(timeout)) if timeout > interval)
     {
         cx.report.add(
-            Rule::ConflictingFields,
+            Rule::CONFLICTING_FIELDS,
             timeout.place,
             "Prometheus refuses a timeout that is longer than `interval`; shorten it",
         );

@@ -20,13 +20,13 @@ pub fn report(owner: &str, key: &str, value: &Node, report: &mut Report<'_>) -> 
         // In `NAME: {word}` the key is the variable's value, so neither message nor path may hold it.
         let variable = report.places().ancestry(value.place).nth(1).unwrap_or_default();
         let message = "YAML reads braces as a map; put the value in quotes, or write a source such as `secretKeyRef`";
-        report.add(Rule::WrongType, variable, message);
+        report.add(Rule::WRONG_TYPE, variable, message);
         report.mark_unreadable(variable);
         return true;
     }
     let cure = other_name(owner, key).map(str::to_owned).or_else(|| Some(format!("move it {}", home(owner, key)?)));
     if let Some(cure) = &cure {
-        report.add_at_key(Rule::UnknownField, value.place, format!("unknown field {}; {cure}", quoted(key)));
+        report.add_at_key(Rule::UNKNOWN_FIELD, value.place, format!("unknown field {}; {cure}", quoted(key)));
     }
     cure.is_some()
 }

@@ -68,7 +68,7 @@ impl<'a> Resolver<'a> {
         }
         let Some(spec) = manifest.spec else {
             report
-                .add(Rule::MissingField, root.place, "a Workload needs a `spec` with an `image`; add it")
+                .add(Rule::MISSING_FIELD, root.place, "a Workload needs a `spec` with an `image`; add it")
                 .with(|finding| finding.path = "spec".into());
             return None;
         };
@@ -93,7 +93,7 @@ fn checked_name(root: &Node, report: &mut Report<'_>) -> read::At<smol_str::Smol
     let Some(name) = root.at(&["metadata", "name"]) else {
         let metadata = root.get("metadata").unwrap_or(root);
         report
-            .add(Rule::MissingField, metadata.place, "a Workload needs a name; add `metadata.name`")
+            .add(Rule::MISSING_FIELD, metadata.place, "a Workload needs a name; add `metadata.name`")
             .with(|finding| finding.path = "metadata.name".into());
         return read::At { place: metadata.place, value: "unnamed".into() };
     };

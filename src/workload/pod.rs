@@ -55,7 +55,7 @@ pub fn resolve(
         cx.validate::<PodSpec>(spec);
     } else {
         cx.report.add(
-            Rule::MissingField,
+            Rule::MISSING_FIELD,
             template.place,
             "this removes the pod's whole `spec`; remove single fields instead",
         );
@@ -115,7 +115,7 @@ fn main_container(component: &Component<'_>, ports: &Ports<'_>, cx: &mut Context
             } else {
                 "`image` is missing; add it"
             };
-            cx.report.add(Rule::MissingField, place, message).with(|finding| finding.path.push_str(".image"));
+            cx.report.add(Rule::MISSING_FIELD, place, message).with(|finding| finding.path.push_str(".image"));
             Node::new(place, Value::Broken)
         }
     };
@@ -210,7 +210,7 @@ fn check_volumes_are_mounted(component: &Component<'_>, spec: &Node, cx: &mut Co
         let is_used = volume.text("name").is_some_and(|name| mounted.contains(name));
         let describes_a_mount = volume.get("readOnly").or(volume.get("subPath")).is_some();
         if (!is_used || describes_a_mount) && !cx.report.is_faulty(volume.place) {
-            cx.report.add(Rule::MissingField, volume.place, "`mountPath` is missing; add it");
+            cx.report.add(Rule::MISSING_FIELD, volume.place, "`mountPath` is missing; add it");
         }
     }
 }
@@ -229,6 +229,6 @@ fn check_targets_remain(ports: &Ports<'_>, spec: &Node, cx: &mut Context<'_, '_>
         let message = format!(
             "this takes away the container port {target}, which the Service uses; change the port under `expose` instead"
         );
-        cx.report.add(Rule::UnknownPort, spec.get("containers").unwrap_or(spec).place, message);
+        cx.report.add(Rule::UNKNOWN_PORT, spec.get("containers").unwrap_or(spec).place, message);
     }
 }

@@ -51,7 +51,7 @@ impl<'s> Ports<'s> {
                     port.number
                 );
                 cx.report.add(
-                    Rule::DuplicateEntry,
+                    Rule::DUPLICATE_ENTRY,
                     cx.node(entry.place).get("port").map_or(entry.place, |number| number.place),
                     message,
                 );
@@ -63,7 +63,7 @@ impl<'s> Ports<'s> {
         if let Some(place) = cause.filter(|_| entries.is_empty()) {
             if !cx.report.is_faulty(place) {
                 cx.report.add(
-                    Rule::DefaultPort,
+                    Rule::DEFAULT_PORT,
                     place,
                     format!("no port is given, so `api` is {DEFAULT_NUMBER}; set `port` to choose another"),
                 );
@@ -82,7 +82,7 @@ impl<'s> Ports<'s> {
         {
             let place = cx.node(port.place).get("name").map_or(port.place, |name| name.place);
             cx.report.add(
-                Rule::DuplicateEntry,
+                Rule::DUPLICATE_ENTRY,
                 place,
                 format!("an earlier port has the name {} too; give each its own", quoted(name)),
             );
@@ -103,7 +103,7 @@ impl<'s> Ports<'s> {
             return Some(());
         }
         cx.report.add(
-            Rule::ConflictingFields,
+            Rule::CONFLICTING_FIELDS,
             place,
             format!("{feature} needs the Service; remove it, or remove `expose.service.enabled: false`"),
         );
@@ -161,7 +161,7 @@ impl<'s> Ports<'s> {
                 _ => format!("write {}", self.candidates()),
             };
             cx.report.add(
-                Rule::UnknownPort,
+                Rule::UNKNOWN_PORT,
                 reference.place,
                 format!("the Service has no port {}; {cure}", reference.value),
             );
@@ -186,7 +186,7 @@ impl<'s> Ports<'s> {
             Some(port) if port.protocol == Protocol::Tcp => return Some(port),
             _ if self.is_faulty => return None,
             Some(port) => (
-                Rule::UnknownPort,
+                Rule::UNKNOWN_PORT,
                 format!(
                     "the port {} is {}, but this needs TCP; name a TCP port",
                     port.reference(),
@@ -195,10 +195,10 @@ impl<'s> Ports<'s> {
             ),
             None if named.is_some() => return None,
             None if self.declared.is_empty() => {
-                (Rule::UnknownPort, "this needs a port, and none is declared; set `port` beside `image`".to_owned())
+                (Rule::UNKNOWN_PORT, "this needs a port, and none is declared; set `port` beside `image`".to_owned())
             }
             None => (
-                Rule::AmbiguousPort,
+                Rule::AMBIGUOUS_PORT,
                 format!("there are several ports and none is named `api`; set `port` here to {}", self.candidates()),
             ),
         };
@@ -222,7 +222,7 @@ fn api_port(number: i32) -> Port {
 fn declared_port(entry: &At<PortEntry>, is_one_of_several: bool, cx: &mut Context<'_, '_>) -> Port {
     if is_one_of_several && !matches!(&entry.value, PortEntry::Full(spec) if spec.name.is_some()) {
         cx.report.add(
-            Rule::MissingField,
+            Rule::MISSING_FIELD,
             entry.place,
             "with several ports each needs a `name`; add one, and call the serving port `api`",
         );

@@ -33,7 +33,7 @@ fn default_readiness(ports: &Ports<'_>, cx: &mut Context<'_, '_>) -> Option<Node
             ports.candidates()
         );
         cx.report.add(
-            Rule::NoDefaultProbe,
+            Rule::NO_DEFAULT_PROBE,
             ports.service.and_then(|service| service.ports.as_ref()).map_or(place, |list| list.place),
             message,
         );
@@ -99,7 +99,7 @@ pub fn number_grpc_ports(container: &mut Node, cx: &mut Context<'_, '_>) {
             None => Err(Some(undeclared_port(&quoted(name), container))),
         };
         if let Err(Some(message)) = &number {
-            cx.report.add(Rule::UnknownPort, *place, message);
+            cx.report.add(Rule::UNKNOWN_PORT, *place, message);
         }
         let port = Node::new(*place, number.map_or(Value::Broken, Value::Int));
         if let Some(grpc) = container.get_mut(probe).and_then(|probe| probe.get_mut("grpc")) {

@@ -41,7 +41,7 @@ pub fn ingress(component: &Component<'_>, ports: &Ports<'_>, cx: &mut Context<'_
     if let Some(class) = spec.class_name.as_ref().filter(|_| annotations.iter().any(|(key, _)| key == CLASS_ANNOTATION))
     {
         cx.report.add(
-            Rule::ConflictingFields,
+            Rule::CONFLICTING_FIELDS,
             class.place,
             format!("the class is also set by the annotation `{CLASS_ANNOTATION}`; remove the annotation"),
         );
@@ -49,7 +49,7 @@ pub fn ingress(component: &Component<'_>, ports: &Ports<'_>, cx: &mut Context<'_
     let hosts = hosts(&spec.host, &spec.hosts, cx);
     if hosts.is_empty() {
         cx.report.add(
-            Rule::NoHost,
+            Rule::NO_HOST,
             place,
             "with no host, the Ingress takes the requests for every host; set `expose.ingress.host`, or `enableIngress: false`",
         );
@@ -61,7 +61,7 @@ pub fn ingress(component: &Component<'_>, ports: &Ports<'_>, cx: &mut Context<'_
         paths.iter().filter(|path| path.kind != PathType::ImplementationSpecific && looks_like_regex(&path.path))
     {
         let message = "this looks like a regular expression, but is matched literally; set `pathType: ImplementationSpecific` if your controller takes one";
-        cx.report.add(Rule::RegexPath, path.place, message);
+        cx.report.add(Rule::REGEX_PATH, path.place, message);
     }
     for path in paths.iter().filter(|path| !is_posix_regex(&path.path)) {
         cx.require_version(19, "a path that is no POSIX regular expression", path.place);
@@ -120,7 +120,7 @@ fn hosts(one: &Field<Host>, many: &Field<Vec<At<Host>>>, cx: &mut Context<'_, '_
     let hosts = cx.one_or_many("host", one, many);
     let mut seen = HashSet::new();
     for host in hosts.iter().filter(|host| !seen.insert(host.as_str())) {
-        cx.report.add(Rule::DuplicateEntry, host.place, "this host is listed twice; remove one");
+        cx.report.add(Rule::DUPLICATE_ENTRY, host.place, "this host is listed twice; remove one");
     }
     hosts.iter().map(|host| host.0.clone()).collect()
 }
@@ -154,7 +154,7 @@ fn paths(
         }
         if !seen.insert((path.clone(), kind)) && !cx.report.is_faulty(entry.place) {
             cx.report.add(
-                Rule::DuplicateEntry,
+                Rule::DUPLICATE_ENTRY,
                 place,
                 "this path is listed twice, so one entry would never match; remove one",
             );

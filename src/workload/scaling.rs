@@ -16,7 +16,7 @@ pub fn rollout(spec: &Rollout, cx: &mut Context<'_, '_>) -> plan::Rollout {
     if spec.r#type.is_some_and(|kind| kind.value == RolloutType::Recreate) {
         for count in [spec.max_surge, spec.max_unavailable].into_iter().flatten() {
             cx.report.add_at_key(
-                Rule::ConflictingFields,
+                Rule::CONFLICTING_FIELDS,
                 count.place,
                 "this applies only to `type: RollingUpdate`; remove it, or change the type",
             );
@@ -25,7 +25,7 @@ pub fn rollout(spec: &Rollout, cx: &mut Context<'_, '_>) -> plan::Rollout {
         spec.max_unavailable.filter(|count| count.is_zero() && spec.max_surge.is_some_and(|surge| surge.is_zero()))
     {
         cx.report.add(
-            Rule::ConflictingFields,
+            Rule::CONFLICTING_FIELDS,
             unavailable.place,
             "with `maxSurge` also 0, no pod could ever be replaced; raise one of them",
         );
@@ -38,7 +38,7 @@ pub fn rollout(spec: &Rollout, cx: &mut Context<'_, '_>) -> plan::Rollout {
             "`progressDeadlineSeconds` ({seconds}) must be greater than `minReadySeconds` ({}); raise it",
             ready.0
         );
-        cx.report.add(Rule::ConflictingFields, deadline.map_or(ready.place, |deadline| deadline.place), message);
+        cx.report.add(Rule::CONFLICTING_FIELDS, deadline.map_or(ready.place, |deadline| deadline.place), message);
     }
     plan::Rollout {
         strategy: spec.r#type.map(|kind| kind.value),
@@ -73,7 +73,11 @@ pub fn budget(spec: &At<DisruptionBudget>, scaling: &Spec, cx: &mut Context<'_, 
         }
         (None, Some(count)) => (Budget::MaxUnavailable(count.value), count.place, count.is_zero()),
         (None, None) => {
-            cx.report.add(Rule::MissingField, spec.place, "a budget needs `minAvailable` or `maxUnavailable`; add one");
+            cx.report.add(
+                Rule::MISSING_FIELD,
+                spec.place,
+                "a budget needs `minAvailable` or `maxUnavailable`; add one",
+            );
             return None;
         }
     };
@@ -81,7 +85,7 @@ pub fn budget(spec: &At<DisruptionBudget>, scaling: &Spec, cx: &mut Context<'_, 
         let message = format!(
             "with {pods} as the number of pods, none may ever be evicted, which blocks every node drain; write `maxUnavailable: 1`, or run more pods"
         );
-        cx.report.add(Rule::BlockingBudget, place, message);
+        cx.report.add(Rule::BLOCKING_BUDGET, place, message);
     }
     Some(budget)
 }
@@ -91,7 +95,7 @@ pub fn autoscaler(spec: &At<Autoscaling>, template: &Node, cx: &mut Context<'_, 
         cx.required(&spec.max_replicas, "maxReplicas", spec.place).filter(|most| !cx.report.is_faulty(most.place));
     if let Some((fewest, most)) = spec.min_replicas.zip(most).filter(|(fewest, most)| fewest.0 > most.0) {
         cx.report.add(
-            Rule::ConflictingFields,
+            Rule::CONFLICTING_FIELDS,
             fewest.place,
             format!("this is above `maxReplicas` ({}); lower it, or raise that", most.0),
         );
@@ -131,7 +135,7 @@ fn check_resource_metric(source: &Node, pod: &Node, cx: &mut Context<'_, '_>) {
         source.get("container").zip(source.text("container")).filter(|(_, name)| !names.contains(name))
     {
         let message = format!("no container is named {}; {}", quoted(name), suggestion(name, names.iter().copied()));
-        cx.report.add(Rule::UnknownReference, node.place, message);
+        cx.report.add(Rule::UNKNOWN_REFERENCE, node.place, message);
     }
     if let Some((resource, target)) = source.text("name").zip(source.at(&["target", "averageUtilization"])) {
         require_requests(pod, resource, source.text("container"), ("this target", target.place), cx);
@@ -161,6 +165,6 @@ fn require_requests(
         let message = format!(
             "{target} is a percentage of the request, and the container {container} has none; set `resources.requests.{resource}`"
         );
-        cx.report.add(Rule::MissingField, place, message);
+        cx.report.add(Rule::MISSING_FIELD, place, message);
     }
 }

@@ -77,7 +77,7 @@ fn extra_service(
     if let Some(references) = &spec.ports {
         if references.is_empty() {
             cx.report.add(
-                Rule::MissingField,
+                Rule::MISSING_FIELD,
                 references.place,
                 "a Service needs a port; name one, or remove `ports` to get them all",
             );
@@ -86,7 +86,7 @@ fn extra_service(
         let named = references.iter().filter_map(|reference| {
             let port = ports.named(reference, cx)?;
             if !seen.insert((port.number, port.protocol)) {
-                cx.report.add(Rule::DuplicateEntry, reference.place, "this port is listed twice; remove one");
+                cx.report.add(Rule::DUPLICATE_ENTRY, reference.place, "this port is listed twice; remove one");
             }
             Some(port)
         });
@@ -117,12 +117,12 @@ fn check_service(
 ) {
     if !cx.service_names.insert(service.name.clone()) {
         let message = format!("this Workload has two Services named {}; give each its own name", quoted(&service.name));
-        cx.report.add(Rule::NameCollision, name, message);
+        cx.report.add(Rule::NAME_COLLISION, name, message);
     }
     let Some(kind) = kind.filter(|kind| kind.value != ServiceType::ClusterIP) else { return };
     if let Some(headless) = headless.filter(|headless| headless.value) {
         cx.report.add(
-            Rule::ConflictingFields,
+            Rule::CONFLICTING_FIELDS,
             headless.place,
             "only a Service of the type `ClusterIP` can be headless; remove `headless` or `type`",
         );
@@ -138,7 +138,7 @@ fn check_annotations(service: &Service, annotations: Option<&TextMap>, cx: &mut 
     if let Some(ranges) = get("service.beta.kubernetes.io/load-balancer-source-ranges") {
         if service.kind != Some(ServiceType::LoadBalancer) {
             cx.report.add_at_key(
-                Rule::ConflictingFields,
+                Rule::CONFLICTING_FIELDS,
                 ranges.place,
                 "this needs `type: LoadBalancer`; set that, or remove this",
             );
@@ -149,7 +149,7 @@ fn check_annotations(service: &Service, annotations: Option<&TextMap>, cx: &mut 
     let modes = get("service.kubernetes.io/topology-mode").zip(get("service.kubernetes.io/topology-aware-hints"));
     if let Some((_, old)) = modes.filter(|(new, old)| new.value != old.value) {
         cx.report.add_at_key(
-            Rule::ConflictingFields,
+            Rule::CONFLICTING_FIELDS,
             old.place,
             "this contradicts `topology-mode`, its successor; remove it",
         );
@@ -165,7 +165,7 @@ fn check_node_ports(service: &SmolStr, ports: &Ports<'_>, kind: &Field<ServiceTy
         let holder = (service.clone(), port.number);
         if !has_node_ports {
             cx.report.add(
-                Rule::ConflictingFields,
+                Rule::CONFLICTING_FIELDS,
                 written.place,
                 "`nodePort` needs the Service's `type` to be `NodePort` or `LoadBalancer`; set it",
             );
@@ -173,7 +173,7 @@ fn check_node_ports(service: &SmolStr, ports: &Ports<'_>, kind: &Field<ServiceTy
             && *cx.node_ports.entry(number).or_insert_with(|| holder.clone()) != holder
         {
             cx.report.add(
-                Rule::DuplicateEntry,
+                Rule::DUPLICATE_ENTRY,
                 written.place,
                 format!("another port of this Workload has the node port {number}; choose a free one"),
             );

@@ -9,10 +9,13 @@ use super::limits::{self, Allowance};
 use super::raw::{Anchors, Kind, Raw, Style};
 use super::tree::{Node, Place, Places, Position, Tree, Value};
 use super::{Error, Span};
-use crate::finding::Rule;
 
 /// A fault that leaves the rest of the resource readable.
-pub type Flaw = (Rule, Place, &'static str);
+pub struct Flaw {
+    pub is_duplicate_key: bool,
+    pub place: Place,
+    pub message: &'static str,
+}
 
 pub struct Expander<'a, 'b> {
     anchors: &'a Anchors,
@@ -154,11 +157,11 @@ impl<'a, 'b> Expander<'a, 'b> {
             Kind::Scalar(text, Style::Plain) => Value::Plain(text.clone()),
             Kind::Scalar(text, Style::Text) => Value::Text(text.clone()),
             Kind::Scalar(_, Style::UnknownTag) => {
-                self.flaws.push((
-                    Rule::WrongType,
+                self.flaws.push(Flaw {
+                    is_duplicate_key: false,
                     place,
-                    "this YAML tag has no meaning here; remove it, or quote a value that starts with `!`",
-                ));
+                    message: "this YAML tag has no meaning here; remove it, or quote a value that starts with `!`",
+                });
                 Value::Broken
             }
             Kind::List { .. } => {
@@ -182,11 +185,11 @@ impl<'a, 'b> Expander<'a, 'b> {
         let mut nodes = Vec::with_capacity(entries.len());
         for (entry, outcome) in entries.iter().zip(outcomes) {
             let Kind::Scalar(key, _) = &entry.key.kind else {
-                self.flaws.push((
-                    Rule::WrongType,
+                self.flaws.push(Flaw {
+                    is_duplicate_key: false,
                     place,
-                    "a key here is a list or a map; write a string, and quote a value that starts with `{{`",
-                ));
+                    message: "a key here is a list or a map; write a string, and quote a value that starts with `{{`",
+                });
                 continue;
             };
             if outcome == Outcome::Overridden {
@@ -194,17 +197,17 @@ impl<'a, 'b> Expander<'a, 'b> {
             }
             let node = self.node(entry.value, Some(place), Some((key.clone(), entry.key.span)), nodes.len())?;
             if entry.key.is_merge_key() {
-                self.flaws.push((
-                    Rule::WrongType,
-                    node.place,
-                    "`<<` merges only maps; write an alias to a map, or a list of them",
-                ));
+                self.flaws.push(Flaw {
+                    is_duplicate_key: false,
+                    place: node.place,
+                    message: "`<<` merges only maps; write an alias to a map, or a list of them",
+                });
             } else if outcome == Outcome::Duplicate {
-                self.flaws.push((
-                    Rule::DuplicateKey,
-                    node.place,
-                    "this key is written twice in one map; keep one of them",
-                ));
+                self.flaws.push(Flaw {
+                    is_duplicate_key: true,
+                    place: node.place,
+                    message: "this key is written twice in one map; keep one of them",
+                });
             } else {
                 nodes.push((key.clone(), node));
             }

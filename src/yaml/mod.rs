@@ -28,5 +28,5 @@ pub use parser::Parser;
 pub use patch::Patch;
 pub use raw::{Anchors, Raw};
 pub use source::{Cursor, Error, Span, decode, line_start, newline_of};
-pub use tree::{Node, Place, Places, Tree, Value};
+pub use tree::{Node, Place, Places, Step, Tree, Value};
 pub use write::{EntryStyle, QuotedAt};

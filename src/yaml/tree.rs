@@ -1,11 +1,8 @@
 //! A resource with its aliases expanded, in which every node knows where the user wrote it.
 
-use std::fmt::Write;
-
 use smol_str::SmolStr;
 
 use super::{ListLayout, Span};
-use crate::finding::wording::shortened;
 
 #[derive(Debug)]
 pub struct Tree {
@@ -143,6 +140,13 @@ impl Node {
 #[serde(transparent)]
 pub struct Place(pub u32);
 
+/// One step down a tree.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Step {
+    Key(SmolStr),
+    Index(usize),
+}
+
 #[derive(Debug, Default)]
 pub struct Places(Vec<Position>);
 
@@ -182,22 +186,10 @@ impl Places {
         ancestry.into_iter().rev().skip(1)
     }
 
-    /// `spec.ports[1].name`; a key with a dot or a slash is written `labels["a/b"]`.
-    pub fn path(&self, place: Place) -> String {
-        let mut path = String::new();
-        for step in self.route(place) {
-            let simple =
-                |key: &str| !key.is_empty() && key.chars().all(|c| c.is_ascii_alphanumeric() || "_-$".contains(c));
-            let _ = match &step.key {
-                None => write!(path, "[{}]", step.slot),
-                Some((key, _)) if simple(key) => {
-                    write!(path, "{}{}", if path.is_empty() { "" } else { "." }, shortened(key))
-                }
-                // In `env: {NAME=secret}` the value has slipped into the key, and must not be shown.
-                Some((key, _)) => write!(path, "[{:?}]", shortened(key.split_inclusive('=').next().unwrap_or(key))),
-            };
-        }
-        path
+    /// The keys and positions that lead from the root to the place.
+    pub fn steps(&self, place: Place) -> impl Iterator<Item = Step> {
+        self.route(place)
+            .map(|step| step.key.as_ref().map_or(Step::Index(step.slot), |(key, _)| Step::Key(key.clone())))
     }
 
     /// The node at a place, under the root of the tree that these places belong to.

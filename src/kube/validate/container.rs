@@ -19,20 +19,20 @@ pub fn check(container: &Node, report: &mut Report<'_>) {
             container.at(&[probe, "successThreshold"]).filter(|threshold| threshold.as_int() > Some(1))
         {
             report.add(
-                Rule::InvalidValue,
+                Rule::INVALID_VALUE,
                 threshold.place,
                 "only a readiness probe may need several successes; write 1, or remove it",
             );
         }
     }
     if let Some(grace) = container.at(&["readinessProbe", "terminationGracePeriodSeconds"]) {
-        report.add(Rule::InvalidValue, grace.place, "a readiness probe never ends a container; remove this");
+        report.add(Rule::INVALID_VALUE, grace.place, "a readiness probe never ends a container; remove this");
     }
     let is_privileged = container.get("securityContext").and_then(|context| context.flag("privileged")) == Some(true);
     for propagation in container.list("volumeMounts").iter().filter_map(|mount| mount.get("mountPropagation")) {
         if propagation.as_str() == Some("Bidirectional") && !is_privileged {
             report.add(
-                Rule::ConflictingFields,
+                Rule::CONFLICTING_FIELDS,
                 propagation.place,
                 "`Bidirectional` needs a privileged container; write `HostToContainer`",
             );
@@ -56,7 +56,7 @@ fn env_order(env: &[Node], report: &mut Report<'_>) {
                 "this refers to {}, which comes later and would not be expanded; put that first, in the list form (`- name: NAME`), since kustomize sorts maps",
                 quoted(name)
             );
-            report.add(Rule::EnvOrder, value.place, message);
+            report.add(Rule::ENV_ORDER, value.place, message);
         }
     }
 }

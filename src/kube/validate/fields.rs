@@ -194,7 +194,7 @@ fn check_for(owner: &str, field: &str) -> Option<Check> {
 pub fn check(owner: &str, field: &str, node: &Node, version: KubeVersion, report: &mut Report<'_>) {
     match check_for(owner, field) {
         Some(Check::Forbidden(_)) if matches!(&node.value, Value::List(items) if items.is_empty()) => {}
-        Some(Check::Forbidden(message)) => drop(report.add(Rule::InvalidValue, node.place, message)),
+        Some(Check::Forbidden(message)) => drop(report.add(Rule::INVALID_VALUE, node.place, message)),
         Some(check) if matches!(node.value, Value::List(_)) => {
             node.items().iter().for_each(|item| apply(check, item, version, report))
         }
@@ -231,7 +231,7 @@ pub(super) fn among(allowed: &[&str], text: &str, node: &Node, report: &mut Repo
     }
     let candidates = allowed.iter().copied().filter(|name| !name.is_empty());
     let added = report.add(
-        Rule::InvalidValue,
+        Rule::INVALID_VALUE,
         node.place,
         format!("{} is not allowed here; {}", quoted(text), suggestion(text, candidates.clone())),
     );
@@ -250,7 +250,7 @@ fn each_entry(
     for (key, node) in map.entries() {
         let Value::Text(value) = &node.value else { continue };
         if let Err(message) = check_key(key) {
-            report.add_at_key(Rule::InvalidValue, node.place, message);
+            report.add_at_key(Rule::INVALID_VALUE, node.place, message);
         }
         report.check(node.place, check_value(key, value));
     }
@@ -264,7 +264,7 @@ pub fn annotations(map: &Node, report: &mut Report<'_>) {
     each_entry(map, format::annotation_key, |_, _| Ok(()), report);
     if map.size().1 > ANNOTATION_BYTES {
         report.add(
-            Rule::InvalidValue,
+            Rule::INVALID_VALUE,
             map.place,
             "annotations may hold 254 KiB in all; move the bulk into a ConfigMap",
         );

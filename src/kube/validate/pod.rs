@@ -41,13 +41,13 @@ pub(super) fn check(spec: &Node, report: &mut Report<'_>) {
         .get("shareProcessNamespace")
         .filter(|_| ["shareProcessNamespace", "hostPID"].iter().all(|field| spec.flag(field) == Some(true)))
     {
-        report.add(Rule::ConflictingFields, shared.place, "this and `hostPID` exclude each other; keep one of them");
+        report.add(Rule::CONFLICTING_FIELDS, shared.place, "this and `hostPID` exclude each other; keep one of them");
     }
     let mut spreads = HashSet::new();
     for spread in spec.list("topologySpreadConstraints") {
         if !spreads.insert((spread.text("topologyKey"), spread.text("whenUnsatisfiable"))) {
             report.add(
-                Rule::DuplicateEntry,
+                Rule::DUPLICATE_ENTRY,
                 spread.place,
                 "an earlier constraint has this `topologyKey` and `whenUnsatisfiable`; merge the two",
             );
@@ -63,7 +63,7 @@ pub(super) fn unique<'a>(entries: impl IntoIterator<Item = &'a Node>, key: &str,
             value.as_str().filter(|text| !text.is_empty() && !seen.insert(*text) && !report.is_faulty(value.place))
         {
             report.add(
-                Rule::DuplicateEntry,
+                Rule::DUPLICATE_ENTRY,
                 value.place,
                 format!("an earlier entry has the `{key}` {} too; give each its own", quoted(text)),
             );
@@ -83,18 +83,18 @@ fn images(spec: &Node, report: &mut Report<'_>) {
         } else {
             format!(", or name {} to change that container", one_of(&complete))
         };
-        report.add(Rule::MissingField, container.place, format!("the container {name} has no `image`; add one{cure}"));
+        report.add(Rule::MISSING_FIELD, container.place, format!("the container {name} has no `image`; add one{cure}"));
     }
 }
 
 fn init_containers(spec: &Node, report: &mut Report<'_>) {
     for policy in spec.list("containers").iter().filter_map(|container| container.get("restartPolicy")) {
-        report.add(Rule::InvalidValue, policy.place, "only an init container takes `restartPolicy`; remove it");
+        report.add(Rule::INVALID_VALUE, policy.place, "only an init container takes `restartPolicy`; remove it");
     }
     for init in spec.list("initContainers").iter().filter(|init| init.get("restartPolicy").is_none()) {
         for field in PROBES.into_iter().chain(["lifecycle"]).filter_map(|field| init.get(field)) {
             let message = "an init container that runs once can't have this; remove it, or make a sidecar with `restartPolicy: Always`";
-            report.add(Rule::ConflictingFields, field.place, message);
+            report.add(Rule::CONFLICTING_FIELDS, field.place, message);
         }
     }
 }
@@ -103,7 +103,7 @@ fn dns(spec: &Node, report: &mut Report<'_>) {
     if let Some(policy) = spec.get("dnsPolicy").filter(|policy| policy.as_str() == Some("None"))
         && spec.get("dnsConfig").is_none_or(|config| config.list("nameservers").is_empty())
     {
-        report.add(Rule::MissingField, policy.place, "`dnsPolicy: None` needs `dnsConfig.nameservers`; add them");
+        report.add(Rule::MISSING_FIELD, policy.place, "`dnsPolicy: None` needs `dnsConfig.nameservers`; add them");
     }
     for (field, most) in [("nameservers", 3), ("searches", 32)] {
         if let Some(list) = spec.at(&["dnsConfig", field]).filter(|list| list.items().len() > most) {
@@ -120,7 +120,7 @@ fn sleeps(spec: &Node, report: &mut Report<'_>) {
     {
         let message =
             format!("this is longer than `terminationGracePeriodSeconds` ({grace}); shorten it, or raise that");
-        report.add(Rule::ConflictingFields, seconds.place, message);
+        report.add(Rule::CONFLICTING_FIELDS, seconds.place, message);
     }
 }
 
@@ -132,7 +132,7 @@ fn windows(spec: &Node, report: &mut Report<'_>) {
     if let Some((key, _)) = settings.find(|(key, _)| key != "windowsOptions" && key != "runAsNonRoot") {
         let message =
             format!("a Windows pod can't have {}; remove it from `security` or `securityContext`", quoted(key));
-        report.add(Rule::ConflictingFields, os.place, message);
+        report.add(Rule::CONFLICTING_FIELDS, os.place, message);
     }
 }
 
@@ -146,6 +146,6 @@ fn account(spec: &Node, report: &mut Report<'_>) {
             "this deprecated field is ignored, so the pod would run as {}; write `serviceAccountName`",
             quoted(name)
         );
-        report.add_at_key(Rule::ConflictingFields, spec.get("serviceAccount").unwrap_or(spec).place, message);
+        report.add_at_key(Rule::CONFLICTING_FIELDS, spec.get("serviceAccount").unwrap_or(spec).place, message);
     }
 }

@@ -46,7 +46,7 @@ pub fn harden(container: &mut Node, cause: Place) {
 pub fn check(template: &Node, profile: Place, report: &mut Report<'_>) {
     let mut refuse = |node: Option<&Node>, what: &str| {
         let message = format!("`profile: restricted` {what}; change this, or remove the profile");
-        report.add(Rule::PodSecurity, node.map_or(profile, |node| node.place), message);
+        report.add(Rule::POD_SECURITY, node.map_or(profile, |node| node.place), message);
     };
     for (key, value) in template.at(&["metadata", "annotations"]).map_or(&[][..], Node::entries) {
         if key.starts_with("container.apparmor.security.beta.kubernetes.io/") && value.as_str() == Some("unconfined") {

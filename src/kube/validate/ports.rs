@@ -40,7 +40,7 @@ fn shared_ports(spec: &Node, report: &mut Report<'_>) {
                     "the container {} declares the port {number} too, and only one can listen on it; give each its own",
                     quoted(name.unwrap_or_default())
                 );
-                report.add(Rule::SharedPort, port.get("containerPort").unwrap_or(port).place, message);
+                report.add(Rule::SHARED_PORT, port.get("containerPort").unwrap_or(port).place, message);
             }
         }
     }
@@ -54,13 +54,13 @@ fn host_ports(spec: &Node, report: &mut Report<'_>) {
         let Some(host) = explicit.or(port.get("containerPort").filter(|_| on_host_network)) else { continue };
         if on_host_network && host.as_int() != port.int("containerPort") {
             report.add(
-                Rule::ConflictingFields,
+                Rule::CONFLICTING_FIELDS,
                 host.place,
                 "with `hostNetwork`, `hostPort` must equal `containerPort`; remove it",
             );
         } else if !taken.insert((host.as_int(), protocol(port), port.text("hostIP"))) {
             report.add(
-                Rule::DuplicateEntry,
+                Rule::DUPLICATE_ENTRY,
                 host.place,
                 "another port of the pod takes this port of the host; choose a free one",
             );
@@ -89,11 +89,11 @@ fn handler_ports(spec: &Node, report: &mut Report<'_>) {
             match found {
                 Some(true) => {}
                 Some(false) => drop(report.add(
-                    Rule::UnknownPort,
+                    Rule::UNKNOWN_PORT,
                     port.place,
                     format!("the port {shown} is not TCP; name a TCP port, or use `exec`"),
                 )),
-                None => drop(report.add(Rule::UnknownPort, port.place, undeclared_port(&shown, container))),
+                None => drop(report.add(Rule::UNKNOWN_PORT, port.place, undeclared_port(&shown, container))),
             }
         }
     }

@@ -14,14 +14,14 @@ pub fn check(owner: &str, node: &Node, report: &mut Report<'_>) {
             )
             .is_none()
             {
-                report.add(Rule::MissingField, node.place, format!("`{field}` is missing; add it"));
+                report.add(Rule::MISSING_FIELD, node.place, format!("`{field}` is missing; add it"));
             }
             continue;
         };
         let is_empty = value.as_str() == Some("") || matches!(&value.value, Value::List(items) if items.is_empty());
         if is_empty && !matches!((owner, *field), ("HTTPHeader" | "Sysctl", "value")) && !report.is_faulty(value.place)
         {
-            report.add(Rule::MissingField, value.place, format!("`{field}` is empty; give it a value"));
+            report.add(Rule::MISSING_FIELD, value.place, format!("`{field}` is empty; give it a value"));
         }
     }
 }

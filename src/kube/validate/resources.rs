@@ -93,11 +93,11 @@ pub fn requirements(node: &Node, report: &mut Report<'_>) {
         let is_exclusive = is_extended(name) || name.starts_with("hugepages-");
         if is_exclusive && (limit.is_none() || amounts.is_some_and(|(request, limit)| request != limit)) {
             let message = format!("{} can't be overcommitted; give it an equal limit, or only a limit", quoted(name));
-            report.add(Rule::ConflictingFields, request.place, message);
+            report.add(Rule::CONFLICTING_FIELDS, request.place, message);
         } else if amounts.is_some_and(|(request, limit)| request > limit) {
             let limit = quoted(limit.and_then(|limit| limit.as_str()).unwrap_or_default());
             report.add(
-                Rule::ConflictingFields,
+                Rule::CONFLICTING_FIELDS,
                 request.place,
                 format!("this request is above its limit of {limit}; lower it, or raise the limit"),
             );
@@ -108,13 +108,13 @@ pub fn requirements(node: &Node, report: &mut Report<'_>) {
         let text = quantity.as_str().unwrap_or_default();
         if let Some((unit, meant)) = likely_meaning(name, text) {
             let message = format!("{} counts {unit}; did you mean {}?", quoted(text), quoted(&meant));
-            report.add(Rule::UnlikelyQuantity, quantity.place, message).propose(text, &meant);
+            report.add(Rule::UNLIKELY_QUANTITY, quantity.place, message).propose(text, &meant);
         }
     }
     if let Some((_, pages)) = all().find(|(name, _)| name.starts_with("hugepages-"))
         && !all().any(|(name, _)| name == "cpu" || name == "memory")
     {
-        report.add(Rule::MissingField, pages.place, "huge pages need `cpu` or `memory` beside them; add one");
+        report.add(Rule::MISSING_FIELD, pages.place, "huge pages need `cpu` or `memory` beside them; add one");
     }
 }
 
@@ -152,7 +152,7 @@ pub fn claims(spec: &Node, report: &mut Report<'_>) {
         if let Some(text) = name.as_str().filter(|text| !declared.contains(text)) {
             let message =
                 format!("no claim is named {}; declare it in `podTemplate.spec.resourceClaims`", quoted(text));
-            report.add(Rule::UnknownReference, name.place, message);
+            report.add(Rule::UNKNOWN_REFERENCE, name.place, message);
         }
     }
 }

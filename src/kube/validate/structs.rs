@@ -70,7 +70,7 @@ pub fn check(owner: &str, node: &Node, report: &mut Report<'_>) {
         "PodsMetricSource" => target_type(&["AverageValue"], node, report),
         "ObjectMetricSource" | "ExternalMetricSource" => target_type(&["Value", "AverageValue"], node, report),
         "HPAScalingRules" if node.get("policies").is_some_and(|policies| policies.items().is_empty()) => {
-            report.add(Rule::MissingField, node.place, "`policies` is empty; add a policy, or remove the list");
+            report.add(Rule::MISSING_FIELD, node.place, "`policies` is empty; add a policy, or remove the list");
         }
         "PodSecurityContext" => pod::unique(node.list("sysctls"), "name", report),
         _ => volume::check(owner, node, report),
@@ -83,7 +83,7 @@ pub(super) fn at_most_one(fields: &[&str], node: &Node, report: &mut Report<'_>)
         let message = format!(
             "`{second}` and `{first}` exclude each other; keep one (in `podTemplate`, `{first}: null` removes a generated one)"
         );
-        report.add_at_key(Rule::ConflictingFields, value.place, message);
+        report.add_at_key(Rule::CONFLICTING_FIELDS, value.place, message);
     }
 }
 
@@ -96,12 +96,12 @@ pub(super) fn exactly_one(fields: &[&str], node: &Node, report: &mut Report<'_>)
         Some((null, _)) => format!("`{null}` is null, which counts as absent; give it fields, or write `{null}: {{}}`"),
         None => format!("something is missing here; add {}", one_of(fields)),
     };
-    report.add(Rule::MissingField, node.place, message);
+    report.add(Rule::MISSING_FIELD, node.place, message);
 }
 
 pub(super) fn needs(field: &str, context: &str, node: &Node, report: &mut Report<'_>) {
     if node.get(field).is_none() {
-        report.add(Rule::MissingField, node.place, format!("{context} needs `{field}`; add it"));
+        report.add(Rule::MISSING_FIELD, node.place, format!("{context} needs `{field}`; add it"));
     }
 }
 
@@ -121,7 +121,7 @@ fn only_with<'a>(
 ) -> Companion<'a> {
     if let Some(present) = node.get(field).filter(|_| node.text(switch) != Some(value)) {
         report.add_at_key(
-            Rule::ConflictingFields,
+            Rule::CONFLICTING_FIELDS,
             present.place,
             format!("`{field}` needs `{switch}: {value}`; set that, or remove `{field}`"),
         );
@@ -164,7 +164,7 @@ fn escalation(node: &Node, report: &mut Report<'_>) {
     let privileged = node.get("privileged").filter(|_| node.flag("privileged") == Some(true));
     if let Some(grant) = privileged.or(adds_admin).filter(|_| node.flag("allowPrivilegeEscalation") == Some(false)) {
         report.add(
-            Rule::ConflictingFields,
+            Rule::CONFLICTING_FIELDS,
             grant.place,
             "this contradicts `allowPrivilegeEscalation: false`; remove one of them",
         );
@@ -176,14 +176,14 @@ fn toleration(node: &Node, report: &mut Report<'_>) {
     let exists = node.text("operator") == Some("Exists");
     if !exists && !is_set("key") {
         report.add(
-            Rule::MissingField,
+            Rule::MISSING_FIELD,
             node.place,
             "a toleration needs a `key`, or `operator: Exists` to tolerate every taint",
         );
     }
     if let Some(value) = node.get("value").filter(|_| exists && is_set("value")) {
         report.add(
-            Rule::ConflictingFields,
+            Rule::CONFLICTING_FIELDS,
             value.place,
             "`operator: Exists` takes no value; remove it, or write `operator: Equal`",
         );
@@ -199,7 +199,7 @@ fn requirement(node: &Node, report: &mut Report<'_>) {
         _ => return,
     };
     report.add(
-        Rule::ConflictingFields,
+        Rule::CONFLICTING_FIELDS,
         node.get("values").unwrap_or(node).place,
         format!("`values` does not fit the operator; {cure}"),
     );

@@ -80,7 +80,7 @@ pub fn check(owner: &str, node: &Node, report: &mut Report<'_>) {
                 .filter_map(|field| node.get(field))
                 .filter(|list| list.items().is_empty())
             {
-                report.add(Rule::MissingField, list.place, "this list is empty; add an entry");
+                report.add(Rule::MISSING_FIELD, list.place, "this list is empty; add an entry");
             }
             if node.get("targetWWNs").is_some() {
                 needs("lun", "`targetWWNs`", node, report);
@@ -109,7 +109,7 @@ pub fn uses(spec: &Node, report: &mut Report<'_>) {
             } else {
                 suggestion(text, names.clone())
             };
-            report.add(Rule::UnknownReference, name.place, format!("no volume is named {}; {cure}", quoted(text)));
+            report.add(Rule::UNKNOWN_REFERENCE, name.place, format!("no volume is named {}; {cure}", quoted(text)));
         }
         if !devices.is_empty() {
             block_devices(devices, mounts, &declared, report);
@@ -131,7 +131,7 @@ fn block_devices(devices: &[Node], mounts: &[Node], volumes: &HashMap<&str, &Nod
         } else {
             continue;
         };
-        report.add(Rule::ConflictingFields, device.place, message);
+        report.add(Rule::CONFLICTING_FIELDS, device.place, message);
     }
 }
 
@@ -144,7 +144,7 @@ fn mount(node: &Node, report: &mut Report<'_>) {
     };
     if node.flag("readOnly") != Some(true) || node.text("mountPropagation").is_some_and(|mode| mode != "None") {
         let message = "this needs `readOnly: true` and no `mountPropagation`; change those, or remove this";
-        report.add(Rule::ConflictingFields, recursive.place, message);
+        report.add(Rule::CONFLICTING_FIELDS, recursive.place, message);
     }
 }
 
@@ -157,7 +157,7 @@ fn claim_metadata(template: &Node, report: &mut Report<'_>) {
     for (key, value) in template.get("metadata").map_or(&[][..], Node::entries) {
         if key != "labels" && key != "annotations" && !value.is_null() {
             let message = "a claim's template takes only `labels` and `annotations`; remove this";
-            report.add_at_key(Rule::InvalidValue, value.place, message);
+            report.add_at_key(Rule::INVALID_VALUE, value.place, message);
         }
     }
 }
@@ -166,7 +166,7 @@ fn access_modes(claim: &Node, report: &mut Report<'_>) {
     let (exclusive, others): (Vec<_>, Vec<_>) =
         claim.list("accessModes").iter().partition(|mode| mode.as_str() == Some("ReadWriteOncePod"));
     if let Some(mode) = exclusive.first().filter(|_| !others.is_empty()) {
-        report.add(Rule::ConflictingFields, mode.place, "`ReadWriteOncePod` excludes the other modes; keep one kind");
+        report.add(Rule::CONFLICTING_FIELDS, mode.place, "`ReadWriteOncePod` excludes the other modes; keep one kind");
     }
 }
 

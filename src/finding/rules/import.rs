@@ -1,0 +1,3 @@
+//! What `import` does, and what it leaves.
+
+crate::finding::rule::rules! {}

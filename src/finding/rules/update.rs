@@ -1,0 +1,3 @@
+//! What `kpt pkg update` leaves behind.
+
+crate::finding::rule::rules! {}
