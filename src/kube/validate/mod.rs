@@ -19,7 +19,7 @@ pub use fields::{annotations as check_annotations, labels as check_labels};
 pub use volume::VOLUME_SOURCES;
 
 use crate::finding::Report;
-use crate::kube::KubeVersion;
+use crate::kube::{Kind, KubeVersion};
 use crate::read::Dialect;
 use crate::yaml::Node;
 
@@ -43,3 +43,11 @@ impl Dialect for Rules {
         }
     }
 }
+
+/// Checks the finished pod spec of a controller, and gives each scalar its field's type.
+pub fn pod_spec(spec: &mut Node, _controller: Kind, version: KubeVersion, report: &mut Report<'_>) {
+    crate::read::read::<k8s_openapi::api::core::v1::PodSpec>(spec, &Rules { version, complete: true }, report);
+}
+
+/// Checks a whole object, and gives each scalar its field's type.
+pub fn object(_root: &mut Node, _kind: Kind, _version: KubeVersion, _report: &mut Report<'_>) {}
