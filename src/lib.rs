@@ -26,17 +26,21 @@
     clippy::print_stderr
 )]
 
+mod checks;
 #[doc(hidden)]
 pub mod cli;
 mod finding;
 mod image;
+mod import;
 mod krm;
 mod kube;
+mod pipeline;
 mod porch;
 mod read;
 mod reconcile;
 mod run;
 mod settings;
+mod update;
 mod version;
 mod workload;
 mod yaml;

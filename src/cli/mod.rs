@@ -16,7 +16,7 @@ use clap::{CommandFactory, Parser};
 use crate::finding::Finding;
 use crate::finding::Severity;
 use crate::finding::wording::printable;
-use crate::reconcile::Host;
+use crate::krm::Host;
 use crate::run::documents::Documents;
 use crate::run::function;
 use crate::settings::{Mode, Overrides, TagMatching};
@@ -193,7 +193,7 @@ fn files(paths: &[PathBuf], args: &SettingsArgs, check: Option<Format>) -> Resul
     let overrides = Overrides { mode: Some(mode), ..overrides(args)? };
     let inputs = read_inputs(paths, args)?;
     let mut outcome = parse_inputs(&inputs, args)?
-        .run(Host::Files { check_packages: check.is_some() }, &overrides)
+        .run(if check.is_some() { Host::Check } else { Host::Render }, &overrides)
         .map_err(unwritable)?;
     let succeeded = !outcome.findings.iter().any(Finding::is_error);
     match check {

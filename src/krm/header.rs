@@ -27,7 +27,6 @@ pub enum Class {
     Kptfile,
     FunctionConfig,
     List,
-    Routes,
 }
 
 pub fn read<'a>(root: Reached<'a>, expander: &mut Expander<'a, '_>) -> Result<Header, Error> {
@@ -124,8 +123,7 @@ fn class_of(api_version: &str, kind: &str) -> Class {
         ("v1", "ConfigMap") => Class::ConfigMap,
         ("kpt.dev", "Kptfile") => Class::Kptfile,
         ("config.porch.kpt.dev", "FunctionConfig") => Class::FunctionConfig,
-        ("v1", "List") | ("config.porch.kpt.dev", "FunctionConfigList") => Class::List,
-        ("networking.k8s.io" | "extensions", "Ingress") | ("gateway.networking.k8s.io", "HTTPRoute") => Class::Routes,
+        _ if kind.ends_with("List") && kind != "ResourceList" => Class::List,
         _ => Class::Foreign,
     }
 }

@@ -1,12 +1,12 @@
-//! One resource of a run. Only the few kinds that the function reads keep their content.
+//! One resource of a run: its header, and its body once that has been asked for.
+
+use std::sync::OnceLock;
 
 use smol_str::SmolStr;
 
-use super::backends::Backend;
-use crate::finding::Report;
-use crate::finding::Rule;
-use crate::finding::{Finding, Subject};
-use crate::yaml::{Raw, Span, Tree};
+use crate::finding::{Finding, Report, Rule, Subject};
+use crate::kube::Kind;
+use crate::yaml::{Span, Tree};
 
 /// An item's position among the items of a run.
 pub type ItemId = usize;
@@ -20,7 +20,9 @@ pub struct Item {
     /// Empty unless the host is `kpt fn render` or Porch.
     pub package_path: SmolStr,
     pub marks: Marks,
-    pub body: Body,
+    pub role: Role,
+    /// Filled from the start unless the role is `Foreign`. `None` inside means that it can't be read.
+    pub(super) body: OnceLock<Option<Box<Tree>>>,
 }
 
 /// What an item's annotations say about it and its host.
@@ -33,30 +35,23 @@ pub struct Marks {
     pub selected: bool,
 }
 
+/// What an item is to this function.
 #[derive(Debug, Default)]
-pub enum Body {
+pub enum Role {
     #[default]
     Foreign,
-    /// One of this function's kinds, with a slip that has been reported.
+    /// One of this function's kinds, with a typo that has been reported.
     Misspelt,
-    Workload(Box<Tree>),
-    Settings(Box<Tree>),
-    /// Read only as the functionConfig.
-    ConfigMap(Box<Tree>),
-    Kptfile(Box<Tree>),
-    FunctionConfig(Box<Tree>),
-    /// The FunctionConfigs in a `List` or a `FunctionConfigList`.
+    Workload,
+    Settings,
+    /// A ConfigMap that is the functionConfig.
+    ConfigMap,
+    Kptfile,
+    FunctionConfig,
+    /// A `List` or a typed list, with its items.
     List(Box<[Item]>),
-    Generated(Box<Generated>),
-    /// A user's own Ingress or HTTPRoute.
-    Routes(Box<[Backend]>),
-}
-
-/// An object from an earlier run.
-#[derive(Debug)]
-pub struct Generated {
-    pub ownership: Ownership,
-    pub content: Raw,
+    /// An object from an earlier run.
+    Generated(Box<Ownership>),
 }
 
 #[derive(Debug, Default)]
@@ -69,7 +64,7 @@ pub struct Ownership {
     pub placement: Vec<(SmolStr, SmolStr)>,
 }
 
-/// An item that the function reads, with its content.
+/// An item with its body.
 #[derive(Clone, Copy)]
 pub struct Resource<'a> {
     pub item: &'a Item,
@@ -86,25 +81,40 @@ impl<'a> Resource<'a> {
 }
 
 impl Item {
+    /// The item with its body, if that has been read. [`super::Package::resource`] reads a foreign one.
+    pub fn resource(&self) -> Option<Resource<'_>> {
+        Some(Resource { item: self, tree: self.body.get()?.as_deref()? })
+    }
+
     pub fn workload(&self) -> Option<Resource<'_>> {
-        if let Body::Workload(tree) = &self.body { Some(Resource { item: self, tree }) } else { None }
+        if matches!(self.role, Role::Workload) { self.resource() } else { None }
     }
 
     pub fn kptfile(&self) -> Option<Resource<'_>> {
-        if let Body::Kptfile(tree) = &self.body { Some(Resource { item: self, tree }) } else { None }
+        if matches!(self.role, Role::Kptfile) { self.resource() } else { None }
     }
 
     /// The item itself if it is a FunctionConfig, or those that it lists.
     pub fn function_configs(&self) -> impl Iterator<Item = Resource<'_>> {
-        let items = if let Body::List(items) = &self.body { items } else { std::slice::from_ref(self) };
-        items.iter().filter_map(|item| match &item.body {
-            Body::FunctionConfig(tree) => Some(Resource { item, tree }),
-            _ => None,
-        })
+        self.with_listed().filter(|item| matches!(item.role, Role::FunctionConfig)).filter_map(Self::resource)
     }
 
-    pub fn generated(&self) -> Option<&Generated> {
-        if let Body::Generated(generated) = &self.body { Some(generated) } else { None }
+    /// What a list holds, with the items of inner lists.
+    pub fn listed(&self) -> &[Self] {
+        if let Role::List(items) = &self.role { items } else { &[] }
+    }
+
+    /// The item, and then whatever it lists.
+    pub fn with_listed(&self) -> impl Iterator<Item = &Self> + Clone {
+        std::iter::once(self).chain(self.listed())
+    }
+
+    pub fn ownership(&self) -> Option<&Ownership> {
+        if let Role::Generated(ownership) = &self.role { Some(ownership) } else { None }
+    }
+
+    pub fn kind(&self) -> Option<Kind> {
+        Kind::of(&self.subject.api_version, &self.subject.kind)
     }
 
     /// Whether this is a functionConfig as kustomize sends one.

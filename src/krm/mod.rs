@@ -1,22 +1,29 @@
-//! The Kubernetes Resource Model as hosts speak it: the ResourceList, its items and its results.
+//! The Kubernetes Resource Model as hosts speak it: the ResourceList, its items and objects, and its results.
 
 pub mod annotation;
-mod backends;
 mod header;
+mod host;
 mod item;
 mod kptfile;
+mod layout;
+mod names;
+mod object;
+mod package;
+mod predecessors;
 mod reader;
 mod resource_list;
 mod results;
+mod source;
 
-pub use item::{Body, Generated, Item, ItemId, Resource};
+pub use host::Host;
+pub use item::{Item, ItemId, Resource, Role};
 pub use kptfile::{function_name, mutators};
+pub use layout::{Layout, ancestors, directory};
+pub use names::{API_VERSION, FUNCTION_NAME, GENERATED_FOLDER};
+pub use object::{Identity, Object};
+pub use package::Package;
+pub use predecessors::{Families, Family, Predecessor, families};
 pub use reader::{Document, Reader};
 pub use resource_list::ResourceList;
 pub use results::ResultEntry;
-
-/// The name by which pipelines, labels and results know this function.
-pub const FUNCTION_NAME: &str = "krm-workload";
-
-/// The `apiVersion` of `Workload` and `WorkloadSettings`.
-pub const API_VERSION: &str = "fn.kpt.dev/v1alpha1";
+pub use source::{Built, Delivery, Expansion, Owner, Source, Trial};

@@ -1,8 +1,7 @@
 //! Turns parsed nodes into items, keeping of each only what later stages need.
 
-use super::backends;
 use super::header::{self, Class, Header};
-use super::item::{Body, Generated, Item};
+use super::item::{Item, Role};
 use crate::finding::Report;
 use crate::finding::Rule;
 use crate::finding::{Finding, Subject};
@@ -17,7 +16,7 @@ pub struct Reader {
     pub path: Option<smol_str::SmolStr>,
     pub findings: Vec<Finding>,
     aliases: Allowance,
-    /// For looks at foreign items. These only feed warnings, so running out is no fault.
+    /// For the bodies of other items. Running out makes one unreadable, and is no fault.
     foreign_aliases: Allowance,
 }
 
@@ -78,7 +77,9 @@ impl Reader {
     /// Reads the functionConfig, which hosts may send as null or `{}`.
     pub(super) fn config(&mut self, parser: &mut Parser<'_>) -> Result<Option<Item>, Error> {
         let root = parser.node()?;
-        let is_blank = root.is_null() || root.means(&serde_yaml::Mapping::new().into());
+        let is_blank = root.is_null()
+            || (root.is_map()
+                && Expander::new(&parser.anchors, &mut self.aliases).entries_by_precedence((&root).into())?.is_empty());
         (!is_blank).then(|| self.whole(root, None, &parser.anchors, true)).transpose()
     }
 
@@ -94,25 +95,42 @@ impl Reader {
     fn whole(&mut self, root: Raw, header: Option<Header>, anchors: &Anchors, as_config: bool) -> Result<Item, Error> {
         let Header { mut item, ownership, class } = header.map_or_else(|| self.header((&root).into(), anchors), Ok)?;
         item.span = root.span;
-        let mut tree = || self.tree((&root).into(), anchors, &item.subject);
-        item.body = match (class, ownership) {
-            (Class::Workload, _) => Body::Workload(tree()?),
-            (Class::Settings, _) => Body::Settings(tree()?),
-            (Class::Kptfile, _) => Body::Kptfile(tree()?),
-            (Class::FunctionConfig, _) => Body::FunctionConfig(tree()?),
-            (Class::ConfigMap, _) if as_config => Body::ConfigMap(tree()?),
+        let root = Reached::from(&root);
+        item.role = match (class, ownership) {
+            (Class::Workload, _) => Role::Workload,
+            (Class::Settings, _) => Role::Settings,
+            (Class::Kptfile, _) => Role::Kptfile,
+            (Class::FunctionConfig, _) => Role::FunctionConfig,
+            (Class::ConfigMap, _) if as_config => Role::ConfigMap,
             (Class::Misspelt { field, meant, span }, _) => {
                 self.findings.push(misspelt(&item.subject, field, meant, span));
-                Body::Misspelt
+                Role::Misspelt
             }
-            (Class::List, _) => Body::List(self.listed_configs(&root, anchors, &item)?),
-            (_, Some(ownership)) => Body::Generated(Box::new(Generated { ownership, content: root })),
-            (Class::Routes, None) => Expander::new(anchors, &mut self.foreign_aliases)
-                .tree((&root).into())
-                .map_or(Body::Foreign, |(route, _)| Body::Routes(backends::read(&route))),
-            (Class::Foreign | Class::ConfigMap, None) => Body::Foreign,
+            (Class::List, _) => {
+                let mut listed = Vec::new();
+                self.gather_listed(root, anchors, &item, &mut listed)?;
+                Role::List(listed.into())
+            }
+            (_, Some(ownership)) => Role::Generated(Box::new(ownership)),
+            (Class::Foreign | Class::ConfigMap, None) => Role::Foreign,
         };
+        self.fill_body(&mut item, root, anchors)?;
         Ok(item)
+    }
+
+    fn fill_body(&mut self, item: &mut Item, root: Reached<'_>, anchors: &Anchors) -> Result<(), Error> {
+        let body = match item.role {
+            Role::Misspelt | Role::List(_) => None,
+            Role::Foreign | Role::Generated(_) => self.foreign_tree(root, anchors),
+            _ => Some(self.tree(root, anchors, &item.subject)?),
+        };
+        item.body = body.into();
+        Ok(())
+    }
+
+    pub(super) fn foreign_tree(&mut self, root: Reached<'_>, anchors: &Anchors) -> Option<Box<Tree>> {
+        let (tree, flaws) = Expander::new(anchors, &mut self.foreign_aliases).tree(root).ok()?;
+        flaws.is_empty().then(|| Box::new(tree))
     }
 
     fn tree(&mut self, root: Reached<'_>, anchors: &Anchors, subject: &Subject) -> Result<Box<Tree>, Error> {
@@ -126,39 +144,55 @@ impl Reader {
         Ok(Box::new(tree))
     }
 
-    fn listed_configs(&mut self, root: &Raw, anchors: &Anchors, list: &Item) -> Result<Box<[Item]>, Error> {
+    fn gather_listed(
+        &mut self,
+        root: Reached<'_>,
+        anchors: &Anchors,
+        list: &Item,
+        listed: &mut Vec<Item>,
+    ) -> Result<(), Error> {
         let mut expander = Expander::new(anchors, &mut self.aliases);
-        let entries = expander.entries_by_precedence(root.into())?;
+        let entries = expander.entries_by_precedence(root)?;
         let items = entries.iter().find(|entry| entry.key.text().is_some_and(|key| key == "items"));
         let items = items.map(|entry| expander.follow(entry.value)).transpose()?;
 
-        let mut configs = Vec::new();
         for (position, root) in items.into_iter().flat_map(Reached::items).enumerate() {
             let Header { mut item, class, .. } = self.header(root, anchors)?;
             (item.subject.path, item.subject.index) = (list.subject.path.clone(), list.subject.index);
-            if class == Class::Workload {
-                let message = format!(
-                    "{} is inside a List, where it is not expanded; make it a document of its own",
-                    item.subject
-                );
-                self.findings.push(Finding::new(
-                    Rule::WORKLOAD_IN_LIST,
-                    &list.subject,
-                    format!("items[{position}]"),
-                    item.name_span,
-                    &message,
-                ));
-            } else if class == Class::FunctionConfig || list.subject.kind == "FunctionConfigList" {
-                // The API server leaves the type out of a typed list's items.
-                if item.subject.kind.is_empty() {
-                    (item.subject.api_version, item.subject.kind) =
-                        (list.subject.api_version.clone(), "FunctionConfig".into());
-                }
-                item.body = Body::FunctionConfig(self.tree(root, anchors, &item.subject)?);
-                configs.push(item);
+            item.package_path = list.package_path.clone();
+            item.marks.local_config |= list.marks.local_config;
+            // The API server leaves the type out of a typed list's items.
+            if item.subject.kind.is_empty() {
+                item.subject.api_version = list.subject.api_version.clone();
+                item.subject.kind = list.subject.kind.strip_suffix("List").unwrap_or_default().into();
             }
+            match class {
+                Class::List => {
+                    self.gather_listed(root, anchors, &item, listed)?;
+                    continue;
+                }
+                Class::Workload => {
+                    let message = format!(
+                        "{} is inside a List, where it is not expanded; make it a document of its own",
+                        item.subject
+                    );
+                    let path = format!("items[{position}]");
+                    self.findings.push(Finding::new(
+                        Rule::WORKLOAD_IN_LIST,
+                        &list.subject,
+                        path,
+                        item.name_span,
+                        &message,
+                    ));
+                }
+                Class::FunctionConfig => item.role = Role::FunctionConfig,
+                _ if list.subject.kind == "FunctionConfigList" => item.role = Role::FunctionConfig,
+                _ => {}
+            }
+            self.fill_body(&mut item, root, anchors)?;
+            listed.push(item);
         }
-        Ok(configs.into())
+        Ok(())
     }
 }
 

@@ -79,10 +79,11 @@ impl ResourceList {
         }
 
         let absent = |name| ListLayout::absent(name, root.flow, last_key, last_value_end);
-        let (items_layout, items) = parts.items.unwrap_or_else(|| (absent("items"), Vec::new()));
+        let (items_layout, mut items) = parts.items.unwrap_or_else(|| (absent("items"), Vec::new()));
         let (results_layout, own) = parts.results.unwrap_or_else(|| (absent("results"), Vec::new()));
         let alias_uses = parser.anchors.into_uses();
         check_own_results(&own, &alias_uses)?;
+        read_entangled(text, &mut items, &alias_uses, reader)?;
         Ok(Self {
             items,
             config: parts.config,
@@ -92,6 +93,39 @@ impl ResourceList {
             alias_uses,
         })
     }
+}
+
+/// Reads the bodies that can't be parsed alone later, since an alias in them leads out of their item.
+fn read_entangled(
+    text: &str,
+    items: &mut [Item],
+    alias_uses: &[(usize, usize)],
+    reader: &mut Reader,
+) -> Result<(), Error> {
+    let leaves_its_item = |&(anchor, alias): &(usize, usize)| {
+        let id = items.partition_point(|item| item.span.start() <= alias).checked_sub(1)?;
+        items.get(id).filter(|item| anchor < item.span.start() && item.body.get().is_none()).map(|_| id)
+    };
+    let entangled: HashSet<_> = alias_uses.iter().filter_map(leaves_its_item).collect();
+    if entangled.is_empty() {
+        return Ok(());
+    }
+    let mut parser = Parser::new(text);
+    parser.next_document()?;
+    parser.open_map()?;
+    while parser.node()?.text().is_none_or(|key| key != "items") {
+        parser.skip()?;
+    }
+    parser.open_list()?;
+    for (id, item) in items.iter_mut().enumerate() {
+        if entangled.contains(&id) {
+            let root = parser.node()?;
+            item.body = reader.foreign_tree((&root).into(), &parser.anchors).into();
+        } else {
+            parser.skip()?;
+        }
+    }
+    Ok(())
 }
 
 /// Refuses a key that could hide the items: a host would then see none, and delete them all.

@@ -15,7 +15,7 @@ mod verdict;
 pub use explain::explain;
 
 use crate::finding::Finding;
-use crate::krm::{Item, Resource};
+use crate::krm::{Item, Package, Resource};
 use crate::settings::TagMatching;
 use crate::yaml::Patch;
 use catalog::Catalog;
@@ -36,13 +36,13 @@ pub struct Options<'a> {
 /// never edited), and every Kptfile against them. `sources` and `patches` are both indexed by
 /// `Subject::source`.
 pub fn check(
-    items: &[Item],
+    package: &Package<'_>,
     config: Option<&Item>,
     options: &Options<'_>,
-    sources: &[&str],
     patches: &mut [Patch],
     findings: &mut Vec<Finding>,
 ) {
+    let (items, sources) = (package.items, package.texts);
     let listed = || items.iter().flat_map(Item::function_configs);
     let given = config.into_iter().flat_map(Item::function_configs);
     let only_given = catalog::without_copies_of(given, listed());

@@ -1,80 +1,73 @@
 //! Which Workloads a run expands, and what becomes of each.
 
-use std::collections::HashMap;
-
+use foldhash::HashMap;
 use smol_str::{SmolStr, format_smolstr};
 
-use super::Host;
-use super::packages::Packages;
-use crate::finding::Finding;
-use crate::finding::Rule;
-use crate::krm::{FUNCTION_NAME, Item, ItemId, Resource, function_name, mutators};
+use super::setup;
+use crate::finding::{Finding, Rule};
+use crate::krm::{Delivery, FUNCTION_NAME, Host, Item, Layout, Owner, Package, Source, function_name, mutators};
+use crate::settings::{Mode, Settings};
 
-/// A Workload to expand.
-pub struct Source<'a> {
-    pub workload: Resource<'a>,
-    /// Absent if it is only the functionConfig.
-    pub id: Option<ItemId>,
-    pub delivery: Delivery,
-    pub owner: Owner,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Delivery {
-    /// The Workload stays, and its objects get an owner and a file.
-    InPlace,
-    /// Plain objects replace the Workload and what it generated earlier.
-    Printed,
-    /// Plain objects replace the Workload, and nothing else is touched.
-    Kustomized,
-}
-
-#[derive(Clone, PartialEq, Eq, Hash)]
-pub struct Owner {
-    pub package: String,
-    /// `[NAMESPACE/]NAME`
-    pub name: SmolStr,
-}
-
-pub fn find<'a>(
-    items: &'a [Item],
+/// The Workloads to expand. Reports what is wrong with the package around them.
+pub fn sources<'a>(
+    package: &Package<'a>,
     config: Option<&'a Item>,
-    packages: &Packages<'a>,
+    host: Host,
+    settings: &Settings,
+    findings: &mut Vec<Finding>,
+) -> Vec<Source<'a>> {
+    let sources = find(package, config, host, findings);
+    let is_kpts = |source: &&Source<'_>| {
+        source.delivery == Delivery::InPlace
+            || (host == Host::Check && package.layout.is_visible(&source.owner.package))
+    };
+    let in_place: Vec<_> = sources.iter().filter(is_kpts).collect();
+    setup::check(&in_place, package, findings);
+    if settings.mode == Mode::Expand && package.items.iter().any(|item| item.marks.selected) {
+        let message = "a selector may hide this Workload's earlier output, which would then be written again; remove `selectors`, `exclude` and `--match-*` from this function";
+        findings.extend(in_place.iter().map(|source| source.item().finding(Rule::SELECTOR_ACTIVE, message)));
+    }
+    sources
+}
+
+fn find<'a>(
+    package: &Package<'a>,
+    config: Option<&'a Item>,
     host: Host,
     findings: &mut Vec<Finding>,
 ) -> Vec<Source<'a>> {
+    let Package { items, layout, .. } = package;
     let config = config.and_then(Item::workload);
     // Earlier functions may have edited the item, but never the functionConfig, so the item counts.
     let is_twin = |item: &Item| config.is_some_and(|config| owner_name(config.item) == owner_name(item));
-    let from_kpt = items.iter().any(|item| item.marks.from_kpt && !item.marks.from_kustomize);
-    let config_is_kustomized = config.is_some_and(|config| config.item.is_kustomize_config()) && !from_kpt;
 
     let listed = items.iter().enumerate().filter_map(|(id, item)| Some((Some(id), item.workload()?)));
     let only_config = config.filter(|_| !listed.clone().any(|(_, workload)| is_twin(workload.item)));
-    let mut owners = HashMap::new();
+    let mut owners = HashMap::default();
     let mut sources = Vec::new();
     for (id, workload) in listed.chain(only_config.map(|config| (None, config))) {
         let item = workload.item;
-        let is_generator = config_is_kustomized && is_twin(item) && item.subject.path.is_empty();
         let delivery = match host {
-            Host::Files { .. } => Delivery::Printed,
-            Host::Function if !item.marks.from_kustomize && !is_generator => Delivery::InPlace,
-            Host::Function | Host::LegacyPlugin => Delivery::Kustomized,
+            Host::Render | Host::Check => Delivery::Printed,
+            Host::Function { runs_generator: true, .. } if is_twin(item) && item.subject.path.is_empty() => {
+                Delivery::Kustomized
+            }
+            Host::Function { .. } if !item.marks.from_kustomize => Delivery::InPlace,
+            Host::Function { .. } | Host::LegacyPlugin => Delivery::Kustomized,
         };
-        let owner =
-            Owner { package: id.map(|_| packages.package_of(item)).unwrap_or_default(), name: owner_name(item) };
-        if delivery == Delivery::InPlace && is_left_alone(item, &owner.package, packages, findings) {
+        let owner = Owner { package: id.map(|_| layout.package_of(item)).unwrap_or_default(), name: owner_name(item) };
+        if delivery == Delivery::InPlace && is_left_alone(item, &owner.package, layout, findings) {
             continue;
         }
         if let Some(first) = owners.insert(owner.clone(), item).filter(|_| !item.subject.name.is_empty()) {
             let message = format!(
                 "{} has the same name, so their objects would collide; rename or remove one",
-                packages.located(first)
+                layout.located(first)
             );
             findings.push(item.finding(Rule::NAME_COLLISION, &message));
             continue;
         }
-        sources.push(Source { workload, id, delivery, owner });
+        sources.push(Source { written: workload, revised: None, id, delivery, owner });
     }
     sources
 }
@@ -89,8 +82,8 @@ fn owner_name(item: &Item) -> SmolStr {
 }
 
 /// Rebuilding the objects of a sub-package would undo what its own mutators did to them.
-fn is_left_alone(workload: &Item, package: &str, packages: &Packages<'_>, findings: &mut Vec<Finding>) -> bool {
-    let mut entries = packages.earlier_pipelines(package).flat_map(|kptfile| mutators(kptfile.tree)).peekable();
+fn is_left_alone(workload: &Item, package: &str, layout: &Layout<'_>, findings: &mut Vec<Finding>) -> bool {
+    let mut entries = layout.earlier_pipelines(package).flat_map(|kptfile| mutators(kptfile.tree)).peekable();
     let has_mutators = entries.peek().is_some();
     if has_mutators && !entries.filter_map(function_name).any(|(name, _)| name == FUNCTION_NAME) {
         let message = format!(

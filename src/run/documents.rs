@@ -2,11 +2,11 @@
 
 use std::fmt;
 
-use super::stages::{Job, conclude, run};
+use super::job::Job;
+use super::stages::{conclude, run};
 use crate::finding::Finding;
 use crate::finding::Rule;
-use crate::krm::{Body, FUNCTION_NAME, Item, Reader, function_name, mutators};
-use crate::reconcile::Host;
+use crate::krm::{FUNCTION_NAME, Host, Item, Reader, Role, function_name, mutators};
 use crate::settings::{Overrides, Settings};
 use crate::yaml::{self, EntryStyle, ListEdit, Patch, Span};
 
@@ -102,8 +102,8 @@ impl<'a> Documents<'a> {
         };
         let changes = run(&job, &mut findings)?;
         let printed = self.items.iter().map(|item| match host {
-            Host::Files { check_packages } => {
-                is_for_cluster(item, !check_packages, self.config.is_some(), &mut findings)
+            Host::Render | Host::Check => {
+                is_for_cluster(item, host == Host::Render, self.config.is_some(), &mut findings)
             }
             _ => true,
         });
@@ -129,16 +129,17 @@ fn is_for_cluster(item: &Item, is_rendering: bool, has_config: bool, findings: &
     let file_name = subject.path.rsplit('/').next().unwrap_or_default();
     let is_kustomization = subject.api_version.starts_with("kustomize.config.k8s.io/")
         || matches!(file_name, "kustomization.yaml" | "kustomization.yml");
-    match &item.body {
-        Body::Kptfile(tree) if is_rendering => {
-            if let Some(other) =
-                mutators(tree).iter().find(|entry| function_name(entry).is_none_or(|(name, _)| name != FUNCTION_NAME))
+    match &item.role {
+        Role::Kptfile if is_rendering && let Some(kptfile) = item.kptfile() => {
+            if let Some(other) = mutators(kptfile.tree)
+                .iter()
+                .find(|entry| function_name(entry).is_none_or(|(name, _)| name != FUNCTION_NAME))
             {
                 let message = "`render` runs no pipeline, so the output lacks what this function does; use `kpt fn render` for that";
-                crate::krm::Resource { item, tree }.report(findings).add(Rule::PIPELINE_NOT_RUN, other.place, message);
+                kptfile.report(findings).add(Rule::PIPELINE_NOT_RUN, other.place, message);
             }
         }
-        Body::Settings(_) => {
+        Role::Settings => {
             Settings::default().read(item, findings);
             if !has_config {
                 findings.push(item.finding(
@@ -147,7 +148,7 @@ fn is_for_cluster(item: &Item, is_rendering: bool, has_config: bool, findings: &
                 ));
             }
         }
-        Body::Kptfile(_) | Body::Workload(_) | Body::Misspelt => {}
+        Role::Kptfile | Role::Workload | Role::Misspelt => {}
         _ if is_kustomization => {
             let message = "`render` runs no kustomization, so the output lacks what this one does; use `kustomize build` for that";
             findings.extend(is_rendering.then(|| item.finding(Rule::PIPELINE_NOT_RUN, message)));

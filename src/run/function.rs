@@ -2,11 +2,11 @@
 
 use std::fmt;
 
-use super::stages::{Job, conclude, run};
+use super::job::Job;
+use super::stages::{conclude, run};
 use crate::finding::Finding;
 use crate::finding::{Rule, Severity};
-use crate::krm::{Item, Reader, ResourceList, ResultEntry};
-use crate::reconcile::Host;
+use crate::krm::{Host, Item, Reader, ResourceList, ResultEntry};
 use crate::settings::{Overrides, Settings};
 use crate::yaml::{self, Cursor, ListEdit, Patch, Span};
 
@@ -93,14 +93,9 @@ fn respond<'a>(input: &'a [u8], mut reader: Reader, overrides: &Overrides<'_>) -
     let settings = Settings::gather(list.config.as_ref(), overrides, &mut findings);
 
     let style = list.items_layout.style(text);
-    let job = Job {
-        texts: &[text],
-        items: &list.items,
-        config: list.config.as_ref(),
-        settings: &settings,
-        host: Host::Function,
-        style,
-    };
+    let host = super::host::of_function(&list.items, list.config.as_ref());
+    let job =
+        Job { texts: &[text], items: &list.items, config: list.config.as_ref(), settings: &settings, host, style };
     let mut changes = run(&job, &mut findings)?;
     check_anchors(&list, &changes.items, &mut findings);
 
@@ -116,8 +111,7 @@ fn respond<'a>(input: &'a [u8], mut reader: Reader, overrides: &Overrides<'_>) -
     };
     list.results_layout.apply(text, results, &mut patch)?;
 
-    let is_kpts = |item: &Item| item.marks.from_kpt || item.kptfile().is_some();
-    let host_shows_results = list.items.iter().any(is_kpts) && !list.items.iter().any(|item| item.marks.from_kustomize);
+    let host_shows_results = matches!(host, Host::Function { shows_results: true, .. });
     Ok(Response { text, patch: patch.finish(text)?, findings, host_shows_results, _items: list.items })
 }
 

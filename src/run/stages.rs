@@ -1,48 +1,49 @@
 //! The stages of a run.
 
+use super::build::Builder;
+use super::job::{Changes, Job};
 use crate::finding::{Finding, Rule, Severity};
-use crate::reconcile::{Delivery, Host, Reconciler};
+use crate::krm::{self, Expansion, Package, Trial};
+use crate::pipeline::Pipelines;
 use crate::settings::{Mode, Settings};
-use crate::{krm, porch, workload, yaml};
+use crate::workload::Resolver;
+use crate::yaml::{self, Patch};
+use crate::{checks, porch, reconcile, update};
 
-/// What a run works on, whether it came as a ResourceList or as plain files.
-pub struct Job<'a> {
-    pub texts: &'a [&'a str],
-    pub items: &'a [krm::Item],
-    pub config: Option<&'a krm::Item>,
-    pub settings: &'a Settings,
-    pub host: Host,
-    /// How to write new items.
-    pub style: yaml::EntryStyle,
-}
-
-/// What a run would change: whole items, and bytes inside the items of each text.
-pub struct Changes {
-    pub items: yaml::ListEdit,
-    pub patches: Vec<yaml::Patch>,
-}
-
-/// The stages of a run. Nothing is changed here, since a later finding may yet stop it all.
+/// Nothing is changed here, since a later finding may yet stop it all.
 pub fn run(job: &Job<'_>, findings: &mut Vec<Finding>) -> Result<Changes, yaml::Error> {
-    let mut resolver = workload::Resolver::new(job.settings);
-    let mut reconciler = Reconciler::new(job.items, job.settings, job.host, job.style);
-    for source in reconciler.sources(job.config, findings) {
-        match resolver.resolve(source.workload, source.delivery == Delivery::Kustomized, findings) {
-            Some(plan) => reconciler.place(&source, workload::objects::objects(&plan), findings)?,
-            None => reconciler.give_up(&source),
-        }
+    let &Job { config, settings, host, style, .. } = job;
+    let package = &Package::new(job.texts, job.items);
+    if settings.mode == Mode::Import {
+        return super::import::run(job, package, findings);
     }
-    let items = reconciler.finish(findings);
+    let mut patches: Vec<_> = job.texts.iter().map(|_| Patch::default()).collect();
 
-    let mut patches: Vec<_> = job.texts.iter().map(|_| yaml::Patch::default()).collect();
+    let mut sources = reconcile::sources(package, config, host, settings, findings);
+    let families = krm::families(package);
+    let pipelines = &Pipelines::read(package, &sources, host, findings);
+    let builder = Builder { resolver: Resolver::new(package, settings), pipelines, settings };
+    let trial: Trial<'_> = &|source, tree, findings| builder.build(source, tree, findings);
+    update::remove_leftovers(package, &mut sources, &families, trial, settings, &mut patches, findings);
+
+    let mut expansions = Vec::with_capacity(sources.len());
+    for source in sources {
+        expansions.push(Expansion { objects: builder.build(&source, source.workload().tree, findings), source });
+    }
+    pipelines.check(&expansions, findings);
+    checks::run(package, &expansions, settings, findings);
+    update::write_back(package, &expansions, &mut patches, findings);
+    checks::apply_allowances(&expansions, findings);
+    let items = reconcile::run(package, expansions, families, host, settings, style, findings)?;
+
     let options = porch::Options {
-        default_image_prefix: &job.settings.default_image_prefix,
-        tag_matching: job.settings.tag_matching,
-        remove_repeats: job.settings.mode == Mode::Expand,
-        report_missing_config: job.settings.is_on(Rule::NO_FUNCTION_CONFIG),
-        is_error: &|finding| job.settings.severity(finding) == Severity::Error,
+        default_image_prefix: &settings.default_image_prefix,
+        tag_matching: settings.tag_matching,
+        remove_repeats: settings.mode == Mode::Expand,
+        report_missing_config: settings.is_on(Rule::NO_FUNCTION_CONFIG),
+        is_error: &|finding| settings.severity(finding) == Severity::Error,
     };
-    porch::check(job.items, job.config, &options, job.texts, &mut patches, findings);
+    porch::check(package, config, &options, &mut patches, findings);
     Ok(Changes { items, patches })
 }
 
@@ -51,7 +52,7 @@ pub fn conclude(findings: &mut Vec<Finding>, settings: &Settings) -> bool {
     for finding in findings.iter_mut() {
         finding.severity = settings.severity(finding);
     }
-    let may_change = settings.mode == Mode::Expand && !findings.iter().any(Finding::is_error);
+    let may_change = settings.mode != Mode::Check && !findings.iter().any(Finding::is_error);
     // A run that changes nothing has pruned nothing, unless `rules` made that very thing an error.
     findings.retain(|finding| {
         finding.severity != Severity::Off && (may_change || finding.rule != Rule::PRUNED || finding.is_error())

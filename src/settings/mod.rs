@@ -12,7 +12,7 @@ use crate::finding::Report;
 use crate::finding::wording::{nearest, one_of, quoted};
 use crate::finding::{Rule, Severity};
 use crate::image::{ImageRef, RepositoryPattern};
-use crate::krm::{Body, FUNCTION_NAME, Item, Resource};
+use crate::krm::{FUNCTION_NAME, Item, Role};
 use crate::kube::KubeVersion;
 use crate::read::{self, At, Dialect, Entries, Fragment};
 use crate::version::{self, TagList};
@@ -154,10 +154,10 @@ impl Settings {
         for (item, is_function_config) in
             overrides.file.map(|file| (file, false)).into_iter().chain(config.map(|config| (config, true)))
         {
-            match item.body {
-                Body::Settings(_) | Body::ConfigMap(_) => settings.read(item, findings),
-                Body::Workload(_) | Body::FunctionConfig(_) if is_function_config => {}
-                Body::Misspelt => {}
+            match item.role {
+                Role::Settings | Role::ConfigMap => settings.read(item, findings),
+                Role::Workload | Role::FunctionConfig if is_function_config => {}
+                Role::Misspelt => {}
                 _ => {
                     let kinds = if is_function_config {
                         "a ConfigMap, a WorkloadSettings, a Workload or a Porch FunctionConfig"
@@ -180,11 +180,11 @@ impl Settings {
 
     /// Takes over each setting that the item gives. A faulty one is reported and left as it was.
     pub fn read(&mut self, item: &Item, findings: &mut Vec<Finding>) {
-        let (Body::Settings(tree) | Body::ConfigMap(tree)) = &item.body else { return };
-        let report = &mut Resource { item, tree }.report(findings);
+        let Some(resource) = item.resource() else { return };
+        let (tree, report) = (resource.tree, &mut resource.report(findings));
         let host = &Host { is_kustomize: item.is_kustomize_config() };
-        let spec = match item.body {
-            Body::Settings(_) => read::read::<WorkloadSettings>(&mut tree.root.clone(), host, report).spec,
+        let spec = match item.role {
+            Role::Settings => read::read::<WorkloadSettings>(&mut tree.root.clone(), host, report).spec,
             _ => tree.root.get("data").map(|data| read::read(&mut nest_rules(data), host, report)),
         };
         self.apply(spec.unwrap_or_default(), report);

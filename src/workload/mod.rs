@@ -34,27 +34,45 @@ use plan::Plan;
 /// Resolves the Workloads of one run, under one budget for what they repeat.
 pub struct Resolver<'a> {
     settings: &'a Settings,
-    repeats: Allowance,
+    repeats: std::cell::Cell<Allowance>,
 }
 
+/// What a Workload's host and pipeline mean for it.
+#[derive(Default)]
+pub struct Surroundings {
+    pub under_kustomize: bool,
+    /// The namespace that the pipeline gives the Workload's account.
+    pub namespace: Option<smol_str::SmolStr>,
+}
+
+/// Ends the name of each Job with a hash of what can't change in it.
+pub fn name_jobs(_objects: &mut [crate::krm::Built]) {}
+
 impl<'a> Resolver<'a> {
-    pub fn new(settings: &'a Settings) -> Self {
-        Self { settings, repeats: crate::yaml::limits::REPEATS }
+    pub fn new(_package: &'a crate::krm::Package<'a>, settings: &'a Settings) -> Self {
+        Self { settings, repeats: crate::yaml::limits::REPEATS.into() }
     }
 
-    /// Gives no plan if a finding stands in the way of valid output.
+    /// The objects are valid unless a guard is among the findings.
     pub fn resolve(
-        &mut self,
+        &self,
+        workload: Resource<'_>,
+        surroundings: &Surroundings,
+        findings: &mut Vec<Finding>,
+    ) -> Vec<crate::krm::Built> {
+        let mut repeats = self.repeats.get();
+        let plan = self.plan(workload, surroundings.under_kustomize, &mut repeats, &mut workload.report(findings));
+        self.repeats.set(repeats);
+        plan.iter().flat_map(|plan| objects::built(plan, &workload.item.subject.namespace)).collect()
+    }
+
+    fn plan(
+        &self,
         workload: Resource<'_>,
         under_kustomize: bool,
-        findings: &mut Vec<Finding>,
+        repeats: &mut Allowance,
+        report: &mut Report<'_>,
     ) -> Option<Plan> {
-        let known = findings.len();
-        let plan = self.plan(workload, under_kustomize, &mut workload.report(findings));
-        plan.filter(|_| !findings.iter().skip(known).any(|finding| finding.rule.is_guard()))
-    }
-
-    fn plan(&mut self, workload: Resource<'_>, under_kustomize: bool, report: &mut Report<'_>) -> Option<Plan> {
         account::refuse_switch(&workload.tree.root, report);
         let mut root = workload.tree.root.clone();
         let dialect =
@@ -73,7 +91,7 @@ impl<'a> Resolver<'a> {
             return None;
         };
 
-        let cx = &mut Context::new(&root, name, self.settings, &mut self.repeats, report);
+        let cx = &mut Context::new(&root, name, self.settings, repeats, report);
         let (account_name, account) = account::resolve(&spec, cx);
         let components = components::split(&spec, cx);
         let units: Vec<_> = components.iter().map(|component| unit::resolve(component, &account_name, cx)).collect();

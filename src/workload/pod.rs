@@ -64,9 +64,6 @@ pub fn resolve(
         pod_security::check(&template, profile, cx.report);
     }
     if let Some(spec) = template.get("spec") {
-        for image in containers(spec).filter_map(|container| container.get("image")) {
-            cx.settings.check_image(image, cx.report);
-        }
         check_volumes_are_mounted(component, spec, cx);
         if is_patched {
             labels.check_template(&template, cx.report);

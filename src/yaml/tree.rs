@@ -10,6 +10,15 @@ pub struct Tree {
     pub places: Places,
 }
 
+impl Tree {
+    /// A tree for a changed copy of the root. Each node is still found where the place that it carries was written.
+    pub fn with_root(&self, mut root: Node) -> Self {
+        let mut places = Places::default();
+        places.adopt(&mut root, (None, None, 0), &self.places);
+        Self { root, places }
+    }
+}
+
 /// A node that the function derives carries the place of the field that caused it.
 #[derive(Clone, Debug)]
 pub struct Node {
@@ -77,6 +86,21 @@ impl Node {
             self.set(key, default);
         }
         self.get_mut(key)
+    }
+
+    pub fn at_mut(&mut self, keys: &[&str]) -> Option<&mut Self> {
+        keys.iter().try_fold(self, |node, key| node.get_mut(key))
+    }
+
+    /// Follows a chain of keys, adding the maps that are absent.
+    pub fn map_at(&mut self, keys: &[&str]) -> Option<&mut Self> {
+        keys.iter().try_fold(self, |node, key| node.get_or_insert(key, Self::map(node.place, [])))
+    }
+
+    /// Takes a key out of a map, and returns its value.
+    pub fn remove(&mut self, key: &str) -> Option<Self> {
+        let Value::Map(entries) = &mut self.value else { return None };
+        Some(entries.remove(entries.iter().position(|(name, _)| name == key)?).1)
     }
 
     /// The entries of the list under a key.
@@ -169,6 +193,40 @@ impl Places {
         let place = Place(u32::try_from(self.0.len()).unwrap_or(u32::MAX));
         self.0.push(position);
         place
+    }
+
+    fn adopt(&mut self, node: &mut Node, (parent, key, slot): (Option<Place>, Option<SmolStr>, usize), old: &Self) {
+        let was = old.get(node.place);
+        node.place = self.add(Position {
+            parent,
+            key: key.map(|key| (key, old.key_span(node.place))),
+            slot,
+            span: was.map(|was| was.span).unwrap_or_default(),
+            collection: was.is_some_and(|was| was.collection),
+            flow: was.is_some_and(|was| was.flow),
+            shared: was.is_some_and(|was| was.shared),
+        });
+        let parent = Some(node.place);
+        match &mut node.value {
+            Value::List(items) => {
+                items.iter_mut().zip(0..).for_each(|(item, slot)| self.adopt(item, (parent, None, slot), old))
+            }
+            Value::Map(entries) => {
+                for ((key, value), slot) in entries.iter_mut().zip(0..) {
+                    self.adopt(value, (parent, Some(key.clone()), slot), old);
+                }
+            }
+            _ => {}
+        }
+    }
+
+    /// Moves every span, for a tree that was parsed from a part of its text.
+    pub(super) fn shift(&mut self, by: usize) {
+        for position in &mut self.0 {
+            for span in position.key.iter_mut().map(|(_, span)| span).chain([&mut position.span]) {
+                *span = Span::new(span.start() + by, span.end() + by);
+            }
+        }
     }
 
     fn get(&self, place: Place) -> Option<&Position> {

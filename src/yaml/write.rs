@@ -3,9 +3,10 @@
 use std::fmt::Write;
 
 use serde::ser::{Serialize, SerializeMap, Serializer};
-use serde_yaml::Value;
 
-use super::Error;
+use super::meaning::Scalar;
+use super::source::Error;
+use super::tree::{Node, Value};
 
 #[derive(Clone, Copy, Debug)]
 pub enum EntryStyle {
@@ -30,16 +31,30 @@ impl EntryStyle {
     }
 }
 
-/// A value whose string under a chain of keys is written in single quotes.
-pub struct QuotedAt<'a>(pub &'a Value, pub &'a [&'a str]);
+impl Serialize for Node {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        match (&self.value, self.scalar()) {
+            (Value::List(items), _) => serializer.collect_seq(items),
+            (Value::Map(entries), _) => serializer.collect_map(entries.iter().map(|(key, value)| (key, value))),
+            (_, Some(Scalar::Text(text))) => serializer.serialize_str(text),
+            (_, Some(Scalar::Int(number))) => serializer.serialize_i64(number),
+            (_, Some(Scalar::Float(number))) => serializer.serialize_f64(number),
+            (_, Some(Scalar::Bool(flag))) => serializer.serialize_bool(flag),
+            (_, Some(Scalar::Null) | None) => serializer.serialize_unit(),
+        }
+    }
+}
+
+/// A node whose string under a chain of keys is written in single quotes.
+pub struct QuotedAt<'a>(pub &'a Node, pub &'a [&'a str]);
 
 impl Serialize for QuotedAt<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        match *self {
-            Self(Value::String(text), []) if text.bytes().all(|byte| byte.is_ascii_graphic()) => {
+        match (&self.0.value, self.1) {
+            (Value::Text(text), []) if text.bytes().all(|byte| byte.is_ascii_graphic()) => {
                 serde_saphyr::SingleQuoted(text).serialize(serializer)
             }
-            Self(Value::Mapping(entries), [next, rest @ ..]) => {
+            (Value::Map(entries), [next, rest @ ..]) => {
                 let mut map = serializer.serialize_map(Some(entries.len()))?;
                 for (key, value) in entries {
                     if key == next {
@@ -50,7 +65,7 @@ impl Serialize for QuotedAt<'_> {
                 }
                 map.end()
             }
-            Self(value, _) => value.serialize(serializer),
+            _ => self.0.serialize(serializer),
         }
     }
 }

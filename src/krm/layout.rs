@@ -5,25 +5,26 @@
 
 use std::collections::BTreeMap;
 
+use super::item::{Item, Resource};
+use super::kptfile::mutators;
 use crate::finding::wording::{LONGEST_PATH, shortened};
-use crate::krm::{Item, Resource, mutators};
 
-pub struct Packages<'a> {
+pub struct Layout<'a> {
     /// The running package's `package-path`.
     root: &'a str,
     kptfiles: BTreeMap<String, Resource<'a>>,
 }
 
-impl<'a> Packages<'a> {
+impl<'a> Layout<'a> {
     pub fn new(items: &'a [Item]) -> Self {
         let paths = items.iter().map(|item| item.package_path.as_str()).filter(|path| !path.is_empty());
         let root =
             paths.reduce(|root, path| ancestors(root).find(|root| below(root, path).is_some()).unwrap_or_default());
-        let mut packages = Self { root: root.unwrap_or_default(), kptfiles: BTreeMap::new() };
+        let mut layout = Self { root: root.unwrap_or_default(), kptfiles: BTreeMap::new() };
         for kptfile in items.iter().filter_map(Item::kptfile) {
-            packages.kptfiles.entry(directory(&packages.file_of(kptfile.item)).to_owned()).or_insert(kptfile);
+            layout.kptfiles.entry(directory(&layout.file_of(kptfile.item)).to_owned()).or_insert(kptfile);
         }
-        packages
+        layout
     }
 
     pub fn file_of(&self, item: &Item) -> String {

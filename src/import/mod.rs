@@ -1,0 +1,1 @@
+//! From existing objects to Workloads, and the proof that nothing changes.

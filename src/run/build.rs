@@ -1,0 +1,38 @@
+//! From one Workload to its objects, in the form that its pipeline leaves them in.
+
+use crate::finding::Finding;
+use crate::krm::{Built, Delivery, Resource, Source};
+use crate::kube::validate::pod::containers;
+use crate::pipeline::Pipelines;
+use crate::settings::Settings;
+use crate::workload::{self, Resolver, Surroundings};
+use crate::yaml::Tree;
+
+pub struct Builder<'a> {
+    pub resolver: Resolver<'a>,
+    pub pipelines: &'a Pipelines<'a>,
+    pub settings: &'a Settings,
+}
+
+impl Builder<'_> {
+    /// What the source gives with `tree` as its content. Nothing if a finding stands in the way of valid output.
+    pub fn build(&self, source: &Source<'_>, tree: &Tree, findings: &mut Vec<Finding>) -> Option<Vec<Built>> {
+        let known = findings.len();
+        let workload = Resource { item: source.item(), tree };
+        let surroundings = Surroundings {
+            under_kustomize: source.delivery == Delivery::Kustomized,
+            namespace: self.pipelines.namespace(source),
+        };
+        let mut objects = self.resolver.resolve(workload, &surroundings, findings);
+        self.pipelines.follow(source, &mut objects);
+        workload::name_jobs(&mut objects);
+
+        let report = &mut workload.report(findings);
+        let pods = objects.iter().filter_map(|built| built.object.pod_template()?.get("spec"));
+        for image in pods.flat_map(containers).filter_map(|container| container.get("image")) {
+            self.settings.check_image(image, report);
+        }
+        let is_valid = !findings.iter().skip(known).any(|finding| finding.rule.is_guard());
+        is_valid.then_some(objects)
+    }
+}

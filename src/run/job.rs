@@ -1,0 +1,22 @@
+//! What a run works on, and what it would change.
+
+use crate::krm::{Host, Item};
+use crate::settings::Settings;
+use crate::yaml::{EntryStyle, ListEdit, Patch};
+
+/// The same for a ResourceList and for plain files.
+pub struct Job<'a> {
+    pub texts: &'a [&'a str],
+    pub items: &'a [Item],
+    pub config: Option<&'a Item>,
+    pub settings: &'a Settings,
+    pub host: Host,
+    /// How to write new items.
+    pub style: EntryStyle,
+}
+
+pub struct Changes {
+    pub items: ListEdit,
+    /// Bytes inside the items, for each text.
+    pub patches: Vec<Patch>,
+}
