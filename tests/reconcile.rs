@@ -127,8 +127,9 @@ fn a_second_predecessor_is_pruned_in_one_file_and_an_error_in_another() {
 
 #[test]
 fn an_orphan_stays_unless_its_absence_is_proof() {
-    let orphan =
-        |annotations: &str| generated("Service", "name: old", "old", &format!("{}, {annotations}", at("old.yaml")));
+    let orphan = |annotations: &str| {
+        generated("Service", "name: old", "old", &format!("{}, {annotations}", at("generated/old.yaml")))
+    };
     let stays = |input: String| assert_eq!(function(&input).stdout, input);
     stays(resource_list(&[orphan("")]));
     stays(resource_list(&[kptfile(&at("other/Kptfile"), ""), orphan("")]));
@@ -206,7 +207,7 @@ fn sub_packages_are_treated_alike_under_render_and_eval() {
                 kptfile(&place("/sub", "Kptfile"), mutators),
                 kptfile(&place("/sub/deep", "Kptfile"), ""),
                 workload("web", &place("/sub/deep", "web.yaml"), SPEC),
-                generated("Service", "name: old", "old", &place("/sub", "old.yaml")),
+                generated("Service", "name: old", "old", &place("/sub", "generated/old.yaml")),
             ]))
         };
         let expanded = run("");
@@ -313,4 +314,55 @@ fn an_item_whose_anchor_another_one_uses_is_not_removed() {
     );
     let other_orphan = generated("Service", "name: older, labels: *shared", "old", "");
     assert_eq!(function(&resource_list(&[root(), orphan, other_orphan])).names(), ["Kptfile/package"]);
+}
+
+#[test]
+fn a_marked_object_that_may_be_the_users_own_stays_with_a_warning() {
+    let elsewhere = [
+        generated("Service", "name: db", "web", &at("db.yaml")),
+        generated("Service", "name: db", "gone", &at("db.yaml")),
+        generated("Service", "name: db", "web", &at("not-generated/db.yaml")),
+        generated("Service", "name: db", "web", &at("generated/prod/mine/db.yaml")),
+        generated("Secret", "name: db", "web", &at("generated/db.yaml")),
+        generated("Service", "name: db", "web", &at("generated/db.yaml")).replace("v1", "serving.knative.dev/v1"),
+    ];
+    for copy in elsewhere {
+        let run = function(&resource_list(&[root(), web(), copy.clone()]));
+        assert!(run.stdout.contains(&copy), "{copy}");
+        assert_eq!(run.findings(), ["warning not-pruned metadata.name"]);
+        assert!(run.stdout.contains("delete its annotation `fn.kpt.dev/workload`"));
+    }
+    for place in [at("generated/db.yaml"), at("app/generated/prod/db.yaml"), "a: b".to_owned()] {
+        let run = function(&resource_list(&[root(), web(), generated("Service", "name: db", "web", &place)]));
+        assert_eq!(run.findings(), ["info pruned metadata.name"], "{place}");
+    }
+}
+
+#[test]
+fn a_package_inside_a_folder_named_generated_keeps_its_copies() {
+    let items =
+        [kptfile(&at("generated/Kptfile"), ""), generated("Service", "name: db", "gone", &at("generated/db.yaml"))];
+    assert_eq!(function(&resource_list(&items)).findings(), ["warning not-pruned metadata.name"]);
+}
+
+#[test]
+fn a_renamed_copy_in_the_same_file_is_not_removed() {
+    let annotations = format!("fn.kpt.dev/generated-name: web, {}", at("generated/deployment_web.yaml"));
+    let copies = ["name: web", "name: db"].map(|name| generated("Deployment", name, "web", &annotations));
+    let run = function(&resource_list(&[&web(), &copies[0], &copies[1]]));
+    assert_eq!(run.findings(), ["error duplicate-generated metadata.name"]);
+}
+
+#[test]
+fn no_list_hides_a_collision() {
+    let deployment = "{apiVersion: apps/v1, kind: Deployment, metadata: {name: web}}";
+    for list in [
+        format!("{{apiVersion: v1, kind: List, items: [{deployment}]}}"),
+        format!("{{apiVersion: v1, kind: List, items: [{{apiVersion: v1, kind: List, items: [{deployment}]}}]}}"),
+        "{apiVersion: apps/v1, kind: DeploymentList, items: [{metadata: {name: web}}]}".to_owned(),
+    ] {
+        let run = function(&resource_list(&[web(), list.clone()]));
+        assert_eq!(run.findings(), ["error name-collision metadata.name"], "{list}");
+        assert_eq!(function(&resource_list(&[web(), list.replace("name: web", "name: api")])).findings(), [""; 0]);
+    }
 }

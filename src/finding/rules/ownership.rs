@@ -16,6 +16,12 @@ crate::finding::rule::rules! {
     WORKLOAD_IN_LIST = "workload-in-list", Warning,
         when "a Workload inside a `List` is not expanded",
         cure "make it a document";
+    NOT_PRUNED = "not-pruned", Warning,
+        when "an object names a Workload that does not ask for it, but it may be your own copy, so it stays",
+        cure "delete it, or its annotation `fn.kpt.dev/workload`";
+    CLAIM_REMOVED = "claim-removed", Warning,
+        when "a generated claim is no longer asked for; it stays, since it may hold data",
+        cure "delete its file, and the claim in the cluster";
     PRUNED = "pruned", Info,
         when "a generated object was removed",
         cure "none needed";

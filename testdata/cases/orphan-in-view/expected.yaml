@@ -12,7 +12,7 @@ results:
   field:
     path: metadata.name
   file:
-    path: old.yaml
+    path: generated/old.yaml
   tags:
     rule: pruned
     function: krm-workload
