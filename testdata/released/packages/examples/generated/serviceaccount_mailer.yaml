@@ -1,0 +1,12 @@
+apiVersion: v1
+kind: ServiceAccount
+metadata:
+  name: mailer
+  labels:
+    app.kubernetes.io/name: mailer
+    app.kubernetes.io/instance: mailer
+    app.kubernetes.io/managed-by: krm-workload
+  annotations:
+    fn.kpt.dev/workload: mailer
+    fn.kpt.dev/generated-name: mailer
+automountServiceAccountToken: false

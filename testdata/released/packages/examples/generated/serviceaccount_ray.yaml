@@ -1,0 +1,12 @@
+apiVersion: v1
+kind: ServiceAccount
+metadata:
+  name: ray
+  labels:
+    app.kubernetes.io/name: ray
+    app.kubernetes.io/instance: ray
+    app.kubernetes.io/managed-by: krm-workload
+  annotations:
+    fn.kpt.dev/workload: ray
+    fn.kpt.dev/generated-name: ray
+automountServiceAccountToken: false

@@ -1,0 +1,16 @@
+apiVersion: policy/v1
+kind: PodDisruptionBudget
+metadata:
+  name: store
+  namespace: shop
+  labels:
+    app: store
+    app.kubernetes.io/managed-by: krm-workload
+  annotations:
+    fn.kpt.dev/workload: shop/store
+    fn.kpt.dev/generated-name: store
+spec:
+  minAvailable: 50%
+  selector:
+    matchLabels:
+      app: store

@@ -1,0 +1,11 @@
+//! What a release promised its users, held against this build. `testdata/released` has the record.
+
+mod api;
+mod command_line;
+mod kpt;
+mod packages;
+#[path = "../support/mod.rs"]
+mod support;
+mod vocabulary;
+
+const RELEASED: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/testdata/released");
