@@ -4,9 +4,10 @@ use std::fmt;
 
 use smol_str::SmolStr;
 
+use super::path::field_path;
 use super::rule::{Rule, Severity};
 use super::wording::{LONGEST_PATH, printable, shortened};
-use crate::yaml::Span;
+use crate::yaml::{Place, Places, Span};
 
 #[derive(Clone, Debug)]
 pub struct Finding {
@@ -21,6 +22,18 @@ pub struct Finding {
     pub current: Option<String>,
     pub proposed: Option<String>,
     pub tags: Vec<(&'static str, String)>,
+    /// The other places that take part. The message names them too, since most hosts show nothing else.
+    pub related: Vec<Related>,
+}
+
+/// A further place of a finding, in the same resource or in another.
+#[derive(Clone, Debug)]
+pub struct Related {
+    pub subject: Subject,
+    pub path: String,
+    pub span: Span,
+    /// A few printable words on what is there.
+    pub label: String,
 }
 
 /// The resource that a finding is about. A part that the resource lacks is empty.
@@ -49,11 +62,23 @@ impl Finding {
             current: None,
             proposed: None,
             tags: Vec::new(),
+            related: Vec::new(),
         }
     }
 
     pub fn is_error(&self) -> bool {
         self.severity == Severity::Error
+    }
+}
+
+impl Related {
+    pub fn new(subject: &Subject, places: &Places, place: Place, label: &str) -> Self {
+        Self {
+            subject: subject.clone(),
+            path: field_path(places.steps(place)),
+            span: places.span(place),
+            label: printable(label).into_owned(),
+        }
     }
 }
 

@@ -3,9 +3,10 @@
 use std::collections::HashSet;
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 
+use super::located::{Finding, Related, Subject};
 use super::path::field_path;
-use crate::finding::{Finding, Subject};
-use crate::finding::{Rule, Severity};
+use super::rule::{Rule, Severity};
+use super::wording::shortened;
 use crate::yaml::{Place, Places};
 
 pub struct Report<'a> {
@@ -82,13 +83,18 @@ impl Added<'_> {
 
     pub fn propose(self, current: &str, proposed: &str) -> Self {
         self.with(|finding| {
-            finding.current = Some(crate::finding::wording::shortened(current).into_owned());
+            finding.current = Some(shortened(current).into_owned());
             finding.proposed = Some(proposed.to_owned());
         })
     }
 
     pub fn tag(self, name: &'static str, value: impl Into<String>) -> Self {
         self.with(|finding| finding.tags.push((name, value.into())))
+    }
+
+    /// Adds a further place, which is one of the `places` of `subject`.
+    pub fn related(self, subject: &Subject, places: &Places, place: Place, label: &str) -> Self {
+        self.with(|finding| finding.related.push(Related::new(subject, places, place, label)))
     }
 
     pub fn severity(self, severity: Severity) -> Self {
