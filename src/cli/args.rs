@@ -11,6 +11,7 @@ const EXAMPLES: &str = "\
 Examples:
   krm-workload render app/ | kubectl apply -f -     Expand the Workloads under app/ and apply them
   krm-workload check app/                           Report faults, with file, line and column
+  krm-workload import manifests/ > app.yaml         Turn existing manifests into Workloads
   kpt fn eval app/ --exec krm-workload              Expand in place, as a KRM function
   krm-workload explain set-namespace:v0.4.1 --configs porch/
 
@@ -70,6 +71,13 @@ pub enum Command {
         /// Text for people, or JSON for programs
         #[arg(long, value_enum, default_value_t = Format::Text)]
         format: Format,
+    },
+    /// Print manifests with Workloads in place of the objects that they can stand for. Writes no file
+    #[command(after_help = "Example:\n  helm template shop ./chart | krm-workload import - > shop.yaml")]
+    Import {
+        /// YAML or JSON files, directories (honouring .krmignore), or - for stdin
+        #[arg(required = true, value_name = "PATH")]
+        paths: Vec<PathBuf>,
     },
     /// Say which executor Porch picks for a function, and why not the others
     #[command(after_help = "Example:\n  krm-workload explain set-namespace --tag '~0.4' --configs porch/")]

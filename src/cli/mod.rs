@@ -1,30 +1,33 @@
 //! Arguments, files, streams and the exit code. This is the only module that does I/O.
 
 mod args;
+mod console;
 mod diagnostics;
+mod import;
 mod input;
+mod load;
 mod schema;
 
-use std::fmt::Display;
-use std::io::{self, BufWriter, IsTerminal, Write};
+use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use anyhow::{Context, Result, anyhow, ensure};
+use anyhow::Result;
 use clap::{CommandFactory, Parser};
 
 use crate::finding::Finding;
 use crate::finding::Severity;
 use crate::finding::wording::printable;
 use crate::krm::Host;
+use crate::porch;
 use crate::run::documents::Documents;
 use crate::run::function;
 use crate::settings::{Mode, Overrides, TagMatching};
-use crate::{porch, yaml};
 use args::{Cli, Command, Format, PluginCli, SettingsArgs};
+use console::{print, unwritable, warn};
 use input::Input;
+use load::{overrides, parse_inputs, read_config, read_inputs};
 
-const KUBE_VERSION_VARIABLE: &str = "KRM_WORKLOAD_KUBE_VERSION";
 const PLUGIN_VARIABLE: &str = "KUSTOMIZE_PLUGIN_CONFIG_STRING";
 const USAGE_ERROR: u8 = 2;
 
@@ -73,6 +76,7 @@ fn dispatch() -> Result<bool> {
         None => resource_list(&settings),
         Some(Command::Render { paths }) => files(&paths, &settings, None),
         Some(Command::Check { paths, format }) => files(&paths, &settings, Some(format)),
+        Some(Command::Import { paths }) => import::run(&paths, &settings),
         Some(Command::Explain { image, tag, tag_matching, configs }) => {
             explain(&image, tag.as_deref(), tag_matching, &configs, &settings)
         }
@@ -83,50 +87,6 @@ fn dispatch() -> Result<bool> {
             print(String::from_utf8_lossy(&script)).map(|()| true)
         }
     }
-}
-
-fn print(text: impl Display) -> Result<()> {
-    let written = stdout().and_then(|stdout| {
-        let mut stdout = BufWriter::with_capacity(1 << 16, stdout);
-        write!(stdout, "{text}")?;
-        stdout.flush()
-    });
-    written.context("cannot write the output")
-}
-
-/// `io::Stdout` reports success when its descriptor is not open for writing, and a `File` does not.
-#[cfg(unix)]
-fn stdout() -> io::Result<impl Write> {
-    std::os::fd::AsFd::as_fd(&io::stdout()).try_clone_to_owned().map(std::fs::File::from)
-}
-
-#[cfg(not(unix))]
-fn stdout() -> io::Result<impl Write> {
-    Ok(io::stdout().lock())
-}
-
-/// If stderr is closed there is nobody to tell, and the exit code still stands.
-fn warn(text: &str) {
-    let _ = io::stderr().write_all(text.as_bytes());
-}
-
-fn overrides(args: &SettingsArgs) -> Result<Overrides<'static>> {
-    let variable =
-        std::env::var_os(KUBE_VERSION_VARIABLE).filter(|value| !value.is_empty() && args.kube_version.is_none());
-    let fallback_version =
-        variable.map(|value| value.to_string_lossy().parse()).transpose().map_err(|cause: String| {
-            Cli::command()
-                .error(clap::error::ErrorKind::InvalidValue, format!("{KUBE_VERSION_VARIABLE}: {}", printable(&cause)))
-        })?;
-    Ok(Overrides { kube_version: args.kube_version, fallback_version, ..Overrides::default() })
-}
-
-fn read_config<'a>(documents: &mut Documents<'a>, file: Option<&'a Input>) -> Result<Option<crate::krm::Item>> {
-    file.map(|file| documents.read_config(&file.name, &file.bytes).map_err(|error| file.unreadable(&error))).transpose()
-}
-
-fn unwritable(error: yaml::Error) -> anyhow::Error {
-    anyhow!(error.message)
 }
 
 fn resource_list(args: &SettingsArgs) -> Result<bool> {
@@ -163,28 +123,6 @@ fn legacy_plugin(config_file: &Path, args: &SettingsArgs) -> Result<bool> {
         print(&outcome)?;
     }
     Ok(succeeded)
-}
-
-/// The files at `paths`, then the one that `--fn-config` names.
-fn read_inputs(paths: &[PathBuf], args: &SettingsArgs) -> Result<Vec<Input>> {
-    let mut inputs = input::gather(paths)?;
-    inputs.extend(args.fn_config.as_deref().map(Input::file).transpose()?);
-    Ok(inputs)
-}
-
-fn parse_inputs<'a>(inputs: &'a [Input], args: &SettingsArgs) -> Result<Documents<'a>> {
-    let (files, config) =
-        inputs.split_at_checked(inputs.len() - usize::from(args.fn_config.is_some())).unwrap_or_default();
-    let mut documents = Documents::default();
-    for file in files {
-        documents.add(Some(&file.name), &file.bytes).map_err(|error| file.unreadable(&error))?;
-    }
-    documents.config = read_config(&mut documents, config.first())?;
-    ensure!(
-        !documents.is_empty(),
-        "the input is empty; name YAML or JSON files with resources in them, or directories of such files"
-    );
-    Ok(documents)
 }
 
 /// `check` if there is a format for the findings, else `render`.

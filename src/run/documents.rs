@@ -7,7 +7,7 @@ use super::stages::{conclude, run};
 use crate::finding::Finding;
 use crate::finding::Rule;
 use crate::krm::{FUNCTION_NAME, Host, Item, Reader, Role, function_name, mutators};
-use crate::settings::{Overrides, Settings};
+use crate::settings::{Mode, Overrides, Settings};
 use crate::yaml::{self, EntryStyle, ListEdit, Patch, Span};
 
 /// The resources of several texts.
@@ -102,7 +102,7 @@ impl<'a> Documents<'a> {
         };
         let changes = run(&job, &mut findings)?;
         let printed = self.items.iter().map(|item| match host {
-            Host::Render | Host::Check => {
+            Host::Render | Host::Check if settings.mode != Mode::Import => {
                 is_for_cluster(item, host == Host::Render, self.config.is_some(), &mut findings)
             }
             _ => true,
