@@ -1,5 +1,6 @@
 //! What Kubernetes does with objects. This knows nothing of Workloads.
 
+pub mod compare;
 pub mod format;
 mod kind;
 pub mod merge;

@@ -1,0 +1,16 @@
+//! Compares objects by what they mean to the API server.
+//!
+//! Key order, the spelling of a value, `null` and a field that only repeats the server's default do
+//! not count. All else does: list order, and every `{}` that the server would store.
+
+mod defaults;
+mod difference;
+mod field;
+mod normal;
+mod pod;
+#[cfg(test)]
+mod tests;
+
+pub use defaults::drop_defaults;
+pub use difference::Difference;
+pub use normal::Normal;

@@ -1,0 +1,138 @@
+//! The one form that all spellings of an object share.
+
+use std::ops::Deref;
+
+use sha2::{Digest, Sha256};
+use smol_str::{SmolStr, format_smolstr};
+
+use super::defaults::{drop_defaults, fields_of};
+use super::difference::{self, Difference};
+use super::field::{Content, Field};
+use crate::kube::quantity;
+use crate::yaml::{Node, Scalar, Value};
+
+/// An object without its defaults, with sorted keys and typed scalars. Each node keeps its place.
+#[derive(Clone, Debug)]
+pub struct Normal(Node);
+
+impl Normal {
+    /// `is_ignored` picks the annotations of the object itself that do not count.
+    pub fn of(object: &Node, is_ignored: impl Fn(&str) -> bool) -> Self {
+        let mut root = object.clone();
+        if let Some(Node { value: Value::Map(annotations), .. }) = root.at_mut(&["metadata", "annotations"]) {
+            annotations.retain(|(key, _)| !is_ignored(key));
+        }
+        drop_defaults(&mut root, &|_, _| false);
+        let fields = fields_of(&root);
+        respell(&mut root, Content::Fields(fields));
+        Self(root)
+    }
+
+    /// The fields in which the two differ, in the order of their keys. `self` is the left side.
+    pub fn differences<'a>(&'a self, other: &'a Self) -> Vec<Difference<'a>> {
+        difference::between(&self.0, &other.0)
+    }
+
+    /// SHA-256 of the meaning, the same on every platform. It changes for the objects that a new default concerns.
+    pub fn digest(&self) -> [u8; 32] {
+        let mut hash = Sha256::new();
+        feed(&self.0, &mut hash);
+        hash.finalize().into()
+    }
+}
+
+impl PartialEq for Normal {
+    fn eq(&self, other: &Self) -> bool {
+        difference::are_same(&self.0, &other.0)
+    }
+}
+
+impl Deref for Normal {
+    type Target = Node;
+
+    fn deref(&self) -> &Node {
+        &self.0
+    }
+}
+
+fn respell(node: &mut Node, content: Content) {
+    if matches!(content, Content::Quantity)
+        && let Some(amount) = amount(node)
+    {
+        node.value = Value::Text(spell_amount(amount));
+    }
+    match &mut node.value {
+        Value::List(items) => items.iter_mut().for_each(|item| respell(item, content)),
+        Value::Map(entries) => {
+            entries.sort_unstable_by(|(left, _), (right, _)| left.cmp(right));
+            for (key, value) in entries {
+                let inner = match content {
+                    Content::Fields(fields) => Field::find(fields, key).map(|field| field.content),
+                    Content::Quantities => Some(Content::Quantity),
+                    Content::Strings | Content::Quantity => None,
+                };
+                respell(value, inner.unwrap_or(Content::Fields(&[])));
+            }
+        }
+        Value::Plain(text) => {
+            let text = text.clone();
+            node.value = match node.scalar() {
+                Some(Scalar::Bool(flag)) => Value::Bool(flag),
+                Some(Scalar::Int(number)) => Value::Int(number),
+                Some(Scalar::Float(number)) => Value::Plain(format_smolstr!("{number:?}")),
+                _ => Value::Text(text),
+            };
+        }
+        _ => {}
+    }
+}
+
+fn amount(node: &Node) -> Option<f64> {
+    match node.scalar()? {
+        Scalar::Int(number) => Some(number as f64),
+        Scalar::Float(number) => Some(number),
+        Scalar::Text(text) => quantity::parse(text).ok(),
+        Scalar::Null | Scalar::Bool(_) => None,
+    }
+}
+
+/// One spelling for each amount, and one that a message can show.
+fn spell_amount(amount: f64) -> SmolStr {
+    const UNITS: [(&str, f64); 6] =
+        [("Gi", 1_073_741_824.0), ("G", 1e9), ("Mi", 1_048_576.0), ("M", 1e6), ("Ki", 1024.0), ("", 1.0)];
+    let thousandths = (amount * 1e3).round();
+    match UNITS.iter().find(|(_, size)| amount % size == 0.0) {
+        _ if amount == 0.0 => "0".into(),
+        Some((unit, size)) => format_smolstr!("{}{unit}", amount / size),
+        None if thousandths / 1e3 == amount => format_smolstr!("{thousandths}m"),
+        None => format_smolstr!("{amount}"),
+    }
+}
+
+/// A tag and a length come before each part, so that no two trees give the same bytes.
+fn feed(node: &Node, hash: &mut Sha256) {
+    let mut part = |tag: u8, count: usize, bytes: &[u8]| {
+        hash.update([tag]);
+        hash.update((count as u64).to_le_bytes());
+        hash.update(bytes);
+    };
+    match &node.value {
+        Value::Null | Value::Broken => part(b'~', 0, &[]),
+        Value::Bool(flag) => part(b'?', usize::from(*flag), &[]),
+        Value::Int(number) => part(b'#', 8, &number.to_le_bytes()),
+        Value::Plain(number) => part(b'.', number.len(), number.as_bytes()),
+        Value::Text(text) => part(b'"', text.len(), text.as_bytes()),
+        Value::List(items) => {
+            part(b'[', items.len(), &[]);
+            items.iter().for_each(|item| feed(item, hash));
+        }
+        Value::Map(entries) => {
+            part(b'{', entries.len(), &[]);
+            for (key, value) in entries {
+                hash.update((key.len() as u64).to_le_bytes());
+                hash.update(key.as_bytes());
+                feed(value, hash);
+            }
+        }
+    }
+}
