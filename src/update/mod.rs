@@ -1,7 +1,11 @@
 //! What `kpt pkg update` leaves in a Workload.
 
+mod write_back;
+
+pub use write_back::write_back;
+
 use crate::finding::Finding;
-use crate::krm::{Expansion, Families, Package, Source, Trial};
+use crate::krm::{Families, Package, Source, Trial};
 use crate::settings::Settings;
 use crate::yaml::Patch;
 
@@ -12,15 +16,6 @@ pub fn remove_leftovers(
     _families: &Families<'_>,
     _trial: Trial<'_>,
     _settings: &Settings,
-    _patches: &mut [Patch],
-    _findings: &mut Vec<Finding>,
-) {
-}
-
-/// Edits the text of each Workload that the run has revised.
-pub fn write_back(
-    _package: &Package<'_>,
-    _expansions: &[Expansion<'_>],
     _patches: &mut [Patch],
     _findings: &mut Vec<Finding>,
 ) {

@@ -5,6 +5,7 @@
 //! a [`Tree`], with aliases and merge keys resolved. Changes are [`Patch`]es to the original bytes.
 
 mod breaks;
+mod edit;
 mod events;
 mod expand;
 pub mod limits;
@@ -22,6 +23,7 @@ mod source;
 mod tree;
 mod write;
 
+pub use edit::edit;
 #[cfg(fuzzing)]
 pub use events::compare_scanners;
 pub use expand::{Expander, Reached};

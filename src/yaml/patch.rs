@@ -1,11 +1,11 @@
 //! Replacements in a source text, leaving every other byte alone.
 
-use super::{Error, Span, newline_of};
+use super::source::{Error, Span, newline_of};
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Patch(Vec<Replacement>);
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 struct Replacement {
     span: Span,
     text: String,
@@ -28,6 +28,11 @@ impl Patch {
     pub(super) fn insert_lines(&mut self, offset: usize, texts: impl IntoIterator<Item = String>) {
         let span = Span::at(offset);
         self.0.extend(texts.into_iter().map(|text| Replacement { span, text, starts_a_line: true, is_key: false }));
+    }
+
+    /// Puts whole lines, or none, in the place of others.
+    pub(super) fn replace_lines(&mut self, span: Span, text: String) {
+        self.0.push(Replacement { span, starts_a_line: !text.is_empty(), text, is_key: false });
     }
 
     /// Inserts a key of a map with its value: whole lines, unless the map is in braces.
