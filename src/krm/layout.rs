@@ -3,16 +3,22 @@
 //! Under `kpt fn render` an item's path starts at its own package; under `kpt fn eval` it starts at
 //! the root. Here every path starts at the package that is running, whose own directory is `""`.
 
+use std::cell::OnceCell;
 use std::collections::BTreeMap;
+
+use foldhash::HashMap;
 
 use super::item::{Item, Resource};
 use super::kptfile::mutators;
 use crate::finding::wording::{LONGEST_PATH, shortened};
+use crate::yaml::Node;
 
 pub struct Layout<'a> {
     /// The running package's `package-path`.
     root: &'a str,
     kptfiles: BTreeMap<String, Resource<'a>>,
+    items: &'a [Item],
+    first_of_file: OnceCell<HashMap<String, &'a Item>>,
 }
 
 impl<'a> Layout<'a> {
@@ -20,7 +26,8 @@ impl<'a> Layout<'a> {
         let paths = items.iter().map(|item| item.package_path.as_str()).filter(|path| !path.is_empty());
         let root =
             paths.reduce(|root, path| ancestors(root).find(|root| below(root, path).is_some()).unwrap_or_default());
-        let mut layout = Self { root: root.unwrap_or_default(), kptfiles: BTreeMap::new() };
+        let mut layout =
+            Self { root: root.unwrap_or_default(), kptfiles: BTreeMap::new(), items, first_of_file: OnceCell::new() };
         for kptfile in items.iter().filter_map(Item::kptfile) {
             layout.kptfiles.entry(directory(&layout.file_of(kptfile.item)).to_owned()).or_insert(kptfile);
         }
@@ -33,9 +40,7 @@ impl<'a> Layout<'a> {
 
     /// The file that a path annotation means on an item with this one's `package-path`.
     pub fn file_beside(&self, item: &Item, path: &str) -> String {
-        let package = below(self.root, &item.package_path).unwrap_or_default();
-        let segments = package.split('/').chain(path.split('/')).filter(|segment| !matches!(*segment, "" | "."));
-        segments.collect::<Vec<_>>().join("/")
+        joined(below(self.root, &item.package_path).unwrap_or_default(), path)
     }
 
     pub fn package_of(&self, item: &Item) -> String {
@@ -61,6 +66,27 @@ impl<'a> Layout<'a> {
         self.kptfiles.get(package).copied()
     }
 
+    /// Each package's directory and Kptfile, a parent before its sub-packages.
+    pub fn kptfiles(&self) -> impl Iterator<Item = (&str, Resource<'a>)> {
+        self.kptfiles.iter().map(|(package, kptfile)| (package.as_str(), *kptfile))
+    }
+
+    /// The item at the `configPath` of an entry in the package's Kptfile.
+    pub fn config_of(&self, package: &str, entry: &Node) -> Option<&'a Item> {
+        let file = joined(package, entry.text("configPath")?);
+        let first_of_file = self.first_of_file.get_or_init(|| {
+            let mut first_of_file = HashMap::default();
+            for item in self.items {
+                let first: &mut &Item = first_of_file.entry(self.file_of(item)).or_insert(item);
+                if item.subject.index < first.subject.index {
+                    *first = item;
+                }
+            }
+            first_of_file
+        });
+        first_of_file.get(&file).copied()
+    }
+
     /// Whether the Kptfile of the package, or of one above it, is among the items.
     pub fn is_visible(&self, package: &str) -> bool {
         ancestors(package).any(|above| self.kptfiles.contains_key(above))
@@ -71,6 +97,11 @@ impl<'a> Layout<'a> {
         let below_root = ancestors(package).filter(|above| !above.is_empty());
         below_root.filter_map(|above| self.kptfile(above)).filter(|kptfile| !mutators(kptfile.tree).is_empty())
     }
+}
+
+fn joined(directory: &str, path: &str) -> String {
+    let segments = directory.split('/').chain(path.split('/')).filter(|segment| !matches!(*segment, "" | "."));
+    segments.collect::<Vec<_>>().join("/")
 }
 
 pub fn directory(file: &str) -> &str {

@@ -1,54 +1,159 @@
-//! The functions that a Kptfile runs around this one.
+//! The functions that a Kptfile runs around this one. Four of the catalog's are followed: the objects are built as
+//! those would leave them, so it does not matter whether they run before or after.
 
-use std::collections::BTreeSet;
+mod config;
+mod entry;
+mod function;
+mod hazards;
+mod maps;
+mod nesting;
+mod replacements;
+mod selection;
+mod sequence;
+mod set_annotations;
+mod set_image;
+mod set_labels;
+mod set_namespace;
 
+use foldhash::HashMap;
 use smol_str::SmolStr;
 
-use crate::finding::{Finding, Rule};
-use crate::krm::{Built, Delivery, Expansion, FUNCTION_NAME, Host, Package, Resource, Source, function_name, mutators};
-
-/// Catalog functions that edit the generated objects but skip the Workload.
-const UNDONE_MUTATORS: [&str; 4] = ["set-namespace", "set-labels", "set-annotations", "set-image"];
+use crate::finding::Finding;
+use crate::krm::{Built, Delivery, Expansion, Host, Item, Package, Resource, Role, Source};
+use crate::yaml::{Node, Place};
+use entry::{Action, Entry};
+pub use function::Function;
+use nesting::Nesting;
+use selection::Candidate;
+use sequence::Pipeline;
 
 pub struct Pipelines<'a> {
-    _package: &'a Package<'a>,
+    package: &'a Package<'a>,
+    host: Host,
+    nesting: Nesting<'a>,
+    /// For the package of each Workload, the directories whose pipelines run on it. The first is the one that expands it.
+    chains: HashMap<String, Vec<&'a str>>,
 }
 
 impl<'a> Pipelines<'a> {
     pub fn read(package: &'a Package<'a>, sources: &[Source<'_>], host: Host, findings: &mut Vec<Finding>) -> Self {
-        let running: BTreeSet<_> = sources
-            .iter()
-            .filter_map(|source| match host {
-                Host::Check if package.layout.is_visible(&source.owner.package) => Some(source.owner.package.as_str()),
-                _ => (source.delivery == Delivery::InPlace).then_some(""),
-            })
-            .collect();
-        for kptfile in running.iter().filter_map(|directory| package.layout.kptfile(directory)) {
-            check_mutator_order(kptfile, findings);
+        let nesting = Nesting::read(package, host);
+        if host != Host::Render && sources.iter().all(|source| source.delivery != Delivery::Kustomized) {
+            nesting.check_order(package, findings);
         }
-        Self { _package: package }
+        let mut chains = HashMap::default();
+        for directory in sources.iter().map(|source| &source.owner.package) {
+            if !chains.contains_key(directory) {
+                chains.insert(directory.clone(), nesting.over(directory).map(|(above, _)| above).collect());
+            }
+        }
+        Self { package, host, nesting, chains }
     }
 
-    /// The namespace that the pipeline gives the Workload's account.
-    pub fn namespace(&self, _source: &Source<'_>) -> Option<SmolStr> {
-        None
+    fn chain(&self, source: &Source<'_>) -> &[&'a str] {
+        match self.chains.get(&source.owner.package) {
+            Some(chain) if source.delivery != Delivery::Kustomized => chain,
+            _ => &[],
+        }
+    }
+
+    /// The pipeline that expands the Workload: its own package's, or else the nearest above.
+    fn home(&self, source: &Source<'_>) -> Option<&Pipeline<'a>> {
+        self.nesting.get(self.chain(source).first()?)
+    }
+
+    /// The namespace that the pipeline gives the Workload's account, if that is not the Workload's own.
+    pub fn namespace(&self, source: &Source<'_>) -> Option<SmolStr> {
+        self.home(source)?.namespace(source)
     }
 
     /// Does to the objects what the functions that can be followed would do.
-    pub fn follow(&self, _source: &Source<'_>, _objects: &mut [Built]) {}
+    pub fn follow(&self, source: &Source<'_>, objects: &mut [Built]) {
+        if let Some(pipeline) = self.home(source) {
+            pipeline.follow(source, objects, source.delivery == Delivery::InPlace);
+        }
+    }
 
     /// Reports functions that leave the objects stale or broken.
-    pub fn check(&self, _expansions: &[Expansion<'_>], _findings: &mut Vec<Finding>) {}
+    pub fn check(&self, expansions: &[Expansion<'_>], findings: &mut Vec<Finding>) {
+        if self.host == Host::Render {
+            return;
+        }
+        let mut by_home = std::collections::BTreeMap::<_, Vec<_>>::new();
+        for expansion in expansions {
+            if let Some(home) = self.chain(&expansion.source).first() {
+                by_home.entry(*home).or_default().push(expansion);
+            }
+        }
+        for (home, expansions) in by_home {
+            if let Some(pipeline) = self.nesting.get(home) {
+                hazards::check(pipeline, &expansions, self.package, findings);
+            }
+        }
+    }
+
+    /// Whether kpt may leave the object otherwise than it was built: a later mutator that is not followed takes it,
+    /// or one of a parent package.
+    pub fn may_change_later(&self, source: &Source<'_>, built: &Built) -> bool {
+        let Some(home) = self.home(source) else { return false };
+        let parents = self.chain(source).iter().skip(1).filter_map(|above| self.nesting.get(above));
+        let mut later = home.after.opaque.iter().chain(parents.flat_map(Pipeline::others));
+        later.any(|entry| entry.may_change(Candidate::built(source, built))) || home.would_change_again(source, built)
+    }
+
+    /// Whether a mutator that is not followed may have changed the object's predecessor before this run got it.
+    pub fn may_change_earlier(&self, source: &Source<'_>, built: &Built) -> bool {
+        let mut earlier = self.home(source).into_iter().flat_map(|home| &home.before.opaque);
+        earlier.any(|entry| entry.may_change(Candidate::built(source, built)))
+    }
+
+    /// Whether the Workload's pipeline lists the function, before or after this one.
+    pub fn lists(&self, source: &Source<'_>, function: Function) -> bool {
+        self.home(source).is_some_and(|home| home.functions.contains(&function))
+    }
+
+    /// For each Kptfile, the first mutator whose work the printed objects lack: it is not followed, or it changes an
+    /// item that this run does not build with it.
+    pub fn not_run(&self) -> Vec<(Resource<'a>, Place)> {
+        let layout = &self.package.layout;
+        let mut unreached: HashMap<_, Vec<&Item>> = HashMap::default();
+        for item in self.package.items {
+            let skipped = match item.role {
+                Role::Workload => 1,
+                Role::Foreign | Role::FunctionConfig | Role::List(_) if !item.marks.local_config => 0,
+                _ => continue,
+            };
+            for (directory, _) in self.nesting.over(&layout.package_of(item)).skip(skipped) {
+                unreached.entry(directory).or_default().push(item);
+            }
+        }
+        let first = |(directory, kptfile)| {
+            let items = unreached.get(directory).map_or(&[][..], Vec::as_slice);
+            let is_missed = |entry: &&Entry<'_>| {
+                !matches!(entry.action, Action::Followed(_)) || items.iter().any(|item| self.changes(entry, item))
+            };
+            Some((
+                kptfile,
+                self.nesting.get(directory)?.others().filter(is_missed).map(|entry| entry.node.place).min()?,
+            ))
+        };
+        layout.kptfiles().filter_map(first).collect()
+    }
+
+    fn changes(&self, entry: &Entry<'_>, item: &'a Item) -> bool {
+        let (Some(object), Role::Foreign) = (self.package.object(item), &item.role) else { return true };
+        entry.edit_for(Candidate::read(&object)).is_some_and(|edit| {
+            let mut edited = object.clone();
+            edit.apply(&mut edited);
+            !edited.means(&object)
+        })
+    }
 }
 
-fn check_mutator_order(kptfile: Resource<'_>, findings: &mut Vec<Finding>) {
-    let entries: Vec<_> = mutators(kptfile.tree).iter().filter_map(function_name).collect();
-    let ours = entries.iter().rposition(|(name, _)| *name == FUNCTION_NAME).unwrap_or_default();
-    let mut report = kptfile.report(findings);
-    for (name, node) in entries.iter().take(ours).filter(|(name, _)| UNDONE_MUTATORS.contains(name)) {
-        let message = format!(
-            "`{FUNCTION_NAME}` runs later and rebuilds its objects, which undoes `{name}` on them; move this entry after it"
-        );
-        report.add(Rule::MUTATOR_ORDER, node.place, message);
-    }
+/// The entry by which a package's own pipeline last runs this function to expand. Its config is its `configMap`, or
+/// what `Layout::config_of` finds.
+pub fn our_entry<'a>(package: &Package<'a>, directory: &str) -> Option<&'a Node> {
+    let entries = crate::krm::mutators(package.layout.kptfile(directory)?.tree).iter().rev();
+    let mut entries = entries.map(|node| Entry::read(node, directory, package));
+    entries.find(|entry| matches!(entry.action, Action::Expand)).map(|entry| entry.node)
 }

@@ -45,6 +45,7 @@ fn find<'a>(
     let only_config = config.filter(|_| !listed.clone().any(|(_, workload)| is_twin(workload.item)));
     let mut owners = HashMap::default();
     let mut sources = Vec::new();
+    let mut earlier = EarlierPipelines { layout, name_us: HashMap::default() };
     for (id, workload) in listed.chain(only_config.map(|config| (None, config))) {
         let item = workload.item;
         let delivery = match host {
@@ -56,7 +57,7 @@ fn find<'a>(
             Host::Function { .. } | Host::LegacyPlugin => Delivery::Kustomized,
         };
         let owner = Owner { package: id.map(|_| layout.package_of(item)).unwrap_or_default(), name: owner_name(item) };
-        if delivery == Delivery::InPlace && is_left_alone(item, &owner.package, layout, findings) {
+        if delivery == Delivery::InPlace && earlier.leave_alone(item, &owner.package, findings) {
             continue;
         }
         if let Some(first) = owners.insert(owner.clone(), item).filter(|_| !item.subject.name.is_empty()) {
@@ -81,15 +82,29 @@ fn owner_name(item: &Item) -> SmolStr {
     }
 }
 
-/// Rebuilding the objects of a sub-package would undo what its own mutators did to them.
-fn is_left_alone(workload: &Item, package: &str, layout: &Layout<'_>, findings: &mut Vec<Finding>) -> bool {
-    let mut entries = layout.earlier_pipelines(package).flat_map(|kptfile| mutators(kptfile.tree)).peekable();
-    let has_mutators = entries.peek().is_some();
-    if has_mutators && !entries.filter_map(function_name).any(|(name, _)| name == FUNCTION_NAME) {
-        let message = format!(
-            "this sub-package has mutators of its own, so its parent leaves it alone; add `{FUNCTION_NAME}` to those mutators"
-        );
-        findings.push(workload.finding(Rule::SUBPACKAGE_NOT_EXPANDED, &message));
+/// The pipelines of sub-packages, which have run before this one.
+struct EarlierPipelines<'a, 'l> {
+    layout: &'l Layout<'a>,
+    /// Whether a Kptfile lists this function, so that each is read once.
+    name_us: HashMap<*const Item, bool>,
+}
+
+impl EarlierPipelines<'_, '_> {
+    /// Rebuilding the objects of a sub-package would undo what its own mutators did to them.
+    fn leave_alone(&mut self, workload: &Item, package: &str, findings: &mut Vec<Finding>) -> bool {
+        let mut kptfiles = self.layout.earlier_pipelines(package).peekable();
+        let has_mutators = kptfiles.peek().is_some();
+        let is_expanded = kptfiles.any(|kptfile| {
+            *self.name_us.entry(kptfile.item).or_insert_with(|| {
+                mutators(kptfile.tree).iter().filter_map(function_name).any(|(name, _)| name == FUNCTION_NAME)
+            })
+        });
+        if has_mutators && !is_expanded {
+            let message = format!(
+                "this sub-package has mutators of its own, so its parent leaves it alone; add `{FUNCTION_NAME}` to those mutators"
+            );
+            findings.push(workload.finding(Rule::SUBPACKAGE_NOT_EXPANDED, &message));
+        }
+        has_mutators
     }
-    has_mutators
 }

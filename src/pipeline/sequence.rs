@@ -1,0 +1,158 @@
+//! The mutators of one Kptfile, and what they do to a Workload's objects.
+
+use foldhash::HashSet;
+use smol_str::SmolStr;
+
+use super::entry::{Action, Entry};
+use super::function::{Edit, Function};
+use super::selection::Candidate;
+use super::set_namespace::OwnSubjects;
+use crate::krm::{Built, FUNCTION_NAME, Package, Resource, Source, mutators};
+use crate::kube::Kind;
+use crate::yaml::Node;
+
+pub struct Pipeline<'a> {
+    pub kptfile: Resource<'a>,
+    /// The entry of this function's last run.
+    pub ours: Option<Entry<'a>>,
+    pub before: Stretch<'a>,
+    /// All of them, if it is not known where this function runs.
+    pub after: Stretch<'a>,
+    pub functions: HashSet<Function>,
+}
+
+/// Other functions' entries, sorted once by what is asked of them for each object.
+#[derive(Default)]
+pub struct Stretch<'a> {
+    pub followed: Vec<Entry<'a>>,
+    pub opaque: Vec<Entry<'a>>,
+    pub setters: Vec<Entry<'a>>,
+}
+
+impl<'a> Stretch<'a> {
+    fn all(&self) -> impl Iterator<Item = &Entry<'a>> {
+        self.opaque.iter().chain(&self.followed).chain(&self.setters)
+    }
+
+    fn push(&mut self, entry: Entry<'a>) {
+        match entry.action {
+            Action::Followed(_) => self.followed.push(entry),
+            Action::ApplySetters(_) => self.setters.push(entry),
+            _ if entry.is_opaque() => self.opaque.push(entry),
+            _ => {}
+        }
+    }
+}
+
+impl<'a> Pipeline<'a> {
+    /// `is_running` says that this very run is one of the pipeline's functions.
+    pub fn read(kptfile: Resource<'a>, directory: &str, package: &Package<'a>, is_running: bool) -> Self {
+        let entries: Vec<_> = mutators(kptfile.tree).iter().map(|node| Entry::read(node, directory, package)).collect();
+        let named = entries.iter().rposition(|entry| matches!(entry.action, Action::Expand));
+        let strangers: Vec<_> = entries.iter().zip(0..).filter(|(entry, _)| entry.could_be_ours()).collect();
+        let position = match (named, strangers.as_slice()) {
+            (None, [(_, only)]) if is_running => Some(*only),
+            _ => named,
+        };
+
+        let functions = entries.iter().filter_map(Entry::function).collect();
+        let mut pipeline =
+            Self { kptfile, ours: None, before: Stretch::default(), after: Stretch::default(), functions };
+        for (index, mut entry) in entries.into_iter().enumerate() {
+            match position {
+                Some(ours) if index < ours => pipeline.before.push(entry),
+                Some(ours) if index == ours => pipeline.ours = Some(entry),
+                _ => {
+                    let selects_unknown = !pipeline.after.opaque.is_empty() && !entry.selection.goes_by_type();
+                    if position.is_some() && selects_unknown && matches!(entry.action, Action::Followed(_)) {
+                        entry.action = Action::Obstructed("it selects by what an earlier function may change".into());
+                    }
+                    pipeline.after.push(entry);
+                }
+            }
+        }
+        pipeline
+    }
+
+    /// The entries of all other functions.
+    pub fn others(&self) -> impl Iterator<Item = &Entry<'a>> {
+        self.before.all().chain(self.after.all())
+    }
+
+    /// `runs_for_real` says that the functions after this one will get what it builds.
+    pub fn follow(&self, source: &Source<'_>, objects: &mut [Built], runs_for_real: bool) {
+        if self.before.followed.is_empty() && self.after.followed.is_empty() {
+            return;
+        }
+        let subjects = OwnSubjects::find(objects, self.namespace(source).as_deref());
+        apply(&self.before.followed, source, objects);
+        // One function does no more the second time. Of several, one can hand an object to an earlier one.
+        let fallback = (runs_for_real && self.after.followed.len() > 1).then(|| objects.to_vec());
+        apply(&self.after.followed, source, objects);
+        for (built, fallback) in objects.iter_mut().zip(fallback.into_iter().flatten()) {
+            if self.would_change_again(source, built) {
+                *built = fallback;
+            }
+        }
+        subjects.mend(objects);
+    }
+
+    /// Whether the followed functions after this one still have work to do on the object.
+    pub fn would_change_again(&self, source: &Source<'_>, built: &Built) -> bool {
+        if self.after.followed.is_empty() {
+            return false;
+        }
+        let mut again = [built.clone()];
+        apply(&self.after.followed, source, &mut again);
+        again.iter().any(|again| !again.object.means(&built.object))
+    }
+
+    /// Where the Workload's account ends, if a function moves it.
+    pub fn namespace(&self, source: &Source<'_>) -> Option<SmolStr> {
+        if !self.functions.contains(&Function::Namespace) {
+            return None;
+        }
+        let mut account = [outline_of_account(source)];
+        apply(&self.before.followed, source, &mut account);
+        apply(&self.after.followed, source, &mut account);
+        let [account] = account;
+        let namespace = account.object.namespace();
+        (namespace != source.item().subject.namespace).then(|| namespace.into())
+    }
+}
+
+fn apply(entries: &[Entry<'_>], source: &Source<'_>, objects: &mut [Built]) {
+    for entry in entries {
+        let Action::Followed(edit) = &entry.action else { continue };
+        let is_selected: Vec<_> =
+            objects.iter().map(|built| entry.edit_for(Candidate::built(source, built)).is_some()).collect();
+        if let Edit::Labels(labels) = edit {
+            labels.retarget_monitors(objects, &is_selected);
+        }
+        for (built, _) in objects.iter_mut().zip(is_selected).filter(|(_, is_selected)| *is_selected) {
+            edit.apply(&mut built.object);
+        }
+    }
+}
+
+/// What selectors can see of the account. Its namespace is needed before it is built, for cluster-wide names.
+fn outline_of_account(source: &Source<'_>) -> Built {
+    let (workload, subject) = (&source.workload().tree.root, &source.item().subject);
+    let (place, account) = (workload.place, workload.at(&["spec", "serviceAccount"]));
+    let text = |text: &str| Some(Node::string(place, text));
+    let name = account.and_then(|account| account.as_str().or(account.text("name"))).unwrap_or(&subject.name);
+    let mut labels = workload.at(&["metadata", "labels"]).cloned().unwrap_or(Node::map(place, []));
+    labels.set("app.kubernetes.io/name", Node::string(place, subject.name.clone()));
+    labels.set("app.kubernetes.io/instance", Node::string(place, subject.name.clone()));
+    labels.set("app.kubernetes.io/managed-by", Node::string(place, FUNCTION_NAME));
+    let metadata = [
+        ("name", text(name)),
+        ("namespace", text(&subject.namespace)),
+        ("labels", Some(labels)),
+        ("annotations", account.and_then(|account| account.get("annotations")).cloned()),
+    ];
+    let kind = Kind::ServiceAccount;
+    let fields =
+        [("apiVersion", text("v1")), ("kind", text(kind.name())), ("metadata", Some(Node::map(place, metadata)))];
+    Built { kind, given_name: name.into(), object: Node::map(place, fields).into() }
+}
