@@ -144,12 +144,20 @@ pub fn search_domain(text: &str) -> Outcome {
     at_most(253, domain, "domain")
 }
 
+/// The address and the number of fixed bits of a range such as `10.0.0.0/8`.
+pub fn address_range(text: &str) -> Option<(IpAddr, u32)> {
+    let (address, bits) = text.split_once('/').filter(|(_, bits)| !bits.starts_with('+'))?;
+    let (address, bits): (IpAddr, u32) = (address.parse().ok()?, bits.parse().ok()?);
+    (bits <= if address.is_ipv4() { 32 } else { 128 }).then_some((address, bits))
+}
+
 pub fn cidr(text: &str) -> Outcome {
-    let fits = |(address, bits): (&str, &str)| {
-        let most = if address.parse::<IpAddr>().ok()?.is_ipv4() { 32 } else { 128 };
-        Some(!bits.starts_with('+') && bits.parse::<u8>().ok()? <= most)
-    };
-    demand(text.split_once('/').and_then(fits) == Some(true), text, "address range", "write one such as `10.0.0.0/8`")
+    demand(address_range(text).is_some(), text, "address range", "write one such as `10.0.0.0/8`")
+}
+
+/// The name of a role or a binding, which need only fit into a URL.
+pub fn path_segment(text: &str) -> Outcome {
+    demand(!matches!(text, "." | "..") && !text.contains(['/', '%']), text, "name", "leave out `/` and `%`")
 }
 
 pub fn sysctl_name(text: &str) -> Outcome {

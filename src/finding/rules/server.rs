@@ -7,4 +7,22 @@ crate::finding::rule::rules! {
     SHARED_PORT = "shared-port", Warning,
         when "two containers of a pod declare one port, on which only one can listen",
         cure "give each its own";
+    UNDECLARED_PORT = "undeclared-port", Warning,
+        when "a probe calls a number that no container declares, or a port that is not TCP",
+        cure "declare it, or correct the probe";
+    DUPLICATE_VARIABLE = "duplicate-variable", Warning,
+        when "a container sets one variable twice; the last wins, and server-side apply refuses the list",
+        cure "keep one";
+    UNEXPANDED_VARIABLE = "unexpanded-variable", Warning,
+        when "in a list of variables, `$(NAME)` names a later one, which Kubernetes does not expand",
+        cure "move that one up";
+    VOLUME_WITHOUT_SOURCE = "volume-without-source", Warning,
+        when "a volume has no source, which makes it an `emptyDir`",
+        cure "name the source";
+    IGNORED_FIELD = "ignored-field", Warning,
+        when "Kubernetes takes a field and does not act on it",
+        cure "remove it, or write what the message names";
+    GRANTS_NOTHING = "grants-nothing", Warning,
+        when "a role's rule has `GET`, `Pods` or a group with a version, which match no request",
+        cure "write it in lower case, and the group alone";
 }

@@ -1,17 +1,70 @@
-//! Checks across the fields of one container.
+//! A container's own fields, and how they must fit together.
 
 use std::collections::HashMap;
 
-use super::pod::unique;
-use crate::finding::Report;
-use crate::finding::Rule;
+use super::check::Check::{self, Among, Between, OptionalText, Text};
+use super::check::MAX;
+use super::downward::field_path;
+use super::metadata::each_entry;
+use super::relations::{exactly_one, repeats, switched_on, unique};
+use super::resources::{amount, exposed_resource, resource_amount, resource_name};
+use super::table::{Table, table};
 use crate::finding::wording::quoted;
+use crate::finding::{Report, Rule};
+use crate::kube::format;
 use crate::yaml::Node;
+
+pub const FIELDS: Table<Check> = table! {
+    ("Container", "name") => Text(format::dns_label),
+    ("Container", "image") => Text(format::image),
+    ("Container", "imagePullPolicy") => Among(&["Always", "IfNotPresent", "Never", ""]),
+    ("Container", "terminationMessagePolicy") => Among(&["File", "FallbackToLogsOnError", ""]),
+    ("Container", "restartPolicy") => Among(&["Always"]),
+    ("ContainerResizePolicy", "resourceName") => Among(&["cpu", "memory"]),
+    ("ContainerResizePolicy", "restartPolicy") => Among(&["NotRequired", "RestartContainer"]),
+    ("ContainerPort", "name") => OptionalText(format::port_name),
+    ("ContainerPort", "containerPort") | ("GRPCAction", "port") => Between(1, 65535),
+    ("ContainerPort", "hostPort") => Between(0, 65535),
+    ("ContainerPort", "protocol") => Among(&["TCP", "UDP", "SCTP", ""]),
+    ("ResourceRequirements", "limits" | "requests") | ("PodSpec", "overhead") => {
+        Check::Node(|map, report| each_entry(map, resource_name, resource_amount, report))
+    },
+
+    ("EnvVar", "name") => Check::EnvName,
+    ("EnvFromSource", "prefix") => Check::EnvPrefix,
+    ("SecretKeySelector" | "ConfigMapKeySelector", "key") => Text(format::data_key),
+    ("SecretKeySelector" | "ConfigMapKeySelector" | "SecretEnvSource" | "ConfigMapEnvSource", "name")
+    | ("LocalObjectReference", "name") => Text(format::dns_subdomain),
+    ("ObjectFieldSelector", "apiVersion") => Among(&["v1", ""]),
+    ("ResourceFieldSelector", "resource") => Text(exposed_resource),
+    ("ResourceFieldSelector", "divisor") => Text(|text| amount(text).map(drop)),
+
+    ("HTTPGetAction" | "TCPSocketAction", "port") => Check::Port,
+    ("HTTPGetAction", "scheme") => Among(&["HTTP", "HTTPS", ""]),
+    ("HTTPHeader", "name") => Text(format::header_name),
+    ("Probe", "initialDelaySeconds" | "timeoutSeconds" | "periodSeconds" | "successThreshold" | "failureThreshold")
+    | ("SecurityContext", "runAsUser" | "runAsGroup") => Between(0, MAX),
+    ("Probe", "terminationGracePeriodSeconds") => Between(1, i64::MAX),
+    ("SleepAction", "seconds") => Between(0, i64::MAX),
+
+    ("SecurityContext", "procMount") => Among(&["Default", "Unmasked"]),
+    ("SeccompProfile" | "AppArmorProfile", "type") => Among(&["RuntimeDefault", "Localhost", "Unconfined"]),
+    ("SeccompProfile", "localhostProfile") => Text(format::relative_path),
+};
 
 pub fn check(container: &Node, report: &mut Report<'_>) {
     unique(container.list("ports"), "name", report);
-    unique(container.list("env"), "name", report);
     unique(container.list("volumeMounts"), "mountPath", report);
+    unique(container.list("resizePolicy"), "resourceName", report);
+    for (name, text) in repeats(container.list("env"), "name") {
+        if !report.is_faulty(name.place) {
+            let message = format!(
+                "an earlier entry sets {} too; the last one wins, and server-side apply refuses both, so keep one",
+                quoted(text)
+            );
+            report.add(Rule::DUPLICATE_VARIABLE, name.place, message);
+        }
+    }
     env_order(container.list("env"), report);
 
     for probe in ["livenessProbe", "startupProbe"] {
@@ -40,6 +93,26 @@ pub fn check(container: &Node, report: &mut Report<'_>) {
     }
 }
 
+pub fn env_source(source: &Node, report: &mut Report<'_>) {
+    const PATHS: [&str; 6] =
+        ["spec.nodeName", "spec.serviceAccountName", "status.hostIP", "status.hostIPs", "status.podIP", "status.podIPs"];
+    exactly_one(&["secretKeyRef", "configMapKeyRef", "fieldRef", "resourceFieldRef", "fileKeyRef"], source, report);
+    field_path(&PATHS, source, report);
+}
+
+pub fn escalation(context: &Node, report: &mut Report<'_>) {
+    if context.flag("allowPrivilegeEscalation") != Some(false) {
+        return;
+    }
+    let adds_admin = context
+        .at(&["capabilities", "add"])
+        .filter(|add| add.items().iter().any(|name| name.as_str() == Some("CAP_SYS_ADMIN")));
+    if let Some(grant) = switched_on(context, "privileged").or(adds_admin) {
+        let message = "this contradicts `allowPrivilegeEscalation: false`; remove one of them";
+        report.add(Rule::CONFLICTING_FIELDS, grant.place, message);
+    }
+}
+
 /// Kubernetes expands `$(NAME)` from earlier entries only, and silently leaves the rest as text.
 fn env_order(env: &[Node], report: &mut Report<'_>) {
     if !env.iter().any(|entry| entry.text("value").is_some_and(|value| value.contains("$("))) {
@@ -53,10 +126,10 @@ fn env_order(env: &[Node], report: &mut Report<'_>) {
             .find(|name| positions.get(name).is_some_and(|position| *position > index));
         if let Some(name) = later {
             let message = format!(
-                "this refers to {}, which comes later and would not be expanded; put that first, in the list form (`- name: NAME`), since kustomize sorts maps",
+                "this refers to {}, which comes later, so Kubernetes does not put that value in; move it before this entry",
                 quoted(name)
             );
-            report.add(Rule::ENV_ORDER, value.place, message);
+            report.add(Rule::UNEXPANDED_VARIABLE, value.place, message);
         }
     }
 }

@@ -1,51 +1,77 @@
 //! The fields and values that older clusters lack.
 
+use super::table::{Table, table};
 use crate::finding::Report;
 use crate::finding::wording::quoted;
-use crate::kube::KubeVersion;
+use crate::kube::version::KubeVersion;
 use crate::yaml::Node;
 
+/// The minor version from which a field is on by default. An older server drops or refuses it.
+pub const FIELDS_SINCE: Table<u32> = table! {
+    ("SecurityContext" | "PodSecurityContext", "seccompProfile") | ("PodSpec", "preemptionPolicy") => 19,
+    ("PodSpec", "setHostnameAsFQDN") | ("PodSecurityContext", "fsGroupChangePolicy") => 20,
+    ("Volume", "ephemeral") => 21,
+    ("PodAffinityTerm", "namespaceSelector") => 22,
+    ("WindowsSecurityContextOptions", "hostProcess") => 23,
+    ("Probe", "grpc") | ("PodSpec", "os") => 24,
+    ("Probe", "terminationGracePeriodSeconds") => 25,
+    ("TopologySpreadConstraint", "nodeAffinityPolicy" | "nodeTaintsPolicy") => 26,
+    ("TopologySpreadConstraint", "minDomains" | "matchLabelKeys") | ("PodSpec", "schedulingGates") => 27,
+    ("Container", "restartPolicy") => 29,
+    ("LifecycleHandler", "sleep") | ("SecurityContext" | "PodSecurityContext", "appArmorProfile") => 30,
+    ("PodAffinityTerm", "matchLabelKeys" | "mismatchLabelKeys") | ("VolumeMount", "recursiveReadOnly") => 31,
+    ("PodSecurityContext", "supplementalGroupsPolicy" | "seLinuxChangePolicy") => 33,
+    ("Container", "resizePolicy") | ("PodSpec", "hostUsers") => 33,
+    ("PodSpec", "resources" | "resourceClaims") | ("ResourceRequirements", "claims") => 34,
+    ("Volume", "image") | ("EnvVarSource", "fileKeyRef") => 35,
+    ("Container", "restartPolicyRules") | ("PodSpec", "hostnameOverride") => 35,
+
+    ("PersistentVolumeClaimSpec", "dataSourceRef") => 24,
+    ("PersistentVolumeClaimSpec", "volumeAttributesClassName") => 34,
+    ("ConfigMap", "immutable") => 19,
+
+    ("RollingUpdateDaemonSet", "maxSurge") => 22,
+    ("StatefulSetSpec", "minReadySeconds") => 23,
+    ("StatefulSetSpec", "persistentVolumeClaimRetentionPolicy" | "ordinals") => 27,
+    ("RollingUpdateStatefulSetStrategy", "maxUnavailable") => 35,
+
+    ("JobSpec", "ttlSecondsAfterFinished") => 21,
+    ("JobSpec", "completionMode" | "suspend") => 22,
+    ("CronJobSpec", "timeZone") => 25,
+    ("JobSpec", "podFailurePolicy") => 26,
+    ("JobSpec", "backoffLimitPerIndex" | "maxFailedIndexes" | "podReplacementPolicy") => 29,
+    ("JobSpec", "successPolicy") => 31,
+    ("JobSpec", "managedBy") => 32,
+
+    ("ServicePort", "appProtocol") => 19,
+    ("ServiceSpec", "clusterIPs") => 20,
+    ("ServiceSpec", "ipFamilies" | "ipFamilyPolicy") => 21,
+    ("ServiceSpec", "internalTrafficPolicy" | "loadBalancerClass" | "allocateLoadBalancerNodePorts") => 22,
+    ("ServiceSpec", "trafficDistribution") => 31,
+    ("NetworkPolicyPort", "endPort") => 22,
+
+    ("MetricSpec", "containerResource") | ("PodDisruptionBudgetSpec", "unhealthyPodEvictionPolicy") => 27,
+    ("HPAScalingRules", "tolerance") => 35,
+};
+
+/// The same for values that came after their field.
+pub const VALUES_SINCE: Table<(u32, fn(&str) -> bool)> = table! {
+    ("ContainerPort" | "ServicePort" | "NetworkPolicyPort", "protocol") => (19, |value| value == "SCTP"),
+    ("ResourceFieldSelector", "resource") => (22, |value| value.contains(".hugepages-")),
+    ("PersistentVolumeClaimSpec", "accessModes") => (27, |value| value == "ReadWriteOncePod"),
+    ("ObjectFieldSelector", "fieldPath") => (29, |value| value == "status.hostIPs"),
+    ("SecurityContext", "procMount") => (33, |value| value == "Unmasked"),
+    ("ServiceSpec", "trafficDistribution") => (34, |value| value.starts_with("PreferSame")),
+};
+
 pub fn check(owner: &str, field: &str, node: &Node, version: KubeVersion, report: &mut Report<'_>) {
-    if let Some(minor) = field_since(owner, field) {
-        version.require(minor, &format!("`{field}`"), node.place, report);
+    if let Some(minor) = (FIELDS_SINCE.find)(owner, field).filter(|minor| !version.is_at_least(*minor)) {
+        return version.require(minor, &format!("`{field}`"), node.place, report);
     }
+    let Some((minor, is_new)) = (VALUES_SINCE.find)(owner, field) else { return };
     for value in node.items().iter().chain([node]) {
-        if let Some((text, minor)) = value.as_str().and_then(|text| Some((text, value_since(owner, field, text)?))) {
+        if let Some(text) = value.as_str().filter(|text| is_new(text)) {
             version.require(minor, &quoted(text), value.place, report);
         }
     }
-}
-
-/// The minor version from which a field is on by default. An older server drops or refuses it.
-fn field_since(owner: &str, field: &str) -> Option<u32> {
-    Some(match (owner, field) {
-        (_, "seccompProfile") | ("PodSpec", "preemptionPolicy") => 19,
-        ("PodSpec", "setHostnameAsFQDN") | (_, "fsGroupChangePolicy") => 20,
-        ("Volume", "ephemeral") => 21,
-        ("PodAffinityTerm", "namespaceSelector") => 22,
-        ("Probe", "grpc") | ("PodSpec", "os") => 24,
-        ("Probe", "terminationGracePeriodSeconds") => 25,
-        ("TopologySpreadConstraint", "nodeAffinityPolicy" | "nodeTaintsPolicy") => 26,
-        ("TopologySpreadConstraint", "minDomains" | "matchLabelKeys") => 27,
-        ("PodSpec", "schedulingGates") | ("MetricSpec", "containerResource") => 27,
-        ("Container", "restartPolicy") => 29,
-        ("LifecycleHandler", "sleep") | (_, "appArmorProfile") => 30,
-        ("PodAffinityTerm", "matchLabelKeys" | "mismatchLabelKeys") | ("VolumeMount", "recursiveReadOnly") => 31,
-        ("PodSecurityContext", "supplementalGroupsPolicy" | "seLinuxChangePolicy") => 33,
-        ("Container", "resizePolicy") | ("PodSpec", "hostUsers") => 33,
-        ("PodSpec", "resources" | "resourceClaims") | ("ResourceRequirements", "claims") => 34,
-        ("Volume", "image") | ("EnvVarSource", "fileKeyRef") | ("HPAScalingRules", "tolerance") => 35,
-        _ => return None,
-    })
-}
-
-/// The same for a value that came after its field.
-fn value_since(owner: &str, field: &str, value: &str) -> Option<u32> {
-    Some(match (owner, field, value) {
-        ("ContainerPort", "protocol", "SCTP") => 19,
-        ("ResourceFieldSelector", "resource", _) if value.contains(".hugepages-") => 22,
-        ("PersistentVolumeClaimSpec", "accessModes", "ReadWriteOncePod") => 27,
-        ("ObjectFieldSelector", "fieldPath", "status.hostIPs") => 29,
-        _ => return None,
-    })
 }

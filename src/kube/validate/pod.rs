@@ -1,73 +1,90 @@
-//! Checks across the containers and volumes of one pod.
+//! A pod's own fields, and the checks across its containers and volumes.
 
-use std::collections::HashSet;
+pub use super::containers::{PROBES, containers, running_containers};
 
-use super::{ports, resources, volume};
-use crate::finding::Report;
-use crate::finding::Rule;
+use super::check::Check::{self, Among, Between, OptionalText, Text};
+use super::check::MAX;
+use super::relations::{at_most_entries, narrow, set_field, unique};
+use super::table::{Table, table};
+use super::{host, metadata, ports, resources, scheduling, volume};
 use crate::finding::wording::{one_of, quoted};
-use crate::yaml::Node;
+use crate::finding::{Report, Rule};
+use crate::kube::format;
+use crate::kube::kind::Kind;
+use crate::kube::version::KubeVersion;
+use crate::yaml::{Node, Value};
 
 /// Kubernetes' default.
 const GRACE_SECONDS: i64 = 30;
 
-pub const PROBES: [&str; 3] = ["readinessProbe", "livenessProbe", "startupProbe"];
+pub(super) const FIELDS: Table<Check> = table! {
+    ("PodSpec", "restartPolicy") => Among(&["Always", "OnFailure", "Never", ""]),
+    ("PodSpec", "activeDeadlineSeconds") => Between(1, MAX),
+    ("PodSpec", "dnsPolicy") => Among(&["ClusterFirst", "ClusterFirstWithHostNet", "Default", "None", ""]),
+    ("PodSpec", "hostname" | "subdomain") => OptionalText(format::dns_label),
+    ("PodSpec", "serviceAccountName" | "serviceAccount" | "nodeName" | "priorityClassName") => {
+        OptionalText(format::dns_subdomain)
+    },
+    ("PodSpec", "runtimeClassName")
+    | ("HostAlias", "hostnames")
+    | ("PodResourceClaim", "resourceClaimName" | "resourceClaimTemplateName") => Text(format::dns_subdomain),
+    ("PodSpec", "terminationGracePeriodSeconds") => Between(0, i64::MAX),
+    ("PodOS", "name") => Among(&["linux", "windows"]),
+    ("HostAlias", "ip") | ("PodDNSConfig", "nameservers") => Text(format::ip_address),
+    ("PodDNSConfig", "searches") => Text(format::search_domain),
+    ("PodReadinessGate", "conditionType") => Text(format::qualified_name),
+    ("PodResourceClaim", "name") => Text(format::dns_label),
+    ("PodSecurityContext", "runAsUser" | "runAsGroup" | "fsGroup" | "supplementalGroups") => Between(0, MAX),
+    ("PodSecurityContext", "fsGroupChangePolicy") => Among(&["Always", "OnRootMismatch"]),
+    ("PodSecurityContext", "supplementalGroupsPolicy") => Among(&["Merge", "Strict"]),
+    ("PodSecurityContext", "seLinuxChangePolicy") => Among(&["Recursive", "MountOption"]),
+    ("Sysctl", "name") => Text(format::sysctl_name),
+};
 
-/// The containers of a pod spec, init containers included.
-pub fn containers(spec: &Node) -> impl Iterator<Item = &Node> + Clone {
-    spec.list("containers").iter().chain(spec.list("initContainers"))
+/// Checks a controller's pod template. Each of a StatefulSet's `claims` gives the pod a volume.
+pub(super) fn template(template: &Node, kind: Kind, claims: &[Node], version: KubeVersion, report: &mut Report<'_>) {
+    if let Some(metadata) = template.get("metadata") {
+        metadata::finalizers(metadata, report);
+    }
+    if let Some(spec) = template.get("spec") {
+        check(spec, kind, claims, version, report);
+    }
 }
 
-/// The containers that keep running: the ordinary ones, and init containers that are sidecars.
-pub fn running_containers(spec: &Node) -> impl Iterator<Item = &Node> {
-    spec.list("containers")
-        .iter()
-        .chain(spec.list("initContainers").iter().filter(|init| init.get("restartPolicy").is_some()))
-}
-
-pub(super) fn check(spec: &Node, report: &mut Report<'_>) {
+pub(super) fn check(spec: &Node, controller: Kind, claims: &[Node], version: KubeVersion, report: &mut Report<'_>) {
+    if !matches!(spec.value, Value::Map(_)) {
+        return;
+    }
+    lifetime(spec, controller, report);
     unique(containers(spec), "name", report);
     unique(spec.list("volumes"), "name", report);
     images(spec, report);
     init_containers(spec, report);
-    volume::uses(spec, report);
+    volume::uses(spec, claims, report);
     resources::claims(spec, report);
     ports::check(spec, report);
-    dns(spec, report);
+    dns(spec, version, report);
     sleeps(spec, report);
-    windows(spec, report);
+    host::check(spec, report);
     account(spec, report);
-    if let Some(shared) = spec
-        .get("shareProcessNamespace")
-        .filter(|_| ["shareProcessNamespace", "hostPID"].iter().all(|field| spec.flag(field) == Some(true)))
-    {
-        report.add(Rule::CONFLICTING_FIELDS, shared.place, "this and `hostPID` exclude each other; keep one of them");
-    }
-    let mut spreads = HashSet::new();
-    for spread in spec.list("topologySpreadConstraints") {
-        if !spreads.insert((spread.text("topologyKey"), spread.text("whenUnsatisfiable"))) {
-            report.add(
-                Rule::DUPLICATE_ENTRY,
-                spread.place,
-                "an earlier constraint has this `topologyKey` and `whenUnsatisfiable`; merge the two",
-            );
-        }
-    }
+    scheduling::check(spec, report);
 }
 
-/// Reports each entry whose `key` an earlier one has too.
-pub(super) fn unique<'a>(entries: impl IntoIterator<Item = &'a Node>, key: &str, report: &mut Report<'_>) {
-    let mut seen = HashSet::new();
-    for value in entries.into_iter().filter_map(|entry| entry.get(key)) {
-        if let Some(text) =
-            value.as_str().filter(|text| !text.is_empty() && !seen.insert(*text) && !report.is_faulty(value.place))
-        {
-            report.add(
-                Rule::DUPLICATE_ENTRY,
-                value.place,
-                format!("an earlier entry has the `{key}` {} too; give each its own", quoted(text)),
-            );
+/// A Job's pods must end, and those of the other controllers must not.
+fn lifetime(spec: &Node, controller: Kind, report: &mut Report<'_>) {
+    let policy = set_field(spec, "restartPolicy");
+    if controller.is_batch() {
+        narrow(&["Never", "OnFailure"], policy, report);
+        if policy.is_none() {
+            report.add(Rule::MISSING_FIELD, spec.place, "a Job's pod needs `restartPolicy: Never` or `OnFailure`; add it");
         }
+    } else {
+        narrow(&["Always"], policy, report);
+    }
+    let deadline = spec.get("activeDeadlineSeconds").filter(|_| !controller.is_batch());
+    for field in deadline.into_iter().chain(set_field(spec, "ephemeralContainers")) {
+        let message = format!("a {}'s pods can't have this; remove it", controller.name());
+        report.add(Rule::INVALID_VALUE, field.place, message);
     }
 }
 
@@ -99,15 +116,28 @@ fn init_containers(spec: &Node, report: &mut Report<'_>) {
     }
 }
 
-fn dns(spec: &Node, report: &mut Report<'_>) {
+fn dns(spec: &Node, version: KubeVersion, report: &mut Report<'_>) {
+    let config = spec.get("dnsConfig");
     if let Some(policy) = spec.get("dnsPolicy").filter(|policy| policy.as_str() == Some("None"))
-        && spec.get("dnsConfig").is_none_or(|config| config.list("nameservers").is_empty())
+        && config.is_none_or(|config| config.list("nameservers").is_empty())
     {
         report.add(Rule::MISSING_FIELD, policy.place, "`dnsPolicy: None` needs `dnsConfig.nameservers`; add them");
     }
-    for (field, most) in [("nameservers", 3), ("searches", 32)] {
-        if let Some(list) = spec.at(&["dnsConfig", field]).filter(|list| list.items().len() > most) {
-            report.check(list.place, Err(format!("a pod takes at most {most} of these; remove some")));
+    let Some(config) = config else { return };
+    at_most_entries(3, "nameservers", config, report);
+    let Some(searches) = config.get("searches") else { return };
+    let domains = searches.items().iter().filter_map(Node::as_str);
+    let (count, length) = (domains.clone().count(), domains.map(|domain| domain.len() + 1).sum::<usize>());
+    // The limits count a blank between two domains.
+    if count > 32 || length > 2049 {
+        let message = "a pod takes at most 32 search domains, of 2,048 characters in all; remove some";
+        report.add(Rule::INVALID_VALUE, searches.place, message);
+    } else if count > 6 || length > 257 {
+        version.require(26, "a search list of more than 6 domains or 256 characters", searches.place, report);
+    }
+    for domain in searches.items() {
+        if domain.as_str().is_some_and(|text| text == "." || text.contains('_')) {
+            version.require(33, "`_` in a search domain, or `.` as one,", domain.place, report);
         }
     }
 }
@@ -124,28 +154,15 @@ fn sleeps(spec: &Node, report: &mut Report<'_>) {
     }
 }
 
-/// A Windows pod refuses the Linux settings, which is all that `security` makes.
-fn windows(spec: &Node, report: &mut Report<'_>) {
-    let Some(os) = spec.at(&["os", "name"]).filter(|name| name.as_str() == Some("windows")) else { return };
-    let mut settings =
-        containers(spec).chain([spec]).filter_map(|holder| holder.get("securityContext")).flat_map(Node::entries);
-    if let Some((key, _)) = settings.find(|(key, _)| key != "windowsOptions" && key != "runAsNonRoot") {
-        let message =
-            format!("a Windows pod can't have {}; remove it from `security` or `securityContext`", quoted(key));
-        report.add(Rule::CONFLICTING_FIELDS, os.place, message);
-    }
-}
-
 /// The server takes `serviceAccountName` over its deprecated alias, without a word.
 fn account(spec: &Node, report: &mut Report<'_>) {
-    let text = |field| spec.text(field).filter(|name| !name.is_empty());
-    if let (Some(alias), Some(name)) = (text("serviceAccount"), text("serviceAccountName"))
-        && alias != name
+    if let Some((alias, name)) = set_field(spec, "serviceAccount").zip(set_field(spec, "serviceAccountName"))
+        && alias.as_str() != name.as_str()
     {
         let message = format!(
-            "this deprecated field is ignored, so the pod would run as {}; write `serviceAccountName`",
-            quoted(name)
+            "this deprecated field is ignored, so the pod runs as {}; write `serviceAccountName`",
+            quoted(name.as_str().unwrap_or_default())
         );
-        report.add_at_key(Rule::CONFLICTING_FIELDS, spec.get("serviceAccount").unwrap_or(spec).place, message);
+        report.add_at_key(Rule::IGNORED_FIELD, alias.place, message);
     }
 }

@@ -1,9 +1,9 @@
 //! The `restricted` level of the Pod Security Standards.
 
-use super::pod::containers;
+use super::containers::containers;
 use super::ports::handlers;
-use crate::finding::Report;
-use crate::finding::Rule;
+use super::volume;
+use crate::finding::{Report, Rule};
 use crate::yaml::{Node, Place, Value};
 
 const VOLUME_SOURCES: [&str; 9] = [
@@ -58,7 +58,7 @@ pub fn check(template: &Node, profile: Place, report: &mut Report<'_>) {
         refuse(spec.get(namespace), "forbids the host's namespaces");
     }
     for (source, node) in spec.list("volumes").iter().flat_map(Node::entries) {
-        if super::VOLUME_SOURCES.contains(&source.as_str()) && !VOLUME_SOURCES.contains(&source.as_str()) {
+        if volume::VOLUME_SOURCES.contains(&source.as_str()) && !VOLUME_SOURCES.contains(&source.as_str()) {
             refuse(Some(node), &format!("forbids `{source}` volumes"));
         }
     }

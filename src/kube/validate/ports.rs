@@ -2,10 +2,9 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::pod::{PROBES, containers, running_containers};
-use crate::finding::Report;
-use crate::finding::Rule;
+use super::containers::{PROBES, containers, running_containers};
 use crate::finding::wording::quoted;
+use crate::finding::{Report, Rule};
 use crate::yaml::{Node, Value};
 
 /// The network handlers of a container's probes and lifecycle hooks, each with whether it is a probe's.
@@ -19,7 +18,7 @@ pub(super) fn handlers(container: &Node) -> impl Iterator<Item = (&Node, bool)> 
 }
 
 pub fn protocol(port: &Node) -> &str {
-    port.text("protocol").unwrap_or("TCP")
+    port.text("protocol").filter(|name| !name.is_empty()).unwrap_or("TCP")
 }
 
 pub(super) fn check(spec: &Node, report: &mut Report<'_>) {
@@ -86,15 +85,16 @@ fn handler_ports(spec: &Node, report: &mut Report<'_>) {
                 ),
                 _ => continue,
             };
-            match found {
-                Some(true) => {}
-                Some(false) => drop(report.add(
-                    Rule::UNKNOWN_PORT,
-                    port.place,
-                    format!("the port {shown} is not TCP; name a TCP port, or use `exec`"),
-                )),
-                None => drop(report.add(Rule::UNKNOWN_PORT, port.place, undeclared_port(&shown, container))),
-            }
+            // The kubelet calls any number, declared or not. A name that it can't resolve fails every time.
+            let (rule, message) = match found {
+                Some(true) => continue,
+                Some(false) => {
+                    (Rule::UNDECLARED_PORT, format!("the port {shown} is not TCP; name a TCP port, or use `exec`"))
+                }
+                None if port.as_int().is_some() => (Rule::UNDECLARED_PORT, undeclared_port(&shown, container)),
+                None => (Rule::UNKNOWN_PORT, undeclared_port(&shown, container)),
+            };
+            report.add(rule, port.place, message);
         }
     }
 }

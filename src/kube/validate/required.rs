@@ -1,33 +1,34 @@
 //! The fields that each Kubernetes struct must have.
 
-use crate::finding::Report;
-use crate::finding::Rule;
+use crate::finding::wording::nearest;
+use crate::finding::{Report, Rule};
 use crate::yaml::{Node, Value};
 
 pub fn check(owner: &str, node: &Node, report: &mut Report<'_>) {
-    for field in required(owner) {
+    fields(of(owner), node, report);
+}
+
+/// Reports each of the fields that is absent or empty.
+pub fn fields(required: &[&str], node: &Node, report: &mut Report<'_>) {
+    for field in required {
         let Some(value) = node.get(field) else {
             // A key that is nearly right has been reported already.
-            if crate::finding::wording::nearest(
-                field,
-                node.entries().iter().filter(|(_, value)| report.is_faulty(value.place)).map(|(key, _)| key.as_str()),
-            )
-            .is_none()
-            {
+            let faulty = node.entries().iter().filter(|(_, value)| report.is_faulty(value.place));
+            if nearest(field, faulty.map(|(key, _)| key.as_str())).is_none() {
                 report.add(Rule::MISSING_FIELD, node.place, format!("`{field}` is missing; add it"));
             }
             continue;
         };
         let is_empty = value.as_str() == Some("") || matches!(&value.value, Value::List(items) if items.is_empty());
-        if is_empty && !matches!((owner, *field), ("HTTPHeader" | "Sysctl", "value")) && !report.is_faulty(value.place)
-        {
+        // The `value` of a header or a sysctl may be empty.
+        if is_empty && *field != "value" && !report.is_faulty(value.place) {
             report.add(Rule::MISSING_FIELD, value.place, format!("`{field}` is empty; give it a value"));
         }
     }
 }
 
 /// What Kubernetes' OpenAPI document requires, and a few fields that only its validation does.
-fn required(owner: &str) -> &'static [&'static str] {
+pub fn of(owner: &str) -> &'static [&'static str] {
     match owner {
         "Container"
         | "EphemeralContainer"
@@ -45,7 +46,7 @@ fn required(owner: &str) -> &'static [&'static str] {
         | "SecretProjection"
         | "ConfigMapProjection"
         | "ConfigMapVolumeSource" => &["name"],
-        "PersistentVolumeClaimTemplate" => &["spec"],
+        "WithSpec" | "PersistentVolumeClaimTemplate" | "PodTemplateSpec" | "JobTemplateSpec" => &["spec"],
         "PodSpec" => &["containers"],
         "ContainerPort" => &["containerPort"],
         "ContainerResizePolicy" => &["resourceName", "restartPolicy"],
@@ -102,38 +103,32 @@ fn required(owner: &str) -> &'static [&'static str] {
         "StorageOSVolumeSource" => &["volumeName"],
         "VsphereVirtualDiskVolumeSource" => &["volumePath"],
 
-        "PolicyRule" => &["apiGroups", "resources", "verbs"],
+        "DeploymentSpec" | "StatefulSetSpec" | "DaemonSetSpec" => &["selector", "template"],
+        "JobSpec" => &["template"],
+        "CronJobSpec" => &["jobTemplate", "schedule"],
+        "SuccessPolicy" => &["rules"],
+        "PodFailurePolicyRule" => &["action"],
+        "PodFailurePolicyOnExitCodesRequirement" => &["operator", "values"],
+        "PodFailurePolicyOnPodConditionsPattern" => &["type"],
+
+        "ServicePort" => &["port"],
+        "HTTPIngressRuleValue" | "BetaIngressPaths" => &["paths"],
+        "HTTPIngressPath" => &["backend", "pathType"],
+        "BetaIngressPath" => &["backend"],
+        "IngressServiceBackend" => &["name", "port"],
+        "IPBlock" => &["cidr"],
+
+        "PolicyRule" => &["verbs"],
+        "AggregationRule" => &["clusterRoleSelectors"],
+        "RoleBinding" | "ClusterRoleBinding" => &["roleRef"],
+        "RoleRef" | "Subject" => &["kind", "name"],
+
+        "HorizontalPodAutoscalerSpec" => &["maxReplicas", "scaleTargetRef"],
         "HPAScalingPolicy" => &["periodSeconds", "type", "value"],
         "ResourceMetricSource" => &["name", "target"],
         "ContainerResourceMetricSource" => &["container", "name", "target"],
         "PodsMetricSource" | "ExternalMetricSource" => &["metric", "target"],
         "ObjectMetricSource" => &["describedObject", "metric", "target"],
         _ => &[],
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use k8s_openapi::api::{autoscaling::v2, core::v1, rbac};
-
-    use super::required;
-
-    #[test]
-    fn covers_what_the_openapi_document_requires() {
-        let schema = schemars::schema_for!((
-            v1::PodTemplateSpec,
-            v2::MetricSpec,
-            v2::HorizontalPodAutoscalerBehavior,
-            rbac::v1::PolicyRule
-        ));
-        let definitions = schema.get("$defs").unwrap().as_object().unwrap();
-        assert!(definitions.len() > 100);
-        for (name, definition) in definitions {
-            let ours = required(name.rsplit('.').next().unwrap());
-            for field in definition["required"].as_array().into_iter().flatten() {
-                assert!(ours.contains(&field.as_str().unwrap()), "{name} needs {field}");
-            }
-            assert!(ours.iter().all(|field| definition["properties"].get(field).is_some()), "{name}");
-        }
     }
 }

@@ -2,11 +2,10 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::fields::among;
-use super::pod::{containers, unique};
-use crate::finding::Report;
-use crate::finding::Rule;
+use super::containers::containers;
+use super::relations::{among, unique};
 use crate::finding::wording::{nearest, quoted, suggestion};
+use crate::finding::{Report, Rule};
 use crate::kube::format::{self, Outcome};
 use crate::kube::quantity;
 use crate::yaml::Node;

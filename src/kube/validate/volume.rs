@@ -2,12 +2,14 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::pod::{containers, unique};
-use super::resources::positive_amount;
-use super::structs::{at_most_one, exactly_one, field_path, needs};
-use crate::finding::Report;
-use crate::finding::Rule;
+use super::check::Check::{self, Among, Between, OptionalText, Text};
+use super::containers::containers;
+use super::downward::field_path;
+use super::relations::{at_most_one, exactly_one, needs, set_field, unique};
+use super::resources::amount;
+use super::table::{Table, table};
 use crate::finding::wording::{quoted, suggestion};
+use crate::finding::{Report, Rule};
 use crate::kube::format::{self, Outcome};
 use crate::yaml::Node;
 
@@ -45,61 +47,86 @@ pub const VOLUME_SOURCES: &[&str] = &[
     "vsphereVolume",
 ];
 
-pub fn check(owner: &str, node: &Node, report: &mut Report<'_>) {
-    match owner {
-        "DownwardAPIVolumeFile" => {
-            exactly_one(&["fieldRef", "resourceFieldRef"], node, report);
-            field_path(&["metadata.labels", "metadata.annotations"], node, report);
-            if let Some(selector) = node.get("resourceFieldRef") {
-                needs("containerName", "a volume", selector, report);
-            }
-        }
-        "Volume" => exactly_one(VOLUME_SOURCES, node, report),
-        "VolumeProjection" => {
-            exactly_one(
-                &["configMap", "secret", "downwardAPI", "serviceAccountToken", "clusterTrustBundle", "podCertificate"],
-                node,
-                report,
-            );
-        }
-        "ProjectedVolumeSource" => projected_paths(node, report),
-        "VolumeMount" => mount(node, report),
-        "EphemeralVolumeSource" => needs("volumeClaimTemplate", "an ephemeral volume", node, report),
-        "VolumeResourceRequirements" => storage_request(node, report),
-        "PersistentVolumeClaimTemplate" => claim_metadata(node, report),
-        "PersistentVolumeClaimSpec" => access_modes(node, report),
-        "TypedLocalObjectReference" | "TypedObjectReference" if node.text("kind") != Some("PersistentVolumeClaim") => {
-            needs("apiGroup", "a source that is no `PersistentVolumeClaim`", node, report);
-        }
-        "AzureDiskVolumeSource" => disk_uri(node, report),
-        "FlockerVolumeSource" => exactly_one(&["datasetName", "datasetUUID"], node, report),
-        "FCVolumeSource" => {
-            exactly_one(&["targetWWNs", "wwids"], node, report);
-            for list in ["targetWWNs", "wwids"]
-                .iter()
-                .filter_map(|field| node.get(field))
-                .filter(|list| list.items().is_empty())
-            {
-                report.add(Rule::MISSING_FIELD, list.place, "this list is empty; add an entry");
-            }
-            if node.get("targetWWNs").is_some() {
-                needs("lun", "`targetWWNs`", node, report);
-            }
-        }
-        "ISCSIVolumeSource"
-            if ["chapAuthDiscovery", "chapAuthSession"].iter().any(|field| node.flag(field) == Some(true)) =>
-        {
-            needs("secretRef", "CHAP", node, report);
-        }
-        _ => {}
+pub const FIELDS: Table<Check> = table! {
+    ("Volume", "name") => Text(format::dns_label),
+    ("VolumeMount", "subPath" | "subPathExpr") | ("GitRepoVolumeSource", "directory") => Text(format::relative_path),
+    ("VolumeMount", "mountPropagation") => Among(&["None", "HostToContainer", "Bidirectional"]),
+    ("VolumeMount", "recursiveReadOnly") => Among(&["Disabled", "IfPossible", "Enabled"]),
+    ("ConfigMapVolumeSource" | "SecretProjection" | "ConfigMapProjection", "name")
+    | ("SecretVolumeSource", "secretName")
+    | ("PersistentVolumeClaimVolumeSource", "claimName") => Text(format::dns_subdomain),
+    ("KeyToPath", "key") => Text(format::data_key),
+    ("KeyToPath" | "DownwardAPIVolumeFile" | "ServiceAccountTokenProjection", "path") => Text(format::projected_path),
+    ("ConfigMapVolumeSource" | "SecretVolumeSource" | "DownwardAPIVolumeSource" | "ProjectedVolumeSource", "defaultMode")
+    | ("KeyToPath" | "DownwardAPIVolumeFile", "mode") => Between(0, 0o777),
+    ("ServiceAccountTokenProjection", "expirationSeconds") => Between(600, 1 << 32),
+    ("EmptyDirVolumeSource", "medium") => OptionalText(medium),
+    ("EmptyDirVolumeSource", "sizeLimit") => Text(|text| amount(text).map(drop)),
+    ("HostPathVolumeSource", "path") | ("VolumeDevice", "devicePath") => Text(format::no_backsteps),
+    ("HostPathVolumeSource", "type") => {
+        Among(&["Directory", "DirectoryOrCreate", "File", "FileOrCreate", "Socket", "CharDevice", "BlockDevice", ""])
+    },
+    ("ImageVolumeSource", "reference") => Text(format::image),
+    ("ImageVolumeSource", "pullPolicy") => Among(&["Always", "IfNotPresent", "Never", ""]),
+    ("NFSVolumeSource", "path") => Text(format::url_path),
+    ("CSIVolumeSource", "driver") => Text(csi_driver),
+    ("AWSElasticBlockStoreVolumeSource" | "GCEPersistentDiskVolumeSource", "partition")
+    | ("FCVolumeSource" | "ISCSIVolumeSource", "lun") => Between(0, 255),
+    ("AzureDiskVolumeSource", "cachingMode") => Among(&["None", "ReadOnly", "ReadWrite"]),
+    ("AzureDiskVolumeSource", "kind") => Among(&["Shared", "Dedicated", "Managed"]),
+    ("FlockerVolumeSource", "datasetName") => Text(format::path_segment),
+    ("ISCSIVolumeSource", "iqn" | "initiatorName") => Text(iscsi_name),
+    ("StorageOSVolumeSource", "volumeName" | "volumeNamespace") => OptionalText(format::dns_label),
+};
+
+pub fn source(volume: &Node, report: &mut Report<'_>) {
+    at_most_one(VOLUME_SOURCES, volume, report);
+    let mut sources = volume.entries().iter().filter(|(key, _)| VOLUME_SOURCES.contains(&key.as_str()));
+    if sources.clone().any(|(_, source)| !source.is_null()) || report.is_faulty(volume.place) {
+        return;
+    }
+    let message = match sources.next() {
+        Some((null, _)) => format!("`{null}` is null, so the volume is an `emptyDir`; give it fields, or write `emptyDir: {{}}`"),
+        None => "a volume with no source is an `emptyDir`; write `emptyDir: {}`, or add the source that you meant".to_owned(),
+    };
+    report.add(Rule::VOLUME_WITHOUT_SOURCE, volume.place, message);
+}
+
+pub fn projection(source: &Node, report: &mut Report<'_>) {
+    const SOURCES: [&str; 6] =
+        ["configMap", "secret", "downwardAPI", "serviceAccountToken", "clusterTrustBundle", "podCertificate"];
+    exactly_one(&SOURCES, source, report);
+}
+
+pub fn downward_file(file: &Node, report: &mut Report<'_>) {
+    exactly_one(&["fieldRef", "resourceFieldRef"], file, report);
+    field_path(&["metadata.labels", "metadata.annotations"], file, report);
+    if let Some(selector) = file.get("resourceFieldRef") {
+        needs("containerName", "a volume", selector, report);
     }
 }
 
-/// Checks the mounts and devices of a pod's containers against its volumes.
-pub fn uses(spec: &Node, report: &mut Report<'_>) {
-    let volumes = spec.list("volumes");
-    let names = volumes.iter().filter_map(|volume| volume.text("name"));
-    let declared: HashMap<_, _> = volumes.iter().filter_map(|volume| Some((volume.text("name")?, volume))).collect();
+pub fn fibre_channel(source: &Node, report: &mut Report<'_>) {
+    exactly_one(&["targetWWNs", "wwids"], source, report);
+    if set_field(source, "targetWWNs").is_some() {
+        needs("lun", "`targetWWNs`", source, report);
+    }
+}
+
+pub fn iscsi(source: &Node, report: &mut Report<'_>) {
+    if ["chapAuthDiscovery", "chapAuthSession"].iter().any(|field| source.flag(field) == Some(true)) {
+        needs("secretRef", "CHAP", source, report);
+    }
+}
+
+/// Checks the mounts and devices of a pod's containers against its volumes and a StatefulSet's claim templates.
+pub fn uses(spec: &Node, claims: &[Node], report: &mut Report<'_>) {
+    let volumes = spec.list("volumes").iter().filter_map(|volume| {
+        Some((volume.text("name")?, volume.get("persistentVolumeClaim").or(volume.get("ephemeral")).is_some()))
+    });
+    let all = volumes.chain(claims.iter().filter_map(|claim| Some((claim.get("metadata")?.text("name")?, true))));
+    let names = all.clone().map(|(name, _)| name);
+    let declared: HashMap<_, _> = all.collect();
     for container in containers(spec) {
         let (mounts, devices) = (container.list("volumeMounts"), container.list("volumeDevices"));
         for name in mounts.iter().chain(devices).filter_map(|mount| mount.get("name")) {
@@ -117,14 +144,15 @@ pub fn uses(spec: &Node, report: &mut Report<'_>) {
     }
 }
 
-fn block_devices(devices: &[Node], mounts: &[Node], volumes: &HashMap<&str, &Node>, report: &mut Report<'_>) {
+/// `volumes` says of each volume whether it is a claim.
+fn block_devices(devices: &[Node], mounts: &[Node], volumes: &HashMap<&str, bool>, report: &mut Report<'_>) {
     unique(devices, "name", report);
     unique(devices, "devicePath", report);
     let [names, paths]: [HashSet<_>; 2] =
         ["name", "mountPath"].map(|key| mounts.iter().filter_map(|mount| mount.text(key)).collect());
     for device in devices {
-        let Some((name, volume)) = device.text("name").and_then(|name| volumes.get_key_value(name)) else { continue };
-        let message = if volume.get("persistentVolumeClaim").or(volume.get("ephemeral")).is_none() {
+        let Some((name, is_claim)) = device.text("name").and_then(|name| volumes.get_key_value(name)) else { continue };
+        let message = if !is_claim {
             "only a `persistentVolumeClaim` or an `ephemeral` volume can be a device; mount this one instead"
         } else if names.contains(name) || device.text("devicePath").is_some_and(|path| paths.contains(path)) {
             "a mount of this container has the same volume or path; keep the mount or the device"
@@ -135,10 +163,8 @@ fn block_devices(devices: &[Node], mounts: &[Node], volumes: &HashMap<&str, &Nod
     }
 }
 
-fn mount(node: &Node, report: &mut Report<'_>) {
-    if ["subPath", "subPathExpr"].iter().all(|field| node.text(field) != Some("")) {
-        at_most_one(&["subPath", "subPathExpr"], node, report);
-    }
+pub fn mount(node: &Node, report: &mut Report<'_>) {
+    at_most_one(&["subPath", "subPathExpr"], node, report);
     let Some(recursive) = node.get("recursiveReadOnly").filter(|mode| mode.as_str() != Some("Disabled")) else {
         return;
     };
@@ -148,44 +174,19 @@ fn mount(node: &Node, report: &mut Report<'_>) {
     }
 }
 
-fn projected_paths(node: &Node, report: &mut Report<'_>) {
+pub fn projected_paths(node: &Node, report: &mut Report<'_>) {
     let sources = node.list("sources").iter().flat_map(Node::entries).map(|(_, source)| source);
     unique(sources.flat_map(|source| source.list("items").iter().chain([source])), "path", report);
 }
 
-fn claim_metadata(template: &Node, report: &mut Report<'_>) {
-    for (key, value) in template.get("metadata").map_or(&[][..], Node::entries) {
-        if key != "labels" && key != "annotations" && !value.is_null() {
-            let message = "a claim's template takes only `labels` and `annotations`; remove this";
-            report.add_at_key(Rule::INVALID_VALUE, value.place, message);
-        }
-    }
-}
-
-fn access_modes(claim: &Node, report: &mut Report<'_>) {
-    let (exclusive, others): (Vec<_>, Vec<_>) =
-        claim.list("accessModes").iter().partition(|mode| mode.as_str() == Some("ReadWriteOncePod"));
-    if let Some(mode) = exclusive.first().filter(|_| !others.is_empty()) {
-        report.add(Rule::CONFLICTING_FIELDS, mode.place, "`ReadWriteOncePod` excludes the other modes; keep one kind");
-    }
-}
-
-fn storage_request(node: &Node, report: &mut Report<'_>) {
-    let Some(requests) = node.get("requests") else { return };
-    needs("storage", "a claim", requests, report);
-    for (_, amount) in requests.entries().iter().chain(node.get("limits").map_or(&[][..], Node::entries)) {
-        report.check(amount.place, amount.as_str().map_or(Ok(()), positive_amount));
-    }
-}
-
-fn disk_uri(disk: &Node, report: &mut Report<'_>) {
+pub fn azure_disk(disk: &Node, report: &mut Report<'_>) {
     let start = if disk.text("kind") == Some("Managed") { "/subscriptions/" } else { "https://" };
     if let Some(uri) = disk.get("diskURI").filter(|uri| uri.as_str().is_some_and(|uri| !uri.starts_with(start))) {
         report.check(uri.place, Err(format!("this does not fit the disk's `kind`; start it with `{start}`")));
     }
 }
 
-pub fn medium(text: &str) -> Outcome {
+fn medium(text: &str) -> Outcome {
     if text == "Memory" || text.starts_with("HugePages") {
         Ok(())
     } else {
@@ -193,12 +194,12 @@ pub fn medium(text: &str) -> Outcome {
     }
 }
 
-pub fn csi_driver(text: &str) -> Outcome {
+fn csi_driver(text: &str) -> Outcome {
     format::dns_subdomain(&text.to_ascii_lowercase())?;
     format::at_most(63, text, "driver's name")
 }
 
-pub fn iscsi_name(text: &str) -> Outcome {
+fn iscsi_name(text: &str) -> Outcome {
     let is_number = |part: &str, digits| part.len() == digits && part.bytes().all(|byte| byte.is_ascii_digit());
     let is_id = |id: &str, length| id.len() == length && id.bytes().all(|byte| byte.is_ascii_alphanumeric());
     let is_qualified = |rest: &str| {
