@@ -82,21 +82,24 @@ fn valid_forms_give_their_objects() {
 }
 
 /// A line is `FIELDS => RULE PATH`, then optionally `~ WORDS` of the message. It may start with `VERSION |`.
+/// The finding is an error unless `warning` stands before its rule.
 fn check_mistake(line: &str) -> Result<(), String> {
     let (kube, line) = line.split_once(" | ").map_or((None, line), |(version, rest)| (Some(version), rest));
     let (fields, wanted) = line.split_once(" => ").unwrap();
     let (finding, words) = wanted.split_once(" ~ ").unwrap_or((wanted, ""));
     let run = expand(fields, kube);
-    let errors: Vec<_> = run.findings().into_iter().filter(|finding| finding.starts_with("error")).collect();
-    if run.code == 1 && errors == [format!("error {finding}")] && run.stderr.contains(words) {
+    let (severity, code, finding) =
+        finding.strip_prefix("warning ").map_or(("error", 1, finding), |rest| ("warning", 0, rest));
+    let found: Vec<_> = run.findings().into_iter().filter(|finding| finding.starts_with(severity)).collect();
+    if run.code == code && found == [format!("{severity} {finding}")] && run.stderr.contains(words) {
         Ok(())
     } else {
-        Err(format!("{line}\n  gets {errors:?}\n  {}", run.stderr.trim()))
+        Err(format!("{line}\n  gets {found:?}\n  {}", run.stderr.trim()))
     }
 }
 
 #[test]
-fn each_mistake_gets_one_error_at_its_field() {
+fn each_mistake_gets_one_finding_at_its_field() {
     let lines = include_str!("../testdata/workload/mistakes.txt").lines();
     let cases = lines.filter(|line| !line.is_empty() && !line.starts_with('#'));
     let failures: Vec<_> = cases.filter_map(|line| check_mistake(line).err()).collect();

@@ -1,5 +1,6 @@
 //! Image references, by the grammar that OCI registries and container runtimes share.
 
+use std::collections::HashMap;
 use std::fmt::{self, Display, Formatter};
 use std::net::Ipv6Addr;
 
@@ -140,6 +141,36 @@ impl RepositoryPattern {
             Pattern::Exact(expected) => repository == *expected,
             Pattern::StartsWithAny(starts) => starts.iter().any(|start| repository.starts_with(start)),
         }
+    }
+}
+
+/// Many patterns, among which the first match is found without trying each.
+#[derive(Clone, Debug, Default)]
+pub struct PatternIndex {
+    /// Both hold the position of the first pattern with that text.
+    exact: HashMap<String, usize>,
+    starts: HashMap<String, usize>,
+}
+
+impl PatternIndex {
+    pub fn insert(&mut self, pattern: RepositoryPattern, position: usize) {
+        match pattern.0 {
+            Pattern::Exact(name) => {
+                self.exact.entry(name).or_insert(position);
+            }
+            Pattern::StartsWithAny(starts) => {
+                for start in starts {
+                    self.starts.entry(start).or_insert(position);
+                }
+            }
+        }
+    }
+
+    /// The lowest position of a pattern that matches. A repository's name is short, so each of its prefixes is looked up.
+    pub fn first_match(&self, image: &ImageRef) -> Option<usize> {
+        let name = image.normalized_repository();
+        let starts = (0..=name.len()).filter_map(|end| self.starts.get(name.get(..end)?));
+        starts.chain(self.exact.get(&name)).min().copied()
     }
 }
 

@@ -90,7 +90,9 @@ fn claim_templates(claims: &[Node], report: &mut Report<'_>) {
         needs("spec", "a claim template", claim, report);
         match claim.at(&["metadata", "name"]) {
             Some(name) => report.check(name.place, name.as_str().map_or(Ok(()), format::dns_label)),
-            None => drop(report.add(Rule::MISSING_FIELD, claim.place, "a claim template needs `metadata.name`; add it")),
+            None => {
+                drop(report.add(Rule::MISSING_FIELD, claim.place, "a claim template needs `metadata.name`; add it"))
+            }
         }
     }
     unique(claims.iter().filter_map(|claim| claim.get("metadata")), "name", report);

@@ -126,7 +126,8 @@ fn success_rule(rule: &Node, completions: i64, report: &mut Report<'_>) {
         match count_indexes(text, completions) {
             Some(count) => most = count,
             None => {
-                let cure = format!("write rising numbers and ranges below `completions` ({completions}), as in `0,2-4`");
+                let cure =
+                    format!("write rising numbers and ranges below `completions` ({completions}), as in `0,2-4`");
                 report.check(node.place, format::demand(false, text, "list of indexes", &cure));
             }
         }
@@ -192,9 +193,11 @@ fn exit_codes(codes: &Node, containers: &[&str], report: &mut Report<'_>) {
 
 fn controller_name(text: &str) -> Outcome {
     let is_path = |path: &str| {
-        !path.is_empty() && path.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"/-._~%!$&'()*+,;=:".contains(&byte))
+        !path.is_empty()
+            && path.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"/-._~%!$&'()*+,;=:".contains(&byte))
     };
-    let valid = text.split_once('/').is_some_and(|(domain, path)| format::dns_subdomain(domain).is_ok() && is_path(path));
+    let valid =
+        text.split_once('/').is_some_and(|(domain, path)| format::dns_subdomain(domain).is_ok() && is_path(path));
     format::demand(valid, text, "controller name", "write one such as `example.com/controller`")?;
     format::at_most(63, text, "controller name")
 }

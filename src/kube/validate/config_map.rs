@@ -22,8 +22,9 @@ pub fn check(root: &Node, report: &mut Report<'_>) {
         report.add_at_key(Rule::DUPLICATE_ENTRY, value.place, "`data` has this key too; keep one");
     }
     let plain = texts.iter().filter_map(|(_, value)| Some((value.as_str()?.len(), value.place)));
-    let decoded =
-        binaries.iter().filter_map(|(_, value)| Some((value.as_str()?.trim_end_matches('=').len() * 3 / 4, value.place)));
+    let decoded = binaries
+        .iter()
+        .filter_map(|(_, value)| Some((value.as_str()?.trim_end_matches('=').len() * 3 / 4, value.place)));
     let sizes = plain.chain(decoded);
     if let Some((_, largest)) = sizes.clone().max()
         && sizes.map(|(bytes, _)| bytes).sum::<usize>() > MOST_BYTES

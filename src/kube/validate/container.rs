@@ -94,8 +94,14 @@ pub fn check(container: &Node, report: &mut Report<'_>) {
 }
 
 pub fn env_source(source: &Node, report: &mut Report<'_>) {
-    const PATHS: [&str; 6] =
-        ["spec.nodeName", "spec.serviceAccountName", "status.hostIP", "status.hostIPs", "status.podIP", "status.podIPs"];
+    const PATHS: [&str; 6] = [
+        "spec.nodeName",
+        "spec.serviceAccountName",
+        "status.hostIP",
+        "status.hostIPs",
+        "status.podIP",
+        "status.podIPs",
+    ];
     exactly_one(&["secretKeyRef", "configMapKeyRef", "fieldRef", "resourceFieldRef", "fileKeyRef"], source, report);
     field_path(&PATHS, source, report);
 }

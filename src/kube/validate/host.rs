@@ -57,7 +57,8 @@ fn user_namespace(spec: &Node, report: &mut Report<'_>) {
 fn host_processes(spec: &Node, report: &mut Report<'_>) {
     const PATH: [&str; 2] = ["securityContext", "windowsOptions"];
     let says = |holder: &Node| holder.at(&PATH)?.flag("hostProcess");
-    let Some(switch) = [spec].into_iter().chain(containers(spec)).find_map(|holder| switched_on(holder.at(&PATH)?, "hostProcess"))
+    let Some(switch) =
+        [spec].into_iter().chain(containers(spec)).find_map(|holder| switched_on(holder.at(&PATH)?, "hostProcess"))
     else {
         return;
     };
@@ -86,7 +87,9 @@ fn operating_system(spec: &Node, report: &mut Report<'_>) {
                 _ => true,
             };
             let shared = ["hostPID", "hostIPC"].into_iter().filter(|field| spec.flag(field) == Some(true));
-            let present = ["hostUsers", "shareProcessNamespace", "resources"].into_iter().filter(|field| spec.get(field).is_some());
+            let present = ["hostUsers", "shareProcessNamespace", "resources"]
+                .into_iter()
+                .filter(|field| spec.get(field).is_some());
             if let Some((key, _)) = settings.find(|(key, value)| is_of_linux(key, value)) {
                 format!("a Windows pod can't have {}; remove it from `security` or `securityContext`", quoted(key))
             } else if let Some(field) = shared.chain(present).next() {

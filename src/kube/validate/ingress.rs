@@ -104,7 +104,9 @@ fn backend(backend: &Node, is_beta: bool, report: &mut Report<'_>) {
     if let Some(port) = backend.at(&["service", "port"]).filter(|port| !report.is_faulty(port.place)) {
         match (set_field(port, "name"), set_field(port, "number")) {
             (Some(_), Some(_)) => exactly_one(&["name", "number"], port, report),
-            (None, None) => drop(report.add(Rule::MISSING_FIELD, port.place, "a port needs a `name` or a `number`; add one")),
+            (None, None) => {
+                drop(report.add(Rule::MISSING_FIELD, port.place, "a port needs a `name` or a `number`; add one"))
+            }
             _ => {}
         }
     }

@@ -76,7 +76,11 @@ fn lifetime(spec: &Node, controller: Kind, report: &mut Report<'_>) {
     if controller.is_batch() {
         narrow(&["Never", "OnFailure"], policy, report);
         if policy.is_none() {
-            report.add(Rule::MISSING_FIELD, spec.place, "a Job's pod needs `restartPolicy: Never` or `OnFailure`; add it");
+            report.add(
+                Rule::MISSING_FIELD,
+                spec.place,
+                "a Job's pod needs `restartPolicy: Never` or `OnFailure`; add it",
+            );
         }
     } else {
         narrow(&["Always"], policy, report);

@@ -61,7 +61,8 @@ fn fires(text: &str) -> Result<bool, String> {
     let (minutes, hours, days) = (MINUTE.read(minute)?, HOUR.read(hour)?, DAY.read(day)?);
     let (months, weekdays) = (MONTH.read(month)?, WEEKDAY.read(weekday)?);
     let first_day = u64::from(days.bits.trailing_zeros());
-    let has_day = DAYS_OF_MONTH.iter().zip(1..).any(|(last, month)| months.bits >> month & 1 == 1 && first_day <= *last);
+    let has_day =
+        DAYS_OF_MONTH.iter().zip(1..).any(|(last, month)| months.bits >> month & 1 == 1 && first_day <= *last);
     let has_weekday = months.bits != 0 && weekdays.bits != 0;
     let has_date = if days.is_any || weekdays.is_any { has_day && has_weekday } else { has_day || has_weekday };
     Ok(minutes.bits != 0 && hours.bits != 0 && has_date)
@@ -101,7 +102,8 @@ impl Field {
 
     fn value(&self, text: &str) -> Result<u64, String> {
         let Self { name, lowest, highest, words } = *self;
-        let named = words.iter().zip(lowest..).find(|(word, _)| word.eq_ignore_ascii_case(text)).map(|(_, value)| value);
+        let named =
+            words.iter().zip(lowest..).find(|(word, _)| word.eq_ignore_ascii_case(text)).map(|(_, value)| value);
         named.or_else(|| number(text)).filter(|value| (lowest..=highest).contains(value)).ok_or_else(|| {
             let names = words.first().zip(words.last());
             let names = names.map(|(first, last)| format!(", or `{first}` to `{last}`")).unwrap_or_default();
@@ -149,7 +151,8 @@ mod tests {
 
     #[test]
     fn takes_what_kubernetes_runs() {
-        for text in ["0 3 * * *", "*/15 9-17 ? JAN-mar mon,fri", "5/10 * * * *", "0 0 29 2 *", "@daily", "@every 1.5h9s"]
+        for text in
+            ["0 3 * * *", "*/15 9-17 ? JAN-mar mon,fri", "5/10 * * * *", "0 0 29 2 *", "@daily", "@every 1.5h9s"]
         {
             assert_eq!(check(text), Ok(()));
         }

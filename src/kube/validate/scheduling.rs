@@ -39,7 +39,11 @@ pub fn check(spec: &Node, report: &mut Report<'_>) {
     }
     unique(spec.list("schedulingGates"), "name", report);
     if let Some(node) = set_field(spec, "nodeName").filter(|_| set_field(spec, "schedulingGates").is_some()) {
-        report.add_at_key(Rule::CONFLICTING_FIELDS, node.place, "this and `schedulingGates` exclude each other; keep one");
+        report.add_at_key(
+            Rule::CONFLICTING_FIELDS,
+            node.place,
+            "this and `schedulingGates` exclude each other; keep one",
+        );
     }
 }
 

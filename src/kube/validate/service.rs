@@ -96,7 +96,8 @@ fn addresses(spec: &Node, report: &mut Report<'_>) {
     }
     at_most_entries(2, "clusterIPs", spec, report);
     at_most_entries(2, "ipFamilies", spec, report);
-    let family = |address: &Node| Some(if address.as_str()?.parse::<IpAddr>().ok()?.is_ipv4() { "IPv4" } else { "IPv6" });
+    let family =
+        |address: &Node| Some(if address.as_str()?.parse::<IpAddr>().ok()?.is_ipv4() { "IPv4" } else { "IPv6" });
     if let [first, second] = addresses
         && family(first).is_none_or(|first| family(second).is_none_or(|second| first == second))
     {
@@ -119,7 +120,9 @@ fn addresses(spec: &Node, report: &mut Report<'_>) {
         Some(policy) => policy != "SingleStack",
         None => spec.text("clusterIP") == Some("None") && spec.get("selector").is_none(),
     };
-    if let Some(second) = families.get(1).or(addresses.get(1)).filter(|second| !is_dual && !report.is_faulty(second.place)) {
+    if let Some(second) =
+        families.get(1).or(addresses.get(1)).filter(|second| !is_dual && !report.is_faulty(second.place))
+    {
         let message = "a second family needs `ipFamilyPolicy: PreferDualStack` or `RequireDualStack`; set that";
         report.add(Rule::CONFLICTING_FIELDS, second.place, message);
     }

@@ -62,8 +62,12 @@ fn each_struct_that_has_a_rule_is_real() {
 #[test]
 fn each_field_that_a_check_looks_up_is_real() {
     let structs = structs();
-    let mut known: HashSet<_> =
-        structs.values().filter_map(|schema| schema["properties"].as_object()).flatten().map(|(key, _)| &**key).collect();
+    let mut known: HashSet<_> = structs
+        .values()
+        .filter_map(|schema| schema["properties"].as_object())
+        .flatten()
+        .map(|(key, _)| &**key)
+        .collect();
     // These are in the CRD of HTTPRoute.
     known.extend(["parentRefs", "backendRefs"]);
     let mut count = 0;
@@ -85,8 +89,10 @@ fn each_field_that_a_check_looks_up_is_real() {
 #[test]
 fn the_required_fields_cover_those_of_the_schema() {
     // The server gives these a default, or takes their absence.
-    let defaulted = [("RoleRef", "apiGroup"), ("PodFailurePolicyOnPodConditionsPattern", "status"), ("PodFailurePolicy", "rules")];
-    for (name, schema) in structs().iter().filter(|(name, _)| !name.contains("Status") && !name.ends_with("Condition")) {
+    let defaulted =
+        [("RoleRef", "apiGroup"), ("PodFailurePolicyOnPodConditionsPattern", "status"), ("PodFailurePolicy", "rules")];
+    for (name, schema) in structs().iter().filter(|(name, _)| !name.contains("Status") && !name.ends_with("Condition"))
+    {
         let ours = required::of(name);
         for field in schema["required"].as_array().into_iter().flatten().filter_map(Value::as_str) {
             let is_covered = ours.contains(&field) || defaulted.contains(&(name, field)) || field == "metadata";

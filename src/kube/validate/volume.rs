@@ -86,8 +86,11 @@ pub fn source(volume: &Node, report: &mut Report<'_>) {
         return;
     }
     let message = match sources.next() {
-        Some((null, _)) => format!("`{null}` is null, so the volume is an `emptyDir`; give it fields, or write `emptyDir: {{}}`"),
-        None => "a volume with no source is an `emptyDir`; write `emptyDir: {}`, or add the source that you meant".to_owned(),
+        Some((null, _)) => {
+            format!("`{null}` is null, so the volume is an `emptyDir`; give it fields, or write `emptyDir: {{}}`")
+        }
+        None => "a volume with no source is an `emptyDir`; write `emptyDir: {}`, or add the source that you meant"
+            .to_owned(),
     };
     report.add(Rule::VOLUME_WITHOUT_SOURCE, volume.place, message);
 }
