@@ -5,11 +5,11 @@ use std::collections::{HashMap, HashSet};
 
 use super::config::{self, claimed_image};
 use super::dispatch::Function;
-use crate::finding::Rule;
 use crate::finding::wording::quoted;
-use crate::finding::{Finding, Subject};
+use crate::finding::{Finding, Rule, Subject};
 use crate::image::ImageRef;
 use crate::krm::Resource;
+use crate::settings::TagMatching;
 
 pub struct Catalog<'a> {
     claims: HashMap<&'a str, Claim<'a>>,
@@ -36,6 +36,7 @@ impl<'a> Catalog<'a> {
     pub fn read(
         configs: impl Iterator<Item = Resource<'a>>,
         default_prefix: &'a str,
+        matching: TagMatching,
         is_error: &dyn Fn(&Finding) -> bool,
         findings: &mut Vec<Finding>,
     ) -> Self {
@@ -48,12 +49,12 @@ impl<'a> Catalog<'a> {
         for config in configs {
             let (subject, earlier) = (&config.item.subject, findings.len());
             let has_error = |findings: &[Finding], from| findings.get(from..).unwrap_or_default().iter().any(is_error);
-            config::check(config, findings);
+            config::check(config, matching, findings);
             let Some((image, node)) = claimed_image(config) else { continue };
             match claims.entry(image) {
                 Entry::Vacant(slot) => {
                     let is_sound = !has_error(findings, earlier) && !unreadable.contains(&identity(subject));
-                    slot.insert(Claim { subject, function: is_sound.then(|| Function::new(config)) });
+                    slot.insert(Claim { subject, function: is_sound.then(|| Function::new(config, matching)) });
                 }
                 Entry::Occupied(mut first) => {
                     let (first, earlier) = (first.get_mut(), findings.len());
@@ -80,9 +81,10 @@ impl<'a> Catalog<'a> {
             return Lookup::Found(function);
         }
         Lookup::PrefixNotListed(format!(
-            "{} does not list the prefix {}, so Porch falls back to a default pod; add it to `spec.prefixes`",
+            "{} does not list the prefix {}, so {}; add it to `spec.prefixes`",
             claim.subject,
             quoted(prefix),
+            function.fallback(),
         ))
     }
 }

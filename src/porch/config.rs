@@ -1,16 +1,15 @@
 //! The rules about one FunctionConfig as a whole.
 
-use super::dispatch::Executor;
-use super::{entries, shape};
-use crate::finding::Finding;
+use super::executor::Executor;
+use super::{entries, lifetime, shape};
 use crate::finding::wording::quoted;
-use crate::finding::{Added, Report};
-use crate::finding::{Rule, Severity};
+use crate::finding::{Added, Finding, Report, Rule, Severity};
 use crate::image::ImageRef;
 use crate::krm::Resource;
+use crate::settings::TagMatching;
 use crate::yaml::Node;
 
-pub fn check(config: Resource<'_>, findings: &mut Vec<Finding>) {
+pub fn check(config: Resource<'_>, matching: TagMatching, findings: &mut Vec<Finding>) {
     let (root, report) = (&config.tree.root, &mut config.report(findings));
     shape::check(root, report);
     let Some(spec) = root.get("spec") else {
@@ -35,8 +34,14 @@ pub fn check(config: Resource<'_>, findings: &mut Vec<Finding>) {
     }
     for executor in Executor::ALL {
         if let Some(node) = spec.get(executor.field()) {
-            check_executor(executor, node, report);
+            check_executor(executor, node, matching, report);
         }
+    }
+    if let (Some(node), Some(obstacle)) = (spec.get(Executor::Go.field()), Executor::Go.obstacle(config)) {
+        report.add_at_key(Rule::NO_GO_CODE, node.place, format!("`goExecutor` is never used, since {obstacle}"));
+    }
+    if let Some(node) = spec.at(&[Executor::Pod.field(), "timeToLive"]) {
+        lifetime::check(node, report);
     }
 }
 
@@ -62,7 +67,9 @@ fn check_image(config: Resource<'_>, spec: &Node, report: &mut Report<'_>) {
         );
         report.add(Rule::NAME_MISMATCH, node.place, message).propose(image, base_name);
     } else if name != image {
-        let message = format!("the name differs from `spec.image`; write {} in both", quoted(image));
+        let has_pod = spec.get(Executor::Pod.field()).is_some();
+        let effect = if has_pod { ", so Porch does not find the pod's settings" } else { "" };
+        let message = format!("the name differs from `spec.image`{effect}; write {} in both", quoted(image));
         let metadata = config.tree.root.get("metadata").unwrap_or(&config.tree.root);
         add_at_field(report, Rule::NAME_MISMATCH, metadata, "name", message)
             .with(|finding| finding.path = "metadata.name".to_owned())
@@ -70,17 +77,19 @@ fn check_image(config: Resource<'_>, spec: &Node, report: &mut Report<'_>) {
     }
 }
 
-fn check_executor(executor: Executor, node: &Node, report: &mut Report<'_>) {
+fn check_executor(executor: Executor, node: &Node, matching: TagMatching, report: &mut Report<'_>) {
     let tags = node.list("tags");
     if tags.is_empty() {
         let (severity, cure) = match executor {
-            Executor::Pod => (Severity::Warning, "list the tags that its settings are for, or `*` for all"),
+            Executor::Pod => {
+                (Severity::Warning, "list the tags that its lifetime and queue limits are for, or `*` for all")
+            }
             Executor::Go | Executor::Binary => (Severity::Error, "list the tags that it serves, or remove it"),
         };
         let message = format!("`{}` has no tags, so it matches nothing; {cure}", executor.field());
         add_at_field(report, Rule::EMPTY_TAGS, node, "tags", message).severity(severity);
     }
-    entries::check(executor, tags, report);
+    entries::check(executor, tags, matching, report);
     if executor == Executor::Binary && node.get("path").is_none_or(|path| path.as_str() == Some("")) {
         // Matching does not depend on it, so the config still takes part.
         let message =

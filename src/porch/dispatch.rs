@@ -2,73 +2,37 @@
 
 use std::collections::HashSet;
 
+use super::executor::Executor;
+use super::request::{Origin, Request};
 use crate::finding::Subject;
-use crate::finding::wording::{one_of, shortened};
+use crate::finding::wording::{one_of, quoted, shortened};
 use crate::krm::Resource;
-use crate::version::{Constraint, Range, TagList, Version};
+use crate::settings::TagMatching;
+use crate::version::{Disagreement, Range, TagList, Version, WILDCARD};
 use crate::yaml::Node;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Executor {
-    Go,
-    Binary,
-    Pod,
-}
-
-impl Executor {
-    /// In the order in which Porch tries them.
-    pub const ALL: [Self; 3] = [Self::Go, Self::Binary, Self::Pod];
-
-    /// The name that stands for no executor.
-    pub const NONE: &str = "none";
-
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Go => "go",
-            Self::Binary => "binary",
-            Self::Pod => "pod",
-        }
-    }
-
-    pub fn field(self) -> &'static str {
-        match self {
-            Self::Go => "goExecutor",
-            Self::Binary => "binaryExecutor",
-            Self::Pod => "podExecutor",
-        }
-    }
-}
-
-/// What a pipeline entry asks for: one tag, or any version in a range.
-pub struct Request<'a> {
-    pub text: &'a str,
-    pub range: Option<Range>,
-}
-
-impl<'a> Request<'a> {
-    /// A version is concrete even if it is short: `v0.4` is the tag `v0.4`.
-    pub fn new(text: &'a str) -> Self {
-        let constraint = text.parse::<Version>().is_err().then(|| text.parse::<Constraint>().ok());
-        Self { text, range: constraint.flatten().map(Range::from) }
-    }
-}
-
-/// A FunctionConfig without errors, indexed for matching.
+/// A FunctionConfig without errors, indexed for one way of matching.
 pub struct Function<'a> {
     pub subject: &'a Subject,
     prefixes: HashSet<&'a str>,
     /// The executors that are set, in Porch's order.
     pub offers: Vec<Offer>,
-    /// The tags of all executors together.
+    /// The tags of all executors without an obstacle.
     pub served: TagList,
+    has_template_overrides: bool,
+    /// The same config under exact matching, unless this is it.
+    pub exact: Option<Box<Self>>,
 }
 
 /// The tags of one executor.
 pub struct Offer {
     pub executor: Executor,
     tags: TagList,
+    matching: TagMatching,
     /// The entries as messages list them, cut to a bounded length.
     pub summary: String,
+    /// Why Porch never uses it.
+    pub obstacle: Option<String>,
 }
 
 /// How one executor stands to a request.
@@ -76,34 +40,60 @@ pub enum Fit {
     Match,
     /// The range holds this version of the executor's, but Porch cannot see that.
     Missed(Version),
+    /// The list seems to have the request, and yet Porch passes it over. With the reason and the cure.
+    Hindered(String),
     NoMatch,
 }
 
 /// What Porch does with a request.
+#[derive(Default)]
 pub struct Dispatch {
-    /// Without one, Porch falls back to a default pod.
+    /// Without one, Porch falls back to a pod.
     pub executor: Option<Executor>,
     /// The first executor that Porch passes over although it serves a version in the range.
     pub missed: Option<(Executor, Version)>,
+    pub hindered: Option<(Executor, String)>,
 }
 
 impl<'a> Function<'a> {
-    pub fn new(config: Resource<'a>) -> Self {
+    pub fn new(config: Resource<'a>, matching: TagMatching) -> Self {
         let texts = |list: Option<&'a Node>| list.into_iter().flat_map(Node::items).filter_map(Node::as_str);
         let root = &config.tree.root;
         let tags = |executor: Executor| texts(root.at(&["spec", executor.field(), "tags"]));
-        let offers = (Executor::ALL.into_iter().filter(|executor| root.at(&["spec", executor.field()]).is_some()))
-            .map(|executor| {
-                let summary = one_of(tags(executor));
-                let summary = if summary.is_empty() { "nothing".to_owned() } else { shortened(&summary).into_owned() };
-                Offer { executor, tags: tags(executor).collect(), summary }
-            })
-            .collect();
+        let is_exact = matching == TagMatching::Exact;
+        // Under exact matching `*` stands for any tag of a pod's, and is plain text elsewhere.
+        let entries =
+            |executor| tags(executor).filter(move |tag| !is_exact || executor == Executor::Pod || *tag != WILDCARD);
+        let list = |list: TagList| if is_exact { list.into_exact() } else { list };
+
+        let with_wildcard =
+            [Executor::Go, Executor::Binary].into_iter().find(|executor| entries(*executor).any(|tag| tag == WILDCARD));
+        let refusal = with_wildcard.map(|executor| {
+            format!("Porch refuses the whole config for the `*` under `{}`; write a range there", executor.field())
+        });
+        let offers: Vec<_> = (Executor::ALL
+            .into_iter()
+            .filter(|executor| root.at(&["spec", executor.field()]).is_some()))
+        .map(|executor| {
+            let summary = one_of(tags(executor));
+            Offer {
+                executor,
+                tags: list(entries(executor).collect()),
+                matching,
+                summary: if summary.is_empty() { "nothing".to_owned() } else { shortened(&summary).into_owned() },
+                obstacle: refusal.clone().or_else(|| executor.obstacle(config)),
+            }
+        })
+        .collect();
+        let usable = || offers.iter().filter(|offer| offer.obstacle.is_none()).map(|offer| offer.executor);
         Self {
             subject: &config.item.subject,
             prefixes: texts(root.at(&["spec", "prefixes"])).collect(),
+            served: list(usable().flat_map(entries).collect()),
+            has_template_overrides: usable().any(|executor| executor == Executor::Pod)
+                && root.at(&["spec", Executor::Pod.field(), "templateOverrides"]).is_some(),
+            exact: (!is_exact).then(|| Box::new(Self::new(config, TagMatching::Exact))),
             offers,
-            served: Executor::ALL.into_iter().flat_map(tags).collect(),
         }
     }
 
@@ -111,16 +101,26 @@ impl<'a> Function<'a> {
         self.prefixes.contains(prefix)
     }
 
-    pub fn dispatch(&self, request: &Request<'_>) -> Dispatch {
-        let mut missed = None;
+    /// What Porch does when no executor matches.
+    pub fn fallback(&self) -> &'static str {
+        if self.has_template_overrides {
+            "Porch falls back to a pod, which still gets `templateOverrides`"
+        } else {
+            "Porch falls back to a default pod"
+        }
+    }
+
+    pub fn dispatch(&self, request: &Request<'_>) -> Result<Dispatch, Disagreement> {
+        let mut dispatch = Dispatch::default();
         for offer in &self.offers {
-            match offer.fit(request) {
-                Fit::Match => return Dispatch { executor: Some(offer.executor), missed },
-                Fit::Missed(inside) => missed = missed.or(Some((offer.executor, inside))),
+            match offer.fit(request)? {
+                Fit::Match => return Ok(Dispatch { executor: Some(offer.executor), ..dispatch }),
+                Fit::Missed(inside) => dispatch.missed = dispatch.missed.or(Some((offer.executor, inside))),
+                Fit::Hindered(reason) => dispatch.hindered = dispatch.hindered.or(Some((offer.executor, reason))),
                 Fit::NoMatch => {}
             }
         }
-        Dispatch { executor: None, missed }
+        Ok(dispatch)
     }
 }
 
@@ -131,20 +131,57 @@ impl Dispatch {
 }
 
 impl Offer {
-    pub fn fit(&self, request: &Request<'_>) -> Fit {
-        let tags = &self.tags;
-        let Some(range) = &request.range else {
-            return if tags.allows(request.text) { Fit::Match } else { Fit::NoMatch };
+    pub fn fit(&self, request: &Request<'_>) -> Result<Fit, Disagreement> {
+        let fit = match request.range() {
+            Some(range) => self.fit_range(request.text, range)?,
+            None => self.fit_tag(request)?,
         };
+        Ok(match (fit, &self.obstacle) {
+            (Fit::NoMatch, _) => Fit::NoMatch,
+            (_, Some(obstacle)) => Fit::Hindered(obstacle.clone()),
+            (fit, None) => fit,
+        })
+    }
+
+    fn fit_tag(&self, request: &Request<'_>) -> Result<Fit, Disagreement> {
+        let (tags, compares_versions) = (&self.tags, self.matching == TagMatching::Constraints);
+        if tags.has_entry(request.text) || tags.has_wildcard() || (compares_versions && tags.allows(request.text)) {
+            return Ok(Fit::Match);
+        }
+        if request.origin == Origin::Implied && tags.has_entry("") {
+            let reason =
+                "kpt adds `:latest` to an image without a tag, which the entry `\"\"` does not match; list `latest`";
+            return Ok(Fit::Hindered(reason.to_owned()));
+        }
+        let Some(constraint) = &request.constraint else { return Ok(Fit::NoMatch) };
+        let tries_constraint = match self.executor {
+            Executor::Go => request.origin == Origin::TagField,
+            Executor::Binary => request.origin == Origin::TagField || compares_versions,
+            Executor::Pod => false,
+        };
+        if tries_constraint && constraint.example_named_by(tags)?.is_some() {
+            return Ok(Fit::Match);
+        }
+        if request.version.is_none() && constraint.example_inside(tags)?.is_some() {
+            let reason =
+                format!("in an image {} is a tag, not a range; move it to the entry's `tag`", quoted(request.text));
+            return Ok(Fit::Hindered(reason));
+        }
+        Ok(Fit::NoMatch)
+    }
+
+    fn fit_range(&self, text: &str, range: &Range) -> Result<Fit, Disagreement> {
+        let tags = &self.tags;
         // For a pod, Porch first resolves the range to one of the registry's tags.
         let is_pod = self.executor == Executor::Pod;
-        if !is_pod && (tags.has_wildcard() || tags.has_entry(request.text) || range.example_named_by(tags).is_some()) {
-            return Fit::Match;
+        let has_same_text = self.matching == TagMatching::Constraints && tags.has_entry(text);
+        if !is_pod && (has_same_text || range.example_named_by(tags)?.is_some()) {
+            return Ok(Fit::Match);
         }
-        match range.example_inside(tags) {
+        Ok(match range.example_inside(tags)? {
             Some(_) if is_pod => Fit::Match,
             Some(inside) => Fit::Missed(inside),
             None => Fit::NoMatch,
-        }
+        })
     }
 }

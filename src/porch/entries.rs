@@ -1,23 +1,23 @@
 //! The rules about the entries of an executor's `tags`.
 
-use super::dispatch::{Executor, Request};
-use crate::finding::Report;
-use crate::finding::Rule;
+use super::executor::Executor;
 use crate::finding::wording::quoted;
+use crate::finding::{Report, Rule};
 use crate::image;
-use crate::version::{self, Range, WILDCARD};
+use crate::settings::TagMatching;
+use crate::version::{self, Constraint, Range, Version, WILDCARD};
 use crate::yaml::{Node, Value, scalar};
 
-pub fn check(executor: Executor, entries: &[Node], report: &mut Report<'_>) {
+pub fn check(executor: Executor, entries: &[Node], matching: TagMatching, report: &mut Report<'_>) {
     for entry in entries {
-        check_entry(executor, entry, report);
+        check_entry(executor, entry, matching, report);
     }
     if executor == Executor::Pod {
         check_warmup(entries, report);
     }
 }
 
-fn check_entry(executor: Executor, entry: &Node, report: &mut Report<'_>) {
+fn check_entry(executor: Executor, entry: &Node, matching: TagMatching, report: &mut Report<'_>) {
     let Some(text) = entry.as_str() else { return };
     if let Some(kind) = unquoted_kind(entry) {
         let in_quotes = format!("\"{text}\"");
@@ -29,26 +29,34 @@ fn check_entry(executor: Executor, entry: &Node, report: &mut Report<'_>) {
         report.add(Rule::INVALID_TAG, entry.place, message).propose(text, &in_quotes);
         return;
     }
-    if text == WILDCARD && executor != Executor::Pod {
-        let message = format!("Porch refuses `*` under `{}`; write a range such as `>=0.0.0`", executor.field());
-        report.add(Rule::WILDCARD_TAG, entry.place, message);
-    }
-    match version::check_entry(text) {
-        Ok(None) => {}
-        Ok(Some(constraint)) => {
+    let (rule, message) = match (version::check_entry(text), matching) {
+        (Err(invalid), _) => (Rule::INVALID_TAG, invalid.to_string()),
+        (Ok(None), _) => return,
+        _ if text == WILDCARD && executor == Executor::Pod => return,
+        (_, TagMatching::Exact) if image::is_tag(text) => return,
+        (_, TagMatching::Exact) => (
+            Rule::UNSATISFIABLE_TAG,
+            format!("under `tagMatching: exact` no tag equals {}; list each tag that it stands for", quoted(text)),
+        ),
+        _ if text == WILDCARD => (
+            Rule::WILDCARD_TAG,
+            format!("Porch refuses a config with `*` under `{}`; write a range such as `>=0.0.0`", executor.field()),
+        ),
+        (Ok(Some(constraint)), _) => {
             if let Some(quirk) = constraint.quirk() {
                 report.add(Rule::SURPRISING_TAG, entry.place, quirk.to_string());
             }
-            if Range::from(constraint).example().is_none() {
-                let message =
-                    format!("no version satisfies {}; widen its bounds, or join alternatives with `||`", quoted(text));
-                report.add(Rule::UNSATISFIABLE_TAG, entry.place, message);
+            match Range::from(constraint).example() {
+                Ok(Some(_)) => return,
+                Ok(None) => (
+                    Rule::UNSATISFIABLE_TAG,
+                    format!("no version satisfies {}; widen its bounds, or join alternatives with `||`", quoted(text)),
+                ),
+                Err(disagreement) => (Rule::RANGE_NOT_COMPARED, disagreement.to_string()),
             }
         }
-        Err(invalid) => {
-            report.add(Rule::INVALID_TAG, entry.place, invalid.to_string());
-        }
-    }
+    };
+    report.add(rule, entry.place, message);
 }
 
 /// What kubectl makes of the entry, if that is no string.
@@ -62,7 +70,7 @@ fn unquoted_kind(entry: &Node) -> Option<&'static str> {
 
 /// Porch warms a pod up with the first entry as the image's tag.
 fn check_warmup(entries: &[Node], report: &mut Report<'_>) {
-    let is_range = |text: &&str| Request::new(text).range.is_some();
+    let is_range = |text: &&str| text.parse::<Version>().is_err() && text.parse::<Constraint>().is_ok();
     let Some(first) = entries.first() else { return };
     let Some(range) = first.as_str().filter(is_range) else { return };
 

@@ -1,20 +1,23 @@
 //! Why Porch picks the executor that it does, as text for a person.
 
 use super::catalog::{Catalog, Lookup, no_config_message};
-use super::dispatch::{Executor, Fit, Function, Request};
-use super::verdict::{Verdict, missed_message};
+use super::dispatch::{Fit, Function};
+use super::executor::Executor;
+use super::request::Request;
+use super::verdict::{Verdict, asked, missed_message};
 use crate::finding::Finding;
 use crate::finding::wording::{printable, quoted};
 use crate::image::ImageRef;
 use crate::krm::Item;
-use crate::version;
+use crate::settings::TagMatching;
+use crate::version::{self, Disagreement};
 
 /// The text of `krm-workload explain IMAGE [--tag RANGE]`, given the configs among `items`, whose
 /// faults go to `findings`. The error is one line about a bad `image` or `tag`.
 pub fn explain(
     image: &str,
     tag: Option<&str>,
-    _matching: crate::settings::TagMatching,
+    matching: TagMatching,
     items: &[Item],
     default_image_prefix: &str,
     findings: &mut Vec<Finding>,
@@ -26,10 +29,12 @@ pub fn explain(
     tag.map(version::check_entry).transpose().map_err(|invalid| one_line(invalid.to_string()))?;
 
     let configs = items.iter().flat_map(Item::function_configs);
-    let catalog = Catalog::read(configs, default_image_prefix, &Finding::is_error, findings);
+    let catalog = Catalog::read(configs, default_image_prefix, matching, &Finding::is_error, findings);
     let unserved = |reason| vec![Executor::NONE.to_owned(), reason];
     let lines = match catalog.look_up(&reference) {
-        Lookup::Found(function) => lines(function, &Request::new(tag.or(reference.tag()).unwrap_or_default())),
+        Lookup::Found(function) => {
+            lines(function, &Request::new(&reference, tag)).map_err(|fault| fault.to_string())?
+        }
         Lookup::NoConfig => unserved(no_config_message(&reference)),
         Lookup::PrefixNotListed(message) => unserved(message),
         Lookup::Faulty(config) => unserved(format!("{config} has an error, so it takes no part; mend that first")),
@@ -38,26 +43,34 @@ pub fn explain(
 }
 
 /// The executor's name, a line for each executor, and the verdict that a Kptfile entry would get.
-fn lines(function: &Function<'_>, request: &Request<'_>) -> Vec<String> {
-    let dispatch = function.dispatch(request);
-    let reasons = Executor::ALL
-        .map(|executor| format!("  {}: {}", executor.name(), reason(function, executor, request, dispatch.executor)));
-    let verdict = Verdict::new(function, request, &dispatch).message;
-    [dispatch.executor_name().to_owned()].into_iter().chain(reasons).chain([verdict]).collect()
+fn lines(function: &Function<'_>, request: &Request<'_>) -> Result<Vec<String>, Disagreement> {
+    let Verdict { dispatch, message, .. } = Verdict::new(function, request)?;
+    let mut lines = vec![dispatch.executor_name().to_owned()];
+    for executor in Executor::ALL {
+        lines.push(format!("  {}: {}", executor.name(), reason(function, executor, request, dispatch.executor)?));
+    }
+    lines.push(message);
+    Ok(lines)
 }
 
-fn reason(function: &Function<'_>, executor: Executor, request: &Request<'_>, picked: Option<Executor>) -> String {
+fn reason(
+    function: &Function<'_>,
+    executor: Executor,
+    request: &Request<'_>,
+    picked: Option<Executor>,
+) -> Result<String, Disagreement> {
     let Some(offer) = function.offers.iter().find(|offer| offer.executor == executor) else {
-        return format!("`{}` is not set", executor.field());
+        return Ok(format!("`{}` is not set", executor.field()));
     };
-    let (asked, listed) = (quoted(request.text), &offer.summary);
-    match (offer.fit(request), picked) {
-        (Fit::NoMatch, _) if request.range.is_some() => format!("it serves {listed}, and so no version in {asked}"),
+    let (asked, listed) = (asked(request), &offer.summary);
+    Ok(match (offer.fit(request)?, picked) {
+        (Fit::NoMatch, _) if request.range().is_some() => format!("it serves {listed}, and so no version in {asked}"),
         (Fit::NoMatch, _) => format!("it serves {listed}, and so not {asked}"),
+        (Fit::Hindered(reason), _) => format!("it lists {listed}, but {reason}"),
         (_, Some(picked)) if picked < executor => {
             format!("it serves {listed}, but Porch tries `{}` first", picked.field())
         }
         (Fit::Missed(inside), _) => missed_message(executor, request, &inside),
         (Fit::Match, _) => format!("it serves {listed}, and so matches {asked}"),
-    }
+    })
 }

@@ -1,14 +1,19 @@
-//! Porch's FunctionConfigs, and the Kptfile pipelines that they serve.
+//! Porch's FunctionConfigs, and the pipelines that they serve.
 //!
-//! The behaviour modelled is that of kptdev/porch pull request 1186 at commit 142f316.
+//! The behaviour modelled is that of kptdev/porch pull request 1186 at commit 142f316, and under
+//! `tagMatching: exact` that of v1.6.3.
 
+mod carriers;
 mod catalog;
 mod config;
 mod dispatch;
 mod entries;
+mod executor;
 mod explain;
+mod lifetime;
 mod pipeline;
 mod repeats;
+mod request;
 mod shape;
 mod verdict;
 
@@ -32,9 +37,8 @@ pub struct Options<'a> {
     pub is_error: &'a dyn Fn(&Finding) -> bool,
 }
 
-/// Checks the FunctionConfigs among `items` and in `config` (once, if it is also an item; it is
-/// never edited), and every Kptfile against them. `sources` and `patches` are both indexed by
-/// `Subject::source`.
+/// Checks the FunctionConfigs of the package and in `config` (once, if it is also an item; it is
+/// never edited), and every pipeline against them. `patches` is indexed by `Subject::source`.
 pub fn check(
     package: &Package<'_>,
     config: Option<&Item>,
@@ -48,7 +52,8 @@ pub fn check(
     let only_given = catalog::without_copies_of(given, listed());
 
     let configs = listed().chain(only_given.iter().copied());
-    let catalog = Catalog::read(configs, options.default_image_prefix, options.is_error, findings);
+    let catalog =
+        Catalog::read(configs, options.default_image_prefix, options.tag_matching, options.is_error, findings);
 
     let mut check_repeats = |config: Resource<'_>, is_item| {
         let source = config.item.subject.source as usize;
@@ -62,7 +67,9 @@ pub fn check(
     listed().for_each(|config| check_repeats(config, true));
     only_given.into_iter().for_each(|config| check_repeats(config, false));
 
+    let checker = pipeline::Checker { catalog: &catalog, report_missing_config: options.report_missing_config };
     for kptfile in items.iter().filter_map(Item::kptfile) {
-        pipeline::check(kptfile, &catalog, options.report_missing_config, findings);
+        checker.check(kptfile, &kptfile.tree.root, findings);
     }
+    carriers::check(package, &checker, findings);
 }

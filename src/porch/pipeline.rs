@@ -1,43 +1,63 @@
-//! Holds each function of a Kptfile against the FunctionConfigs.
+//! Holds each function of a pipeline against the FunctionConfigs.
 //!
-//! A Kptfile is kpt's to validate, and its form changes between versions. Whatever is not
+//! A pipeline is kpt's to validate, and its form changes between versions. Whatever is not
 //! understood here is passed over.
 
 use super::catalog::{Catalog, Lookup, no_config_message};
-use super::dispatch::{Function, Request};
+use super::dispatch::Function;
+use super::request::Request;
 use super::verdict::{Verdict, missed_message};
-use crate::finding::Finding;
-use crate::finding::Report;
-use crate::finding::Rule;
+use crate::finding::wording::quoted;
+use crate::finding::{Finding, Report, Rule};
 use crate::image::ImageRef;
 use crate::krm::Resource;
 use crate::version;
 use crate::yaml::{Node, Place};
 
-pub fn check(kptfile: Resource<'_>, catalog: &Catalog<'_>, report_missing_config: bool, findings: &mut Vec<Finding>) {
-    let Some(pipeline) = kptfile.tree.root.get("pipeline") else { return };
-    for entry in pipeline.list("mutators").iter().chain(pipeline.list("validators")) {
-        // Entries do not bear on each other, and a report remembers all that it was told.
-        check_entry(entry, catalog, report_missing_config, &mut kptfile.report(findings));
-    }
+pub struct Checker<'c, 'a> {
+    pub catalog: &'c Catalog<'a>,
+    pub report_missing_config: bool,
 }
 
-fn check_entry(entry: &Node, catalog: &Catalog<'_>, report_missing_config: bool, report: &mut Report<'_>) {
-    let Some((image, place)) = text_at(entry, "image") else { return };
-    let image = ImageRef::split(image);
-    let (rule, place, message) = match (catalog.look_up(&image), text_at(entry, "tag")) {
-        (Lookup::Found(function), None) => {
-            return check_request(function, image.tag().unwrap_or_default(), place, report);
+impl Checker<'_, '_> {
+    /// Checks the `pipeline` field of `parent`, which is a node of `resource`.
+    pub fn check(&self, resource: Resource<'_>, parent: &Node, findings: &mut Vec<Finding>) {
+        let Some(pipeline) = parent.get("pipeline") else { return };
+        for entry in pipeline.list("mutators").iter().chain(pipeline.list("validators")) {
+            // Entries do not bear on each other, and a report remembers all that it was told.
+            self.check_entry(entry, &mut resource.report(findings));
         }
-        (Lookup::Found(function), Some((tag, place))) => match version::check_entry(tag) {
-            Ok(_) => return check_request(function, tag, place, report),
-            Err(invalid) => (Rule::INVALID_TAG, place, invalid.to_string()),
-        },
-        (Lookup::PrefixNotListed(message), _) => (Rule::PREFIX_NOT_LISTED, place, message),
-        (Lookup::NoConfig, _) if report_missing_config => (Rule::NO_FUNCTION_CONFIG, place, no_config_message(&image)),
-        (Lookup::NoConfig | Lookup::Faulty(_), _) => return,
-    };
-    report.add(rule, place, message);
+    }
+
+    fn check_entry(&self, entry: &Node, report: &mut Report<'_>) {
+        let Some((text, place)) = text_at(entry, "image") else { return };
+        let image = match ImageRef::parse(text) {
+            Ok(image) => image,
+            Err(cause) => {
+                report.add(
+                    Rule::INVALID_FUNCTION_IMAGE,
+                    place,
+                    format!("{} is no image reference: {cause}", quoted(text)),
+                );
+                return;
+            }
+        };
+        let (rule, place, message) = match (self.catalog.look_up(&image), text_at(entry, "tag")) {
+            (Lookup::Found(function), None) => {
+                return check_request(function, &Request::new(&image, None), place, report);
+            }
+            (Lookup::Found(function), Some((tag, place))) => match version::check_entry(tag) {
+                Ok(_) => return check_request(function, &Request::new(&image, Some(tag)), place, report),
+                Err(invalid) => (Rule::INVALID_TAG, place, invalid.to_string()),
+            },
+            (Lookup::PrefixNotListed(message), _) => (Rule::PREFIX_NOT_LISTED, place, message),
+            (Lookup::NoConfig, _) if self.report_missing_config => {
+                (Rule::NO_FUNCTION_CONFIG, place, no_config_message(&image))
+            }
+            (Lookup::NoConfig | Lookup::Faulty(_), _) => return,
+        };
+        report.add(rule, place, message);
+    }
 }
 
 /// kpt takes an empty string for an absent field.
@@ -46,16 +66,24 @@ fn text_at<'a>(entry: &'a Node, field: &str) -> Option<(&'a str, Place)> {
     Some((node.as_str().filter(|text| !text.is_empty())?, node.place))
 }
 
-fn check_request(function: &Function<'_>, text: &str, place: Place, report: &mut Report<'_>) {
-    let request = Request::new(text);
-    let dispatch = function.dispatch(&request);
-    let Verdict { rule, message, witnesses } = Verdict::new(function, &request, &dispatch);
-    let added = report.add(rule, place, message).tag("executor", dispatch.executor_name());
+fn check_request(function: &Function<'_>, request: &Request<'_>, place: Place, report: &mut Report<'_>) {
+    let Verdict { dispatch, rule, severity, message, witnesses, exact_executor } = match Verdict::new(function, request)
+    {
+        Ok(verdict) => verdict,
+        Err(disagreement) => {
+            report.add(Rule::RANGE_NOT_COMPARED, place, disagreement.to_string());
+            return;
+        }
+    };
+    let mut added = report.add(rule, place, message).severity(severity).tag("executor", dispatch.executor_name());
+    if let Some(executor) = exact_executor {
+        added = added.tag("exactExecutor", executor);
+    }
     if let Some((inside, outside)) = witnesses {
         added.tag("inside", inside.to_string()).tag("outside", outside.to_string());
     }
     if let Some((executor, inside)) = dispatch.missed {
-        let (message, inside) = (missed_message(executor, &request, &inside), inside.to_string());
-        report.add(Rule::RANGE_MATCH_MISSED, place, message).propose(text, &inside).tag("inside", inside);
+        let (message, inside) = (missed_message(executor, request, &inside), inside.to_string());
+        report.add(Rule::RANGE_MATCH_MISSED, place, message).propose(request.text, &inside).tag("inside", inside);
     }
 }

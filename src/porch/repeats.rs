@@ -1,8 +1,8 @@
-//! Repeats in `tags` and `prefixes`: the one edit that the function makes to a user's object.
+//! Repeats in `tags` and `prefixes`: the one edit that the function makes to a FunctionConfig.
 
 use std::collections::HashSet;
 
-use super::dispatch::Executor;
+use super::executor::Executor;
 use crate::finding::Finding;
 use crate::finding::wording::quoted;
 use crate::finding::{Rule, Severity};

@@ -1,60 +1,96 @@
 //! Whether a request is served, in the words of a finding.
 
-use super::dispatch::{Dispatch, Executor, Function, Request};
-use crate::finding::Rule;
+use super::dispatch::{Dispatch, Function};
+use super::executor::Executor;
+use super::request::{Origin, Request};
 use crate::finding::wording::quoted;
-use crate::version::{Coverage, Version};
-
-const DEFAULT_POD: &str = "Porch falls back to a default pod";
+use crate::finding::{Rule, Severity};
+use crate::version::{Coverage, Disagreement, Version};
 
 pub struct Verdict {
+    pub dispatch: Dispatch,
     pub rule: Rule,
+    pub severity: Severity,
     pub message: String,
     /// For a range that is partly covered: a version that is served, and one that is not.
     pub witnesses: Option<(Version, Version)>,
+    /// The executor under exact matching, if that is another.
+    pub exact_executor: Option<&'static str>,
 }
 
 impl Verdict {
-    pub fn new(function: &Function<'_>, request: &Request<'_>, dispatch: &Dispatch) -> Self {
-        let (config, asked) = (function.subject, quoted(request.text));
-        let outcome = outcome(request, dispatch);
-        let verdict = |rule, message| Self { rule, message, witnesses: None };
-        let not_covered = |fault: &str, version: Option<&Version>| {
-            let (served, note) = (served(function), prerelease_note(version));
-            verdict(
-                Rule::TAG_NOT_COVERED,
-                format!("{fault}; {outcome}; ask for what is served ({served}), or add to those lists{note}"),
-            )
-        };
+    pub fn new(function: &Function<'_>, request: &Request<'_>) -> Result<Self, Disagreement> {
+        let dispatch = function.dispatch(request)?;
+        let coverage = request.range().map(|range| range.coverage(&function.served)).transpose()?;
+        let (rule, mut message) = judge(function, request, &dispatch, coverage.as_ref());
+        // Such a config reads as if it served the request, and a pod runs the function all the same.
+        let is_excused = rule == Rule::TAG_NOT_COVERED && dispatch.hindered.is_some();
 
-        match request.range.as_ref().map(|range| range.coverage(&function.served)) {
-            None if dispatch.executor.is_some() => {
-                verdict(Rule::TAG_COVERED, format!("{config} serves {}; {outcome}", tag(request)))
+        let exact = function.exact.as_ref().map(|exact| exact.dispatch(request)).transpose()?;
+        let exact = exact.filter(|exact| exact.executor != dispatch.executor);
+        if let Some(exact) = &exact {
+            let pick = exact.executor.map_or("no executor".to_owned(), |executor| format!("`{}`", executor.field()));
+            message += &format!("; a stable Porch (`tagMatching: exact`) picks {pick}");
+        }
+        Ok(Self {
+            dispatch,
+            rule,
+            severity: if is_excused { Severity::Warning } else { rule.default_severity() },
+            message,
+            witnesses: if let Some(Coverage::Partial { inside, outside }) = coverage {
+                Some((inside, outside))
+            } else {
+                None
+            },
+            exact_executor: exact.as_ref().map(Dispatch::executor_name),
+        })
+    }
+}
+
+fn judge(
+    function: &Function<'_>,
+    request: &Request<'_>,
+    dispatch: &Dispatch,
+    coverage: Option<&Coverage>,
+) -> (Rule, String) {
+    let (config, asked, outcome) = (function.subject, asked(request), outcome(function, request, dispatch));
+    // Only constraints have a rule about prereleases.
+    let note =
+        |version: Option<&Version>| if function.exact.is_some() { prerelease_note(version) } else { String::new() };
+    let not_covered = |fault: &str, version: Option<&Version>| {
+        let message = match &dispatch.hindered {
+            Some((executor, reason)) => {
+                format!("{config} {fault}; {outcome}; `{}` is passed over, since {reason}", executor.field())
             }
-            None => {
-                not_covered(&format!("{config} does not serve {}", tag(request)), request.text.parse().ok().as_ref())
-            }
-            Some(Coverage::Full { .. }) => {
-                let joint = if dispatch.executor.is_some() { ";" } else { ", and yet" };
-                verdict(Rule::TAG_COVERED, format!("{config} serves every version in {asked}{joint} {outcome}"))
-            }
-            Some(Coverage::Partial { inside, outside }) => {
-                let note = prerelease_note(Some(&outside));
-                let message = format!(
-                    "{config} serves only part of {asked}, and not `{outside}`; {outcome}; narrow the range, or add to the config's tags{note}"
-                );
-                Self { rule: Rule::RANGE_PARTLY_COVERED, message, witnesses: Some((inside, outside)) }
-            }
-            Some(Coverage::Disjoint { outside }) => {
-                not_covered(&format!("{config} serves no version in {asked}"), Some(&outside))
-            }
-            Some(Coverage::Empty) => {
-                let served = served(function);
-                verdict(
-                    Rule::TAG_NOT_COVERED,
-                    format!("{asked} holds no version; {outcome}; ask for what {config} serves ({served})"),
-                )
-            }
+            None => format!(
+                "{config} {fault}; {outcome}; ask for what is served ({}), or add to those lists{}",
+                served(function),
+                note(version),
+            ),
+        };
+        (Rule::TAG_NOT_COVERED, message)
+    };
+    match coverage {
+        None if dispatch.executor.is_some() => (Rule::TAG_COVERED, format!("{config} serves {asked}; {outcome}")),
+        None => not_covered(&format!("does not serve {asked}"), request.version.as_ref()),
+        Some(Coverage::Full { .. }) => {
+            let joint = if dispatch.executor.is_some() { ";" } else { ", and yet" };
+            (Rule::TAG_COVERED, format!("{config} serves every version in {asked}{joint} {outcome}"))
+        }
+        Some(Coverage::Partial { outside, .. }) => {
+            let note = note(Some(outside));
+            let message = format!(
+                "{config} serves only part of {asked}, and not `{outside}`; {outcome}; narrow the range, or add to the config's tags{note}"
+            );
+            (Rule::RANGE_PARTLY_COVERED, message)
+        }
+        Some(Coverage::Disjoint { outside }) => not_covered(&format!("serves no version in {asked}"), Some(outside)),
+        Some(Coverage::Empty) => {
+            let served = served(function);
+            (
+                Rule::TAG_NOT_COVERED,
+                format!("{asked} holds no version; {outcome}; ask for what {config} serves ({served})"),
+            )
         }
     }
 }
@@ -76,21 +112,29 @@ fn prerelease_note(version: Option<&Version>) -> String {
     )
 }
 
-fn tag(request: &Request<'_>) -> String {
-    if request.text.is_empty() { "an image without a tag (the entry `\"\"`)".to_owned() } else { quoted(request.text) }
+pub fn asked(request: &Request<'_>) -> String {
+    match request.origin {
+        Origin::Implied => "`latest` (the image has no tag)".to_owned(),
+        _ if request.text.is_empty() => "a digest without a tag (the entry `\"\"`)".to_owned(),
+        _ => quoted(request.text),
+    }
 }
 
-fn outcome(request: &Request<'_>, dispatch: &Dispatch) -> String {
+fn outcome(function: &Function<'_>, request: &Request<'_>, dispatch: &Dispatch) -> String {
     match dispatch.executor {
-        None => DEFAULT_POD.to_owned(),
-        Some(Executor::Pod) if request.range.is_some() => {
-            "Porch picks `podExecutor`, whose settings apply only to the versions in its `tags`".to_owned()
+        None => function.fallback().to_owned(),
+        Some(Executor::Pod) if request.range().is_some() => {
+            "Porch picks `podExecutor`, whose lifetime and queue limits apply only to the versions in its `tags`"
+                .to_owned()
         }
         Some(executor) => format!("Porch picks `{}`", executor.field()),
     }
 }
 
 fn served(function: &Function<'_>) -> String {
-    let lists = function.offers.iter().map(|offer| format!("{}: {}", offer.executor.field(), offer.summary));
+    let lists = function.offers.iter().map(|offer| {
+        let summary = if offer.obstacle.is_some() { "never used" } else { &offer.summary };
+        format!("{}: {summary}", offer.executor.field())
+    });
     lists.collect::<Vec<_>>().join("; ")
 }

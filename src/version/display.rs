@@ -3,12 +3,22 @@
 use std::fmt::{self, Display, Formatter};
 
 use super::parse::{MAX_CONSTRAINT_BYTES, MAX_GROUPS, MAX_VERSION_BYTES};
-use super::{InvalidEntry, ParseError, Quirk, Version};
+use super::{Disagreement, InvalidEntry, ParseError, Quirk, Version};
 use crate::finding::wording::quoted;
 
 impl Display for Version {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         self.0.fmt(f)
+    }
+}
+
+impl Display for Disagreement {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        write!(
+            f,
+            "this function's two readings of the range differ on `{}`, so it is unchecked; report this as a bug",
+            self.0
+        )
     }
 }
 

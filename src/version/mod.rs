@@ -20,4 +20,4 @@ mod tests;
 pub use constraint::{Constraint, Quirk};
 pub use number::Version;
 pub use parse::ParseError;
-pub use tag_list::{Coverage, InvalidEntry, Range, TagList, WILDCARD, check_entry};
+pub use tag_list::{Coverage, Disagreement, InvalidEntry, Range, TagList, WILDCARD, check_entry};

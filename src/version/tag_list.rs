@@ -52,6 +52,14 @@ impl<S: AsRef<str>> FromIterator<S> for TagList {
 }
 
 impl TagList {
+    /// Makes each entry but `*` stand for one version at most: its own.
+    pub fn into_exact(mut self) -> Self {
+        if !self.has_wildcard() {
+            self.served = self.named.clone();
+        }
+        self
+    }
+
     /// Whether the list matches a concrete tag: `*` matches any, a version must satisfy an entry,
     /// and any other tag must equal one. An image without a tag has the tag `""`.
     pub fn allows(&self, tag: &str) -> bool {
@@ -84,6 +92,10 @@ pub struct Range {
     versions: VersionSet,
 }
 
+/// A version on which the two readings of a constraint differ. It is a fault of this code, not of the input.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Disagreement(pub(super) Version);
+
 /// How much of a range a list matches.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Coverage {
@@ -109,36 +121,52 @@ impl From<Constraint> for Range {
 
 impl Range {
     /// A version in the range.
-    pub fn example(&self) -> Option<Version> {
+    pub fn example(&self) -> Result<Option<Version>, Disagreement> {
         self.confirm(self.versions.example(), |_| true)
     }
 
     /// A version in the range that the list matches.
-    pub fn example_inside(&self, list: &TagList) -> Option<Version> {
+    pub fn example_inside(&self, list: &TagList) -> Result<Option<Version>, Disagreement> {
         self.confirm(self.versions.example_inside(&list.served), |version| list.allows_version(version))
     }
 
     /// A version in the range that is itself an entry of the list.
-    pub fn example_named_by(&self, list: &TagList) -> Option<Version> {
+    pub fn example_named_by(&self, list: &TagList) -> Result<Option<Version>, Disagreement> {
         self.confirm(self.versions.example_inside(&list.named), |version| list.allows_version(version))
     }
 
-    pub fn coverage(&self, list: &TagList) -> Coverage {
+    pub fn coverage(&self, list: &TagList) -> Result<Coverage, Disagreement> {
         let outside =
-            self.confirm(self.versions.example_outside(&list.served), |version| !list.allows_version(version));
-        match (self.example_inside(list), outside) {
+            self.confirm(self.versions.example_outside(&list.served), |version| !list.allows_version(version))?;
+        Ok(match (self.example_inside(list)?, outside) {
             (None, None) => Coverage::Empty,
             (Some(inside), None) => Coverage::Full { inside },
             (Some(inside), Some(outside)) => Coverage::Partial { inside, outside },
             (None, Some(outside)) => Coverage::Disjoint { outside },
-        }
+        })
     }
 
-    fn confirm(&self, witness: Option<Version>, is_right: impl Fn(&Version) -> bool) -> Option<Version> {
-        witness.filter(|version| {
-            let confirmed = self.constraint.matches(version) && is_right(version);
-            debug_assert!(confirmed, "the sets and the terms disagree on {version}");
-            confirmed
-        })
+    fn confirm(
+        &self,
+        witness: Option<Version>,
+        is_right: impl Fn(&Version) -> bool,
+    ) -> Result<Option<Version>, Disagreement> {
+        match witness {
+            Some(version) if !(self.constraint.matches(&version) && is_right(&version)) => Err(Disagreement(version)),
+            confirmed => Ok(confirmed),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_witness_that_the_terms_refuse_gives_no_verdict() {
+        let constraint = |text: &str| text.parse::<Constraint>().unwrap();
+        let broken = Range { constraint: constraint("^1"), versions: constraint("1 - 2").versions() };
+        let disagreement = broken.coverage(&["^1"].into_iter().collect()).unwrap_err();
+        assert!(disagreement.to_string().contains("`2.0.0`"));
     }
 }

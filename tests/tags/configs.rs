@@ -7,7 +7,7 @@ const GO: &str = "goExecutor: {tags: [v1]}";
 #[test]
 fn a_sound_config_comes_back_as_it_was() {
     let run = run(&[&config(
-        "goExecutor: {id: g, tags: [v1, '1.2', '', latest, 1.0.0_rc1, '>= v0.4.0 < v0.5.0']},
+        "goExecutor: {id: starlark, tags: [v1, '1.2', '', latest, 1.0.0_rc1, '>= v0.4.0 < v0.5.0']},
          binaryExecutor: {path: f, tags: [1.2.3]},
          podExecutor: {tags: [v1, '*'], timeToLive: 30m, maxParallelExecutions: 2, preferredMaxQueueLength: 4,
            templateOverrides: {serviceAccountName: a, securityContext: {runAsUser: 1}, initContainer: {env: [{name: A, value: b}]},
@@ -52,27 +52,33 @@ fn empty_tags_are_an_error_except_for_pods() {
 
 #[test]
 fn two_configs_for_one_image_are_an_error_and_neither_takes_part() {
-    let other = named_config("f, namespace: other", &format!("image: f, prefixes: [''], {GO}"));
-    let run = run(&[&config(GO), &other, &kptfile("{image: 'f:v9'}")]).gives(&["error duplicate-image spec.image"]);
+    let other = named_config("starlark, namespace: other", &format!("image: starlark, prefixes: [''], {GO}"));
+    let run =
+        run(&[&config(GO), &other, &kptfile("{image: 'starlark:v9'}")]).gives(&["error duplicate-image spec.image"]);
     assert_eq!(run.result("duplicate-image")["resourceRef"]["namespace"], "other");
-    run.says("duplicate-image", "FunctionConfig f also claims");
+    run.says("duplicate-image", "FunctionConfig starlark also claims");
 }
 
 #[test]
 fn the_name_and_the_image_must_be_the_base_name() {
-    let check = |name, image| run(&[&named_config(name, &format!("image: '{image}', prefixes: [''], {GO}"))]);
-    check("g", "f").gives(&["warning name-mismatch metadata.name"]);
-    for image in ["ghcr.io/acme/f", "f:v1"] {
-        let run = check("f", image).gives(&["warning name-mismatch spec.image"]);
-        assert_eq!(run.result("name-mismatch")["field"]["proposedValue"], "f");
+    let check = |name, image| {
+        run(&[&named_config(name, &format!("image: '{image}', prefixes: [''], podExecutor: {{tags: [v1]}}"))])
+    };
+    check("g", "starlark").gives(&["warning name-mismatch metadata.name"]);
+    for image in ["ghcr.io/acme/starlark", "starlark:v1"] {
+        let run = check("starlark", image).gives(&["warning name-mismatch spec.image"]);
+        assert_eq!(run.result("name-mismatch")["field"]["proposedValue"], "starlark");
     }
 }
 
 #[test]
 fn without_prefixes_no_image_matches() {
     for prefixes in ["", "prefixes: [],"] {
-        run(&[&named_config("f", &format!("image: f, {prefixes} {GO}")), &kptfile("{image: 'f:v1'}")])
-            .gives(&["warning empty-prefixes spec.prefixes", "warning prefix-not-listed pipeline.mutators[0].image"]);
+        run(&[
+            &named_config("starlark", &format!("image: starlark, {prefixes} {GO}")),
+            &kptfile("{image: 'starlark:v1'}"),
+        ])
+        .gives(&["warning empty-prefixes spec.prefixes", "warning prefix-not-listed pipeline.mutators[0].image"]);
     }
 }
 
@@ -125,20 +131,21 @@ fn a_wrong_type_is_one_error() {
     ] {
         run(&[&config(executors)]).gives(&[&format!("error wrong-type {field}")]);
     }
-    run(&[&format!("{{{PORCH}, kind: FunctionConfig, metadata: {{name: f}}, spec: f}}")])
+    run(&[&format!("{{{PORCH}, kind: FunctionConfig, metadata: {{name: starlark}}, spec: f}}")])
         .gives(&["error wrong-type spec"]);
 }
 
 #[test]
 fn missing_fields_are_named() {
-    run(&[&format!("{{{PORCH}, kind: FunctionConfig, metadata: {{name: f}}}}")]).gives(&["error missing-field spec"]);
-    run(&[&named_config("f", &format!("prefixes: [''], {GO}"))]).gives(&["error missing-field spec.image"]);
+    run(&[&format!("{{{PORCH}, kind: FunctionConfig, metadata: {{name: starlark}}}}")])
+        .gives(&["error missing-field spec"]);
+    run(&[&named_config("starlark", &format!("prefixes: [''], {GO}"))]).gives(&["error missing-field spec.image"]);
     run(&[&config("binaryExecutor: {tags: [v1]}")]).gives(&["warning missing-field spec.binaryExecutor.path"]);
 }
 
 #[test]
 fn an_unknown_field_is_a_warning_and_the_config_takes_part() {
-    run(&[&config("podExecutor: {tags: [v1], timeToLife: 1h}"), &kptfile("{image: 'f:v1'}")])
+    run(&[&config("podExecutor: {tags: [v1], timeToLife: 1h}"), &kptfile("{image: 'starlark:v1'}")])
         .gives(&[
             "warning unknown-config-field spec.podExecutor.timeToLife",
             "info tag-covered pipeline.mutators[0].image",
@@ -148,7 +155,7 @@ fn an_unknown_field_is_a_warning_and_the_config_takes_part() {
 
 #[test]
 fn a_config_with_an_error_takes_no_part() {
-    let (faulty, pipeline) = (config("goExecutor: {tags: [v1, '>>1']}"), kptfile("{image: 'f:v1'}"));
+    let (faulty, pipeline) = (config("goExecutor: {tags: [v1, '>>1']}"), kptfile("{image: 'starlark:v1'}"));
     run_with(&settings("rules: {no-function-config: info}"), &[&faulty, &pipeline])
         .gives(&["error invalid-tag spec.goExecutor.tags[1]"]);
     run(&[&config("goExecutor: {tags: [v1], tags: [v2]}"), &pipeline])
@@ -159,10 +166,11 @@ fn a_config_with_an_error_takes_no_part() {
 
 #[test]
 fn configs_come_from_lists_and_from_the_function_config() {
-    let (config, pipeline) = (config(GO), kptfile("{image: 'f:v1'}"));
+    let (config, pipeline) = (config(GO), kptfile("{image: 'starlark:v1'}"));
     let covered = ["info tag-covered pipeline.mutators[0].image"];
-    let untyped =
-        format!("{{metadata: {{name: f, uid: u}}, spec: {{image: f, prefixes: [''], {GO}}}, status: {{error: ''}}}}");
+    let untyped = format!(
+        "{{metadata: {{name: starlark, uid: u}}, spec: {{image: starlark, prefixes: [''], {GO}}}, status: {{error: ''}}}}"
+    );
     run(&[&format!("{{apiVersion: v1, kind: List, items: [{{apiVersion: v1, kind: Secret}}, {config}]}}"), &pipeline])
         .gives(&covered);
     run(&[&format!("{{{PORCH}, kind: FunctionConfigList, items: [{untyped}]}}"), &pipeline]).gives(&covered);
@@ -172,12 +180,12 @@ fn configs_come_from_lists_and_from_the_function_config() {
 #[test]
 fn a_function_config_that_is_also_an_item_counts_once() {
     let config = config("goExecutor: {tags: ['^*', v1]}");
-    run_with(&config, &[&config, &kptfile("{image: 'f:v1'}")])
+    run_with(&config, &[&config, &kptfile("{image: 'starlark:v1'}")])
         .gives(&["warning surprising-tag spec.goExecutor.tags[0]", "info tag-covered pipeline.mutators[0].image"]);
 }
 
 #[test]
 fn another_groups_function_config_is_left_alone() {
-    let run = run(&["{apiVersion: example.com/v1, kind: FunctionConfig, metadata: {name: f}, spec: {}}"]);
+    let run = run(&["{apiVersion: example.com/v1, kind: FunctionConfig, metadata: {name: starlark}, spec: {}}"]);
     assert_eq!(run.stdout, run.stdin);
 }

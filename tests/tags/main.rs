@@ -1,8 +1,11 @@
 //! FunctionConfigs and Kptfiles through the binary, and the examples of `docs/tags.md`.
 
+mod carriers;
 mod configs;
+mod exact;
 mod manual;
 mod pipelines;
+mod porch;
 mod repeats;
 #[path = "../support/mod.rs"]
 mod support;
@@ -93,9 +96,9 @@ fn named_config(name: &str, spec: &str) -> String {
     format!("{{{PORCH}, kind: FunctionConfig, metadata: {{name: {name}}}, spec: {{{spec}}}}}")
 }
 
-/// A config for the image `f` with the default prefix.
+/// A config for the image `starlark` with the default prefix. Porch has Go code for that one.
 fn config(executors: &str) -> String {
-    named_config("f", &format!("image: f, prefixes: [''], {executors}"))
+    named_config("starlark", &format!("image: starlark, prefixes: [''], {executors}"))
 }
 
 fn kptfile(mutators: &str) -> String {
@@ -103,12 +106,23 @@ fn kptfile(mutators: &str) -> String {
 }
 
 fn ask(executors: &str, tag: &str) -> Run {
-    run(&[&config(executors), &kptfile(&format!("{{image: f, tag: '{tag}'}}"))])
+    run(&[&config(executors), &kptfile(&format!("{{image: starlark, tag: '{tag}'}}"))])
+}
+
+fn answer(executors: &str, tag: &str) -> String {
+    verdicts(&ask(executors, tag))
+}
+
+fn ask_for_image(executors: &str, tag: &str) -> Run {
+    run(&[&config(executors), &kptfile(&format!("{{image: 'starlark:{tag}'}}"))])
+}
+
+fn answer_for_image(executors: &str, tag: &str) -> String {
+    verdicts(&ask_for_image(executors, tag))
 }
 
 /// The results about the Kptfile, each as its rule and the values of its other tags.
-fn answer(executors: &str, tag: &str) -> String {
-    let run = ask(executors, tag);
+fn verdicts(run: &Run) -> String {
     let about_kptfile = run.results.iter().filter(|result| result["resourceRef"]["kind"] == "Kptfile");
     let mut lines: Vec<_> = about_kptfile
         .map(|result| {

@@ -28,12 +28,10 @@ fn each_example_gives_the_findings_that_follow_it() {
         shown += expected;
     }
 
-    let rules =
-        MANUAL.split("| Rule |").skip(1).flat_map(|table| table.lines().skip(2).map_while(|row| row.split('`').nth(1)));
-    assert_eq!(
-        rules.inspect(|rule| assert!(shown.contains(&format!("[{rule}]")), "{rule} has no example")).count(),
-        19
-    );
+    let declared = include_str!("../../src/finding/rules/tags.rs").split(" = \"").skip(1);
+    let rules = declared.filter_map(|rest| rest.split('"').next());
+    // No input is known to cause that one.
+    assert_eq!(Vec::from_iter(rules.filter(|rule| !shown.contains(&format!("[{rule}]")))), ["range-not-compared"]);
 }
 
 #[test]
@@ -46,7 +44,7 @@ fn the_table_of_constraints_holds() {
         let executors = format!("goExecutor: {{tags: ['{}']}}", cells[0][0].replace('\\', ""));
         for (tags, expected) in [(&cells[1], "tag-covered go"), (&cells[2], "tag-not-covered none")] {
             for tag in tags {
-                assert_eq!(answer(&executors, tag), expected, "{tag} in {row}");
+                assert_eq!(answer_for_image(&executors, tag), expected, "{tag} in {row}");
             }
         }
     }

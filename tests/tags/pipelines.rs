@@ -11,7 +11,7 @@ fn the_first_executor_whose_list_matches_a_tag_runs_it() {
         ("v0.4.5", "tag-covered go"),
         ("0.4.5+build", "tag-covered go"),
         ("v0.4.1", "tag-covered binary"),
-        ("v0.4", "tag-covered binary"),
+        ("v0.4", "tag-covered go"),
         ("v0.3.1", "tag-covered pod"),
         ("latest", "tag-covered pod"),
         ("", "tag-covered pod"),
@@ -25,22 +25,20 @@ fn the_first_executor_whose_list_matches_a_tag_runs_it() {
 #[test]
 fn a_wildcard_matches_anything() {
     for tag in ["latest", "", "1.0.0-rc.1", ">=0.0.0-0"] {
-        assert_eq!(answer("goExecutor: {tags: ['*']}", tag), "tag-covered go", "{tag}");
         assert_eq!(answer("podExecutor: {tags: ['*']}", tag), "tag-covered pod", "{tag}");
     }
 }
 
 #[test]
-fn the_request_is_the_tag_field_else_the_images_tag_else_empty() {
+fn the_request_is_the_tag_field_else_the_images_tag_else_latest() {
     let config = config("goExecutor: {tags: [v1, '1.10']}");
-    let entries = "{image: 'f:v2', tag: v1}, {image: 'f:v1'}, {image: 'f:v1', tag: ''}, {image: f}, {image: f, tag: 1.10}, {image: 'f:1.x'}";
+    let entries = "{image: 'starlark:v2', tag: v1}, {image: 'starlark:v1'}, {image: 'starlark:v1', tag: ''}, {image: starlark}, {image: starlark, tag: 1.10}";
     run(&[&config, &kptfile(entries)]).gives(&[
         "info tag-covered pipeline.mutators[0].tag",
         "info tag-covered pipeline.mutators[1].image",
         "info tag-covered pipeline.mutators[2].image",
         "error tag-not-covered pipeline.mutators[3].image",
         "info tag-covered pipeline.mutators[4].tag",
-        "info tag-covered pipeline.mutators[5].image",
     ]);
 }
 
@@ -52,14 +50,14 @@ fn a_tag_field_that_is_no_constraint_and_no_tag_is_an_error() {
 #[test]
 fn a_reference_may_have_a_port_a_nested_path_and_a_digest() {
     let config = named_config(
-        "f",
-        "image: f, prefixes: ['localhost:5000/a/b'], goExecutor: {tags: [v1]}, podExecutor: {tags: ['']}",
+        "starlark",
+        "image: starlark, prefixes: ['localhost:5000/a/b'], goExecutor: {tags: [v1]}, podExecutor: {tags: ['']}, binaryExecutor: {path: f, tags: [latest]}",
     );
     let digest = format!("sha256:{}", "0".repeat(64));
     for (rest, executor) in
-        [(":v1", "go"), (&format!(":v1@{digest}"), "go"), (&format!("@{digest}"), "pod"), ("", "pod")]
+        [(":v1", "go"), (&format!(":v1@{digest}"), "go"), (&format!("@{digest}"), "pod"), ("", "binary")]
     {
-        let run = run(&[&config, &kptfile(&format!("{{image: 'localhost:5000/a/b/f{rest}'}}"))]);
+        let run = run(&[&config, &kptfile(&format!("{{image: 'localhost:5000/a/b/starlark{rest}'}}"))]);
         assert_eq!(run.result("tag-covered")["tags"]["executor"], executor, "{rest}");
     }
 }
@@ -67,7 +65,8 @@ fn a_reference_may_have_a_port_a_nested_path_and_a_digest() {
 #[test]
 fn a_bare_image_and_an_empty_prefix_both_mean_the_default() {
     let is_listed = |setting: &str, prefix: &str, image: &str| {
-        let config = named_config("f", &format!("image: f, prefixes: ['{prefix}'], goExecutor: {{tags: [v1]}}"));
+        let config =
+            named_config("starlark", &format!("image: starlark, prefixes: ['{prefix}'], goExecutor: {{tags: [v1]}}"));
         let run = run_with(&settings(setting), &[&config, &kptfile(&format!("{{image: '{image}:v1'}}"))]);
         match run.summary().join(", ").as_str() {
             "info tag-covered pipeline.mutators[0].image" => true,
@@ -75,16 +74,16 @@ fn a_bare_image_and_an_empty_prefix_both_mean_the_default() {
             other => panic!("{other}"),
         }
     };
-    assert!(is_listed("", "", &format!("{CATALOG}/f")));
-    assert!(is_listed("", CATALOG, "f"));
-    assert!(!is_listed("", "", "example.com/f"));
-    assert!(!is_listed("", "example.com", "f"));
-    assert!(!is_listed("", "example.com", "example.com/team/f"));
+    assert!(is_listed("", "", &format!("{CATALOG}/starlark")));
+    assert!(is_listed("", CATALOG, "starlark"));
+    assert!(!is_listed("", "", "example.com/starlark"));
+    assert!(!is_listed("", "example.com", "starlark"));
+    assert!(!is_listed("", "example.com", "example.com/team/starlark"));
 
     let own = "defaultImagePrefix: example.com/";
-    assert!(is_listed(own, "", "example.com/f"));
-    assert!(is_listed(own, "example.com", "f"));
-    assert!(!is_listed(own, "", &format!("{CATALOG}/f")));
+    assert!(is_listed(own, "", "example.com/starlark"));
+    assert!(is_listed(own, "example.com", "starlark"));
+    assert!(!is_listed(own, "", &format!("{CATALOG}/starlark")));
 }
 
 #[test]
@@ -100,8 +99,8 @@ fn an_image_without_a_config_gets_no_result_unless_asked() {
 #[test]
 fn every_kptfile_is_read_and_leniently() {
     let odd = "{apiVersion: kpt.dev/v1, kind: Kptfile, metadata: {name: q}, status: {renderStatus: {}},
-        pipeline: {mutators: none, validators: [null, text, {image: [f]}, {image: 'f:v1', future: true}]}}";
-    run(&[&kptfile("{image: 'f:v1'}"), odd, &config("goExecutor: {tags: [v1]}")])
+        pipeline: {mutators: none, validators: [null, text, {image: [starlark]}, {image: 'starlark:v1', future: true}]}}";
+    run(&[&kptfile("{image: 'starlark:v1'}"), odd, &config("goExecutor: {tags: [v1]}")])
         .gives(&["info tag-covered pipeline.mutators[0].image", "info tag-covered pipeline.validators[3].image"]);
 }
 
@@ -185,17 +184,17 @@ fn explain_names_the_executor_and_then_the_reasons() {
         binary().current_dir(&directory).args(["explain", "--configs", "porch.yaml"]).args(arguments).output().unwrap()
     };
     for (arguments, executor, words) in [
-        (&["f:v0.4.5"][..], "go", "binary: it serves `~0.4`, but Porch tries `goExecutor` first"),
-        (&["f:v0.4.1"], "binary", "go: it serves `v0.4.5`, and so not `v0.4.1`"),
-        (&["f:v9", "--tag", "~0.4.6"], "pod", "cannot compare two ranges"),
-        (&["f:v0.4.1-rc.1"], "none", "is a prerelease"),
+        (&["starlark:v0.4.5"][..], "go", "binary: it serves `~0.4`, but Porch tries `goExecutor` first"),
+        (&["starlark:v0.4.1"], "binary", "go: it serves `v0.4.5`, and so not `v0.4.1`"),
+        (&["starlark:v9", "--tag", "~0.4.6"], "pod", "cannot compare two ranges"),
+        (&["starlark:v0.4.1-rc.1"], "none", "is a prerelease"),
         (&["g:v1"], "none", "no FunctionConfig has the image `g`"),
-        (&["example.com/f:v1"], "none", "does not list the prefix `example.com`"),
+        (&["example.com/starlark:v1"], "none", "does not list the prefix `example.com`"),
     ] {
         let stdout = String::from_utf8(explain(arguments).stdout).unwrap();
         assert_eq!(stdout.lines().next(), Some(executor), "{arguments:?}");
         assert!(stdout.contains(words), "{stdout}");
     }
-    let refused = explain(&["f", "--tag", ">> 1"]);
+    let refused = explain(&["starlark", "--tag", ">> 1"]);
     assert!(!refused.status.success() && refused.stdout.is_empty());
 }

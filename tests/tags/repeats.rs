@@ -3,7 +3,9 @@
 use super::*;
 
 fn block_config(executors: &str) -> String {
-    format!("{PORCH}\nkind: FunctionConfig\nmetadata: {{name: f}}\nspec:\n  image: f\n  prefixes: ['']\n{executors}")
+    format!(
+        "{PORCH}\nkind: FunctionConfig\nmetadata: {{name: starlark}}\nspec:\n  image: starlark\n  prefixes: ['']\n{executors}"
+    )
 }
 
 /// The run must turn `before` into `after`, and leave every other byte.
@@ -27,16 +29,16 @@ fn assert_unchanged(run: &Run) {
 #[test]
 fn the_first_entry_stays_with_its_quotes_and_comments() {
     rewrites(
-        "  goExecutor:\n    tags:\n    - 'v2' # newest\n    - v2\n    # older\n    - v1\n    - \"v2\"\n    - v1\n    id: f",
-        "  goExecutor:\n    tags:\n    - 'v2' # newest\n    # older\n    - v1\n    id: f",
+        "  goExecutor:\n    tags:\n    - 'v2' # newest\n    - v2\n    # older\n    - v1\n    - \"v2\"\n    - v1\n    id: starlark",
+        "  goExecutor:\n    tags:\n    - 'v2' # newest\n    # older\n    - v1\n    id: starlark",
     );
 }
 
 #[test]
 fn blank_lines_and_comments_after_a_repeat_stay() {
     rewrites(
-        "  goExecutor:\n    tags:\n      - v1\n      - v1\n\n      # old\n      - v0\n      - v0\n\n    id: f",
-        "  goExecutor:\n    tags:\n      - v1\n\n      # old\n      - v0\n\n    id: f",
+        "  goExecutor:\n    tags:\n      - v1\n      - v1\n\n      # old\n      - v0\n      - v0\n\n    id: starlark",
+        "  goExecutor:\n    tags:\n      - v1\n\n      # old\n      - v0\n\n    id: starlark",
     );
 }
 
@@ -48,9 +50,11 @@ fn a_flow_list_loses_the_repeat_and_one_comma() {
 
 #[test]
 fn prefixes_lose_their_repeats_too() {
-    let run =
-        run(&[&named_config("f", &format!("image: f, prefixes: ['', {CATALOG}, \"\"], goExecutor: {{tags: [v1]}}"))])
-            .gives(&["info duplicate-tag spec.prefixes[2]"]);
+    let run = run(&[&named_config(
+        "starlark",
+        &format!("image: starlark, prefixes: ['', {CATALOG}, \"\"], goExecutor: {{tags: [v1]}}"),
+    )])
+    .gives(&["info duplicate-tag spec.prefixes[2]"]);
     assert_eq!(run.before_results(), run.stdin.replace(", \"\"]", "]"));
 }
 
@@ -78,7 +82,7 @@ fn check_mode_warns_and_changes_nothing() {
 
 #[test]
 fn a_failing_run_changes_nothing() {
-    let run = run(&[&config("goExecutor: {tags: [v1, v1]}"), &kptfile("{image: 'f:v2'}")]);
+    let run = run(&[&config("goExecutor: {tags: [v1, v1]}"), &kptfile("{image: 'starlark:v2'}")]);
     assert!(run.failed);
     assert_unchanged(&run);
 }

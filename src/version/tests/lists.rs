@@ -49,7 +49,7 @@ fn a_gap_without_a_version_is_empty() {
         &format!(">{MAX}"),
         &format!(">{MAX}.{MAX}.{MAX} >=0-0"),
     ] {
-        assert_eq!(range(text).coverage(&list(&["*"])), Coverage::Empty, "{text}");
+        assert_eq!(range(text).coverage(&list(&["*"])).unwrap(), Coverage::Empty, "{text}");
     }
 }
 
@@ -64,7 +64,7 @@ fn the_example_is_the_least_release_else_the_least_prerelease() {
         (&format!(">1.2.{MAX}"), "1.3.0"),
         (&format!(">1.{MAX}"), "2.0.0"),
     ] {
-        assert_eq!(range(text).example(), Some(version(example)), "{text}");
+        assert_eq!(range(text).example().unwrap(), Some(version(example)), "{text}");
     }
 }
 
@@ -78,7 +78,7 @@ fn entries_cover_a_range_together() {
         ("~1.2.0-0", &["!=1.2.x-a", "!=1.2.x-b"]),
         (">=0.0.0-0", &["*"]),
     ] {
-        assert!(matches!(range(text).coverage(&list(entries)), Coverage::Full { .. }), "{text}");
+        assert!(matches!(range(text).coverage(&list(entries)).unwrap(), Coverage::Full { .. }), "{text}");
     }
 }
 
@@ -92,14 +92,14 @@ fn a_hole_is_found_however_small() {
         (">=1.2.5-b", &["!=1.2.x-a"], "1.2.5", "1.2.6-a"),
     ] {
         let expected = Coverage::Partial { inside: version(inside), outside: version(outside) };
-        assert_eq!(range(text).coverage(&list(entries)), expected, "{text}");
+        assert_eq!(range(text).coverage(&list(entries)).unwrap(), expected, "{text}");
     }
 }
 
 #[test]
 fn a_short_entry_names_one_version_though_it_matches_a_series() {
     let tags = list(&["v0.4", "~0.5"]);
-    assert_eq!(range("<1").example_named_by(&tags), Some(version("0.4.0")));
-    assert_eq!(range(">0.4.0").example_named_by(&tags), None);
-    assert_eq!(range(">0.4.0").example_inside(&tags), Some(version("0.4.1")));
+    assert_eq!(range("<1").example_named_by(&tags).unwrap(), Some(version("0.4.0")));
+    assert_eq!(range(">0.4.0").example_named_by(&tags).unwrap(), None);
+    assert_eq!(range(">0.4.0").example_inside(&tags).unwrap(), Some(version("0.4.1")));
 }

@@ -45,7 +45,7 @@ fn text(groups: &Groups) -> String {
 }
 
 fn coverage(request: &Groups, entries: &[Groups]) -> Coverage {
-    range(&text(request)).coverage(&entries.iter().map(text).collect())
+    range(&text(request)).coverage(&entries.iter().map(text).collect()).unwrap()
 }
 
 fn brute_force(request: &Constraint, entries: &[Constraint]) -> Coverage {

@@ -26,6 +26,19 @@ results:
   tags:
     rule: duplicate-tag
     function: krm-workload
+- message: "`goExecutor` is never used, since Porch has Go code only for `apply-replacements`, `set-namespace` and `starlark`; list the tags under another executor"
+  severity: warning
+  resourceRef:
+    apiVersion: config.porch.kpt.dev/v1alpha1
+    kind: FunctionConfig
+    name: add-owner
+  field:
+    path: spec.goExecutor
+  file:
+    path: porch.yaml
+  tags:
+    rule: no-go-code
+    function: krm-workload
 - message: "`1.10` is a number to the API server, which refuses it here; write `\"1.10\"`"
   severity: error
   resourceRef:

@@ -28,7 +28,7 @@ items:
     - image: add-owner
       tag: ">=0.4.3"
 results:
-- message: FunctionConfig add-owner serves `v0.4.1`; Porch picks `binaryExecutor`
+- message: "FunctionConfig add-owner serves `v0.4.1`; Porch picks `binaryExecutor`; a stable Porch (`tagMatching: exact`) picks no executor"
   severity: info
   resourceRef:
     apiVersion: kpt.dev/v1
@@ -42,7 +42,8 @@ results:
     rule: tag-covered
     function: krm-workload
     executor: binary
-- message: FunctionConfig add-owner serves only part of `>=0.4.3`, and not `0.6.0`; Porch picks `podExecutor`, whose settings apply only to the versions in its `tags`; narrow the range, or add to the config's tags
+    exactExecutor: none
+- message: "FunctionConfig add-owner serves only part of `>=0.4.3`, and not `0.6.0`; Porch picks `podExecutor`, whose lifetime and queue limits apply only to the versions in its `tags`; narrow the range, or add to the config's tags; a stable Porch (`tagMatching: exact`) picks no executor"
   severity: warning
   resourceRef:
     apiVersion: kpt.dev/v1
@@ -56,6 +57,7 @@ results:
     rule: range-partly-covered
     function: krm-workload
     executor: pod
+    exactExecutor: none
     inside: "0.4.3"
     outside: "0.6.0"
 - message: "`binaryExecutor` serves `0.4.3`, which is in `>=0.4.3`, but Porch cannot compare two ranges and passes it over; add the entry `0.4.3` to `binaryExecutor.tags`"
