@@ -11,6 +11,7 @@
 mod accepted;
 mod boutique;
 mod differential;
+mod function_configs;
 mod merge;
 mod shipped;
 mod strings;
