@@ -62,15 +62,19 @@ pub enum Command {
         paths: Vec<PathBuf>,
     },
     /// Report faults, and exit with 1 if one is an error
-    #[command(after_help = "Example:\n  krm-workload check --format json app/ porch/")]
+    #[command(after_help = "Example:\n  krm-workload check --strict --format github .")]
     Check {
         /// YAML or JSON files, directories (honouring .krmignore), or - for stdin
         #[arg(required = true, value_name = "PATH")]
         paths: Vec<PathBuf>,
 
-        /// Text for people, or JSON for programs
+        /// How to print the findings
         #[arg(long, value_enum, default_value_t = Format::Text)]
         format: Format,
+
+        /// Exit with 1 on a warning too
+        #[arg(long)]
+        strict: bool,
     },
     /// Print manifests with Workloads in place of the objects that they can stand for. Writes no file
     #[command(after_help = "Example:\n  helm template shop ./chart | krm-workload import - > shop.yaml")]
@@ -105,6 +109,12 @@ pub enum Command {
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
 pub enum Format {
+    /// For people, with the line of each finding
     Text,
+    /// An array of results
     Json,
+    /// Workflow commands, which GitHub Actions shows on the pull request
+    Github,
+    /// SARIF 2.1.0, for code scanning
+    Sarif,
 }

@@ -1,57 +1,76 @@
-//! Reads stdin, files and directories.
+//! Reads stdin and files.
 
-use std::collections::HashSet;
 use std::fs::File;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, anyhow};
+use anyhow::{Context, Result, anyhow, ensure};
 
+use super::walk::{Found, Walk};
+pub use crate::run::input::Input;
+use crate::run::input::Origin;
+use crate::run::unreadable;
 use crate::yaml;
 use crate::yaml::limits::INPUT_BYTES;
 
-pub struct Input {
-    /// The path as the user would write it, or `<stdin>`.
-    pub name: String,
-    pub bytes: Vec<u8>,
-}
-
 impl Input {
     pub fn stdin() -> Result<Self> {
+        Self::from_host()
+    }
+
+    /// Stdin as it came. A host's ResourceList is UTF-8, and is answered byte for byte.
+    pub fn from_host() -> Result<Self> {
         Self::read("<stdin>".to_owned(), io::stdin().lock())
     }
 
     pub fn file(path: &Path) -> Result<Self> {
-        let name = path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/");
+        let name = name_of(path);
         let file = File::open(path).with_context(|| format!("cannot read {name}"))?;
-        Self::read(name, file)
+        Self::read(name, file).map(Self::decoded)
     }
 
     /// Stops one byte past the limit, which is enough for the text to be refused.
     fn read(name: String, source: impl Read) -> Result<Self> {
         let mut bytes = Vec::new();
         source.take(INPUT_BYTES as u64 + 1).read_to_end(&mut bytes).with_context(|| format!("cannot read {name}"))?;
-        Ok(Self { name, bytes })
+        Ok(Self { name, bytes, ..Self::default() })
+    }
+
+    /// PowerShell's `>` writes UTF-16. What does not decode, or was cut short, is left for the parser to refuse.
+    fn decoded(mut self) -> Self {
+        if self.bytes.len() <= INPUT_BYTES
+            && let (text, encoding, false) = encoding_rs::UTF_8.decode(&self.bytes)
+            && encoding != encoding_rs::UTF_8
+        {
+            self.bytes = text.into_owned().into_bytes();
+        }
+        self
     }
 
     pub fn unreadable(&self, error: &yaml::Error) -> anyhow::Error {
         let yaml::Cursor { line, column, .. } = yaml::Cursor::at(&self.bytes, error.offset);
-        anyhow!("{}:{line}:{column}: {}", self.name, error.message)
+        anyhow!("{}:{line}:{column}: {}", self.name, unreadable::cause(self, error))
     }
 }
 
 /// Each file once, and those of a directory in the order of their names.
 pub fn gather(paths: &[PathBuf]) -> Result<Vec<Input>> {
-    let mut seen = HashSet::new();
+    let mut walk = Walk::default();
     let mut inputs = Vec::new();
     let mut total = 0;
     for path in paths {
-        let files = if path.is_dir() { resources_under(path)? } else { vec![path.clone()] };
-        for file in files.iter().filter(|file| seen.insert(file.canonicalize().unwrap_or_else(|_| file.to_path_buf())))
-        {
-            let input = if file == Path::new("-") { Input::stdin()? } else { Input::file(file)? };
+        for Found { path, place, origin } in walk.files_at(path)? {
+            let input = match origin {
+                Origin::Named if path == Path::new("-") => Input::stdin()?,
+                Origin::Ignored => Input { name: name_of(&path), place, origin, bytes: Vec::new() },
+                _ => Input { place, origin, ..Input::file(&path)? },
+            };
+            // Most hidden files are the settings of other tools, and need not even be YAML.
+            if origin == Origin::Hidden && !input.mentions("apiVersion") {
+                continue;
+            }
             total += input.bytes.len();
-            anyhow::ensure!(
+            ensure!(
                 total <= INPUT_BYTES,
                 "the input is larger than the limit of {} MiB; pass fewer files",
                 INPUT_BYTES >> 20
@@ -62,23 +81,6 @@ pub fn gather(paths: &[PathBuf]) -> Result<Vec<Input>> {
     Ok(inputs)
 }
 
-/// Hidden entries are passed over, since `.git` and `.github` hold no resources.
-fn resources_under(directory: &Path) -> Result<Vec<PathBuf>> {
-    let mut walk = ignore::WalkBuilder::new(directory);
-    walk.standard_filters(false)
-        .hidden(true)
-        .follow_links(true)
-        .add_custom_ignore_filename(".krmignore")
-        .sort_by_file_name(Ord::cmp);
-    let mut files = Vec::new();
-    for entry in walk.build() {
-        let entry = entry.with_context(|| format!("cannot read {}", directory.display()))?;
-        let extension = entry.path().extension().unwrap_or_default().to_ascii_lowercase();
-        let is_resource =
-            entry.file_name() == "Kptfile" || ["yaml", "yml", "json"].iter().any(|known| extension == *known);
-        if is_resource && entry.file_type().is_some_and(|kind| kind.is_file()) {
-            files.push(entry.into_path());
-        }
-    }
-    Ok(files)
+fn name_of(path: &Path) -> String {
+    path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")
 }

@@ -9,8 +9,11 @@ use super::args::{Cli, SettingsArgs};
 use super::input::{self, Input};
 use crate::finding::wording::printable;
 use crate::run::documents::Documents;
+use crate::run::input::Origin;
 use crate::settings::Overrides;
 
+pub const EMPTY_INPUT: &str =
+    "the input is empty; name YAML or JSON files with resources in them, or directories of such files";
 const KUBE_VERSION_VARIABLE: &str = "KRM_WORKLOAD_KUBE_VERSION";
 
 pub fn overrides(args: &SettingsArgs) -> Result<Overrides<'static>> {
@@ -31,21 +34,21 @@ pub fn read_config<'a>(documents: &mut Documents<'a>, file: Option<&'a Input>) -
 /// The files at `paths`, then the one that `--fn-config` names.
 pub fn read_inputs(paths: &[PathBuf], args: &SettingsArgs) -> Result<Vec<Input>> {
     let mut inputs = input::gather(paths)?;
-    inputs.extend(args.fn_config.as_deref().map(Input::file).transpose()?);
+    if let Some(path) = &args.fn_config {
+        inputs.push(Input { origin: Origin::Flag, ..Input::file(path)? });
+    }
     Ok(inputs)
 }
 
+/// All inputs as one run, whatever packages they are in.
 pub fn parse_inputs<'a>(inputs: &'a [Input], args: &SettingsArgs) -> Result<Documents<'a>> {
     let (files, config) =
         inputs.split_at_checked(inputs.len() - usize::from(args.fn_config.is_some())).unwrap_or_default();
     let mut documents = Documents::default();
     for file in files {
-        documents.add(Some(&file.name), &file.bytes).map_err(|error| file.unreadable(&error))?;
+        documents.add_file(file).map_err(|error| file.unreadable(&error))?;
     }
     documents.config = read_config(&mut documents, config.first())?;
-    ensure!(
-        !documents.is_empty(),
-        "the input is empty; name YAML or JSON files with resources in them, or directories of such files"
-    );
+    ensure!(!documents.is_empty(), EMPTY_INPUT);
     Ok(documents)
 }

@@ -3,10 +3,13 @@
 mod args;
 mod console;
 mod diagnostics;
+mod files;
 mod import;
 mod input;
+mod krmignore;
 mod load;
 mod schema;
+mod walk;
 
 use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
@@ -16,14 +19,13 @@ use anyhow::Result;
 use clap::{CommandFactory, Parser};
 
 use crate::finding::Finding;
-use crate::finding::Severity;
 use crate::finding::wording::printable;
 use crate::krm::Host;
 use crate::porch;
 use crate::run::documents::Documents;
 use crate::run::function;
-use crate::settings::{Mode, Overrides, TagMatching};
-use args::{Cli, Command, Format, PluginCli, SettingsArgs};
+use crate::settings::{Overrides, TagMatching};
+use args::{Cli, Command, PluginCli, SettingsArgs};
 use console::{print, unwritable, warn};
 use input::Input;
 use load::{overrides, parse_inputs, read_config, read_inputs};
@@ -74,8 +76,8 @@ fn dispatch() -> Result<bool> {
     match command {
         None if io::stdin().is_terminal() => print(Cli::command().render_long_help()).map(|()| true),
         None => resource_list(&settings),
-        Some(Command::Render { paths }) => files(&paths, &settings, None),
-        Some(Command::Check { paths, format }) => files(&paths, &settings, Some(format)),
+        Some(Command::Render { paths }) => files::render(&paths, &settings),
+        Some(Command::Check { paths, format, strict }) => files::check(&paths, &settings, format, strict),
         Some(Command::Import { paths }) => import::run(&paths, &settings),
         Some(Command::Explain { image, tag, tag_matching, configs }) => {
             explain(&image, tag.as_deref(), tag_matching, &configs, &settings)
@@ -94,7 +96,7 @@ fn resource_list(args: &SettingsArgs) -> Result<bool> {
     let file = args.fn_config.as_deref().map(Input::file).transpose()?;
     let mut documents = Documents::default();
     let settings_file = read_config(&mut documents, file.as_ref())?;
-    let input = Input::stdin()?;
+    let input = Input::from_host()?;
     let response = function::process_with(
         &input.bytes,
         documents.into_reader(),
@@ -121,29 +123,6 @@ fn legacy_plugin(config_file: &Path, args: &SettingsArgs) -> Result<bool> {
     let succeeded = !outcome.findings.iter().any(Finding::is_error);
     if succeeded {
         print(&outcome)?;
-    }
-    Ok(succeeded)
-}
-
-/// `check` if there is a format for the findings, else `render`.
-fn files(paths: &[PathBuf], args: &SettingsArgs, check: Option<Format>) -> Result<bool> {
-    let mode = if check.is_some() { Mode::Check } else { Mode::Expand };
-    let overrides = Overrides { mode: Some(mode), ..overrides(args)? };
-    let inputs = read_inputs(paths, args)?;
-    let mut outcome = parse_inputs(&inputs, args)?
-        .run(if check.is_some() { Host::Check } else { Host::Render }, &overrides)
-        .map_err(unwritable)?;
-    let succeeded = !outcome.findings.iter().any(Finding::is_error);
-    match check {
-        Some(Format::Json) => print(diagnostics::json(&outcome.findings, &inputs).map_err(unwritable)?)?,
-        Some(Format::Text) => print(diagnostics::annotated(&outcome.findings, &inputs, &io::stdout()))?,
-        None => {
-            outcome.findings.retain(|finding| finding.severity != Severity::Info);
-            warn(&diagnostics::annotated(&outcome.findings, &inputs, &io::stderr()));
-            if succeeded {
-                print(&outcome)?;
-            }
-        }
     }
     Ok(succeeded)
 }

@@ -1,14 +1,16 @@
-//! Runs on plain YAML or JSON documents: for `render`, `check` and kustomize's legacy plugins.
+//! Runs on plain YAML or JSON documents: for `render`, `check`, `import` and kustomize's legacy plugins.
 
-use std::fmt;
+use foldhash::HashSet;
 
+use super::for_cluster::{self, Share};
+use super::input::{Input, Origin};
 use super::job::Job;
+use super::outcome::Outcome;
 use super::stages::{conclude, run};
 use crate::finding::Finding;
-use crate::finding::Rule;
-use crate::krm::{FUNCTION_NAME, Host, Item, Reader, Role, function_name, mutators};
+use crate::krm::{Document, Host, Item, Package, Reader};
 use crate::settings::{Mode, Overrides, Settings};
-use crate::yaml::{self, EntryStyle, ListEdit, Patch, Span};
+use crate::yaml::{self, EntryStyle, ListEdit, Span};
 
 /// The resources of several texts.
 #[derive(Default)]
@@ -18,25 +20,42 @@ pub struct Documents<'a> {
     items: Vec<Item>,
     /// Where each item's document is in its text.
     spans: Vec<Span>,
+    /// This many texts, the first, are only looked at: they get no finding and are not printed.
+    background: u32,
     /// The files that `--fn-config` and kustomize name.
     pub settings_file: Option<Item>,
     pub config: Option<Item>,
-}
-
-/// It displays as the documents to apply.
-pub struct Outcome<'a> {
-    pub findings: Vec<Finding>,
-    documents: Documents<'a>,
-    /// Whether each item is printed, unless an edit replaces it.
-    printed: Vec<bool>,
-    edit: ListEdit,
-    patches: Vec<Patch>,
+    /// The texts whose `WorkloadSettings` are no cause for a warning, since some run uses them.
+    pub(super) settings_in_use: HashSet<u32>,
 }
 
 impl<'a> Documents<'a> {
     /// Adds the resources of a text. `path` says which package they belong to.
     pub fn add(&mut self, path: Option<&str>, bytes: &'a [u8]) -> Result<(), yaml::Error> {
-        for document in self.read(path, bytes, false)? {
+        self.add_where(path, bytes, |_| true)
+    }
+
+    pub fn add_file(&mut self, file: &'a Input) -> Result<(), yaml::Error> {
+        self.add_where(Some(&file.name), &file.bytes, |item| file.origin != Origin::Hidden || is_resource(item))
+    }
+
+    /// Adds what other runs are about, before any other text. Those runs also say if it can't be read.
+    pub(super) fn add_background(&mut self, file: &'a Input, is_wanted: fn(&Item) -> bool) {
+        let _ = self.add_where(Some(&file.name), &file.bytes, |item| is_resource(item) && is_wanted(item));
+        self.background = self.next_source();
+    }
+
+    fn add_where(
+        &mut self,
+        path: Option<&str>,
+        bytes: &'a [u8],
+        is_wanted: impl Fn(&Item) -> bool,
+    ) -> Result<(), yaml::Error> {
+        let mut documents = self.read(path, bytes, false)?;
+        if let Some((first, text)) = documents.first_mut().zip(self.texts.last()) {
+            first.span = with_head(text, first.span);
+        }
+        for document in documents.into_iter().filter(|document| is_wanted(&document.item)) {
             self.items.push(document.item);
             self.spans.push(document.span);
         }
@@ -45,28 +64,21 @@ impl<'a> Documents<'a> {
 
     /// Reads a text that holds one functionConfig.
     pub fn read_config(&mut self, path: &str, bytes: &'a [u8]) -> Result<Item, yaml::Error> {
-        let mut documents = self.read(Some(path), bytes, true)?.into_iter();
-        match (documents.next(), documents.next()) {
-            (Some(only), None) => Ok(only.item),
-            (None, _) => Err(yaml::Error::new(0, "the file is empty; write a WorkloadSettings into it")),
-            (_, Some(second)) => Err(yaml::Error::new(
-                second.item.span.start(),
-                "a configuration is one document; move this one to a file of its own",
-            )),
-        }
+        only_config(self.read(Some(path), bytes, true)?)
     }
 
-    fn read(
-        &mut self,
-        path: Option<&str>,
-        bytes: &'a [u8],
-        as_config: bool,
-    ) -> Result<Vec<crate::krm::Document>, yaml::Error> {
-        let text = yaml::decode(bytes)?;
-        self.reader.source = u32::try_from(self.texts.len()).unwrap_or(u32::MAX);
+    /// The text gets its number even if it can't be read.
+    fn read(&mut self, path: Option<&str>, bytes: &'a [u8], as_config: bool) -> Result<Vec<Document>, yaml::Error> {
+        let text = yaml::decode(bytes);
+        self.reader.source = self.next_source();
         self.reader.path = path.map(Into::into);
-        self.texts.push(text);
-        self.reader.documents(text, as_config)
+        self.texts.push(text.as_ref().copied().unwrap_or_default());
+        self.reader.documents(text?, as_config)
+    }
+
+    /// The `Subject::source` of the text that is added next.
+    pub(super) fn next_source(&self) -> u32 {
+        u32::try_from(self.texts.len()).unwrap_or(u32::MAX)
     }
 
     pub fn is_empty(&self) -> bool {
@@ -91,101 +103,66 @@ impl<'a> Documents<'a> {
     }
 
     pub fn run(mut self, host: Host, overrides: &Overrides<'_>) -> Result<Outcome<'a>, yaml::Error> {
-        let (settings, mut findings) = self.settings(overrides);
-        let job = Job {
-            texts: &self.texts,
-            items: &self.items,
-            config: self.config.as_ref(),
-            settings: &settings,
-            host,
-            style: EntryStyle::Document,
-        };
+        let (settings, findings) = self.settings(overrides);
+        self.reader.findings = findings;
+        self.run_with(host, &settings)
+    }
+
+    pub(super) fn run_with(self, host: Host, settings: &Settings) -> Result<Outcome<'a>, yaml::Error> {
+        let Self { reader, texts, items, spans, background, config, settings_in_use, .. } = self;
+        let mut findings = reader.findings;
+        let (config, style) = (config.as_ref(), EntryStyle::Document);
+        let job = Job { texts: &texts, items: &items, config, settings, host, style };
         let changes = run(&job, &mut findings)?;
-        let printed = self.items.iter().map(|item| match host {
-            Host::Render | Host::Check if settings.mode != Mode::Import => {
-                is_for_cluster(item, host == Host::Render, self.config.is_some(), &mut findings)
-            }
-            _ => true,
-        });
-        let printed = printed.collect();
+
+        let prints_all = host == Host::LegacyPlugin || settings.mode == Mode::Import;
+        let package = Package::new(&texts, &items);
+        let mut shares = Vec::with_capacity(items.len());
+        for item in &items {
+            shares.push(match item.subject.source {
+                source if source < background => Share::Nothing,
+                _ if prints_all => Share::Whole,
+                source => for_cluster::share(item, &package, host, settings_in_use.contains(&source), &mut findings)?,
+            });
+        }
+        findings.retain(|finding| finding.subject.source >= background);
+        // Only this run can tell whether a parent's mutators would change its objects.
+        if host == Host::Render && !prints_all {
+            for_cluster::report_pipelines(&package, &mut findings);
+        }
 
         let (mut edit, mut patches) = (ListEdit::default(), Vec::new());
-        if conclude(&mut findings, &settings) {
+        if conclude(&mut findings, settings) {
             edit = changes.items;
-            patches = changes
-                .patches
-                .into_iter()
-                .zip(&self.texts)
-                .map(|(patch, text)| patch.finish(text))
-                .collect::<Result<_, _>>()?;
+            edit.replaced.retain(|id, _| items.get(*id).is_some_and(|item| item.subject.source >= background));
+            let finished = changes.patches.into_iter().zip(&texts).map(|(patch, text)| patch.finish(text));
+            patches = finished.collect::<Result<_, _>>()?;
         }
-        Ok(Outcome { findings, documents: self, printed, edit, patches })
+        let keeps_comments = settings.mode == Mode::Import;
+        Ok(Outcome { findings, texts, items, spans, shares, edit, patches, keeps_comments })
     }
 }
 
-/// Whether `kubectl apply` should get the item. Reports those whose omission may surprise.
-fn is_for_cluster(item: &Item, is_rendering: bool, has_config: bool, findings: &mut Vec<Finding>) -> bool {
-    let subject = &item.subject;
-    let file_name = subject.path.rsplit('/').next().unwrap_or_default();
-    let is_kustomization = subject.api_version.starts_with("kustomize.config.k8s.io/")
-        || matches!(file_name, "kustomization.yaml" | "kustomization.yml");
-    match &item.role {
-        Role::Kptfile if is_rendering && let Some(kptfile) = item.kptfile() => {
-            if let Some(other) = mutators(kptfile.tree)
-                .iter()
-                .find(|entry| function_name(entry).is_none_or(|(name, _)| name != FUNCTION_NAME))
-            {
-                let message = "`render` runs no pipeline, so the output lacks what this function does; use `kpt fn render` for that";
-                kptfile.report(findings).add(Rule::PIPELINE_NOT_RUN, other.place, message);
-            }
-        }
-        Role::Settings => {
-            Settings::default().read(item, findings);
-            if !has_config {
-                findings.push(item.finding(
-                    Rule::SETTINGS_NOT_APPLIED,
-                    "these settings are not used for this run; pass their file with `--fn-config`",
-                ));
-            }
-        }
-        Role::Kptfile | Role::Workload | Role::Misspelt => {}
-        _ if is_kustomization => {
-            let message = "`render` runs no kustomization, so the output lacks what this one does; use `kustomize build` for that";
-            findings.extend(is_rendering.then(|| item.finding(Rule::PIPELINE_NOT_RUN, message)));
-        }
-        _ if subject.kind == "ResourceList" => {
-            findings.push(item.finding(
-                Rule::NOT_A_RESOURCE,
-                "this is a function's input; pass it to `krm-workload` on stdin, with no command",
-            ));
-        }
-        _ if subject.api_version.is_empty() || subject.kind.is_empty() => {
-            let message = "this is no Kubernetes resource; give it an `apiVersion` and a `kind`, or list its file in `.krmignore`";
-            let path = if subject.kind.is_empty() { "kind" } else { "apiVersion" }.into();
-            findings.push(Finding { path, ..item.finding(Rule::NOT_A_RESOURCE, message) });
-        }
-        _ => return !item.marks.local_config,
+pub(super) fn only_config(documents: Vec<Document>) -> Result<Item, yaml::Error> {
+    let mut documents = documents.into_iter();
+    match (documents.next(), documents.next()) {
+        (Some(only), None) => Ok(only.item),
+        (None, _) => Err(yaml::Error::new(0, "the file is empty; write a WorkloadSettings into it")),
+        (_, Some(second)) => Err(yaml::Error::new(
+            second.item.span.start(),
+            "a configuration is one document; move this one to a file of its own",
+        )),
     }
-    false
 }
 
-/// Every document has a marker, also the first: kubectl would take a leading `{` for a stream of JSON.
-impl fmt::Display for Outcome<'_> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Documents { texts, items, spans, .. } = &self.documents;
-        let unchanged = Patch::default();
-        for (id, ((item, span), is_printed)) in items.iter().zip(spans).zip(&self.printed).enumerate() {
-            let source = item.subject.source as usize;
-            if let Some(objects) = self.edit.replaced.get(&id) {
-                objects.iter().try_for_each(|object| write!(f, "---\n{object}"))?;
-            } else if let Some(text) = texts.get(source).filter(|_| *is_printed) {
-                let document: String = self.patches.get(source).unwrap_or(&unchanged).pieces(text, *span).collect();
-                // The rest of the marker's line is dropped if it is blank.
-                let rest = document.trim_start_matches([' ', '\t']);
-                let body = rest.strip_prefix("\r\n").or(rest.strip_prefix('\n')).unwrap_or(&document);
-                write!(f, "---\n{body}{}", if body.ends_with('\n') { "" } else { "\n" })?;
-            }
-        }
-        self.edit.appended.iter().try_for_each(|object| write!(f, "---\n{object}"))
-    }
+/// A first document that has no marker starts with the file: the comments and the indentation there are its own.
+fn with_head(text: &str, span: Span) -> Span {
+    let head = text.get(..span.start()).unwrap_or_default().trim_start_matches('\u{feff}');
+    let is_unmarked =
+        head.split(['\n', '\r']).map(str::trim_start).all(|line| line.is_empty() || line.starts_with('#'));
+    if is_unmarked { Span::new(0, span.end()) } else { span }
+}
+
+fn is_resource(item: &Item) -> bool {
+    !item.subject.api_version.is_empty() && !item.subject.kind.is_empty()
 }

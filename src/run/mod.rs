@@ -2,10 +2,17 @@
 
 mod build;
 pub mod documents;
+mod for_cluster;
 pub mod function;
 mod host;
 mod import;
+pub mod input;
 mod job;
+mod json;
+mod outcome;
+pub mod repository;
 mod stages;
+mod stale;
+pub mod unreadable;
 
 pub use stages::conclude;

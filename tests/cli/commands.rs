@@ -1,41 +1,9 @@
-//! The command line for people, and kustomize's legacy plugin protocol.
-
-mod support;
+//! The commands and their flags, and kustomize's legacy plugin protocol.
 
 use std::fs;
 
-use serde::Deserialize;
-use serde_yaml::Value;
-use support::{Run, binary, run};
-use tempfile::TempDir;
-
-const WEB: &str = "apiVersion: fn.kpt.dev/v1alpha1\nkind: Workload\nmetadata:\n  name: web\n  annotations:\n    \
-                   config.kubernetes.io/local-config: \"true\"\nspec:\n  image: app:1\n  serviceAccount: shared\n";
-const CONFIG_MAP: &str = "# a comment\napiVersion: v1\nkind: ConfigMap\nmetadata: {name: mine}\ndata: {mode: 0644}\n";
-const KPTFILE: &str = "apiVersion: kpt.dev/v1\nkind: Kptfile\nmetadata: {name: app}\n";
-
-fn directory(files: &[(&str, &str)]) -> TempDir {
-    let directory = tempfile::tempdir().unwrap();
-    for (name, text) in files {
-        let path = directory.path().join(name);
-        fs::create_dir_all(path.parent().unwrap()).unwrap();
-        fs::write(path, text).unwrap();
-    }
-    directory
-}
-
-fn run_in(files: &[(&str, &str)], arguments: &[&str]) -> Run {
-    run(binary().current_dir(directory(files).path()).args(arguments))
-}
-
-fn names(run: &Run) -> Vec<String> {
-    assert_eq!(run.code, 0, "{}", run.stderr);
-    let documents =
-        serde_yaml::Deserializer::from_str(&run.stdout).map(|document| Value::deserialize(document).unwrap());
-    documents
-        .map(|item| format!("{}/{}", item["kind"].as_str().unwrap(), item["metadata"]["name"].as_str().unwrap()))
-        .collect()
-}
+use crate::fixtures::{CONFIG_MAP, KPTFILE, WEB, directory, names, run_in};
+use crate::support::{self, binary, run};
 
 #[test]
 fn render_prints_only_what_the_cluster_should_get() {
@@ -192,6 +160,6 @@ fn every_example_renders_without_a_warning() {
 
 #[test]
 fn the_committed_schema_is_current() {
-    let is_current = run_in(&[], &["schema"]).stdout == include_str!("../fn-config/schema.json");
+    let is_current = run_in(&[], &["schema"]).stdout == include_str!("../../fn-config/schema.json");
     assert!(is_current, "run `cargo run -- schema > fn-config/schema.json`");
 }

@@ -1,0 +1,98 @@
+//! Findings as a SARIF 2.1.0 log, for code scanning.
+
+use std::collections::BTreeMap;
+use std::fmt::Write;
+
+use serde_sarif::sarif::{
+    self, ArtifactLocation, Location, Message, PhysicalLocation, Region, ReportingDescriptor, ResultColumnKind,
+    ResultLevel, Run, Sarif, ToolComponent, Version,
+};
+
+use super::positions::{Position, Positions, full_message};
+use crate::finding::{Finding, Rule, Severity};
+use crate::krm::FUNCTION_NAME;
+use crate::run::input::Input;
+
+pub fn sarif(findings: &[Finding], inputs: &[Input]) -> serde_json::Result<String> {
+    let positions = Positions::new(findings, inputs);
+    let results = positions.with(findings).map(|(finding, position)| result(finding, &position, &positions));
+    let rules: BTreeMap<_, _> = findings.iter().map(|finding| (finding.rule.id(), finding.rule)).collect();
+    let driver = ToolComponent::builder()
+        .name(FUNCTION_NAME)
+        .version(env!("CARGO_PKG_VERSION"))
+        .rules(rules.into_values().map(descriptor).collect::<Vec<_>>())
+        .build();
+    let run = Run::builder()
+        .tool(driver)
+        .column_kind(ResultColumnKind::UnicodeCodePoints.to_string())
+        .results(results.collect::<Vec<_>>())
+        .build();
+    let log = Sarif::builder().schema(sarif::SCHEMA_URL).version(Version::V2_1_0.to_string()).runs(vec![run]).build();
+    Ok(serde_json::to_string_pretty(&log)? + "\n")
+}
+
+fn descriptor(rule: Rule) -> ReportingDescriptor {
+    ReportingDescriptor::builder().id(rule.id()).build()
+}
+
+fn result(finding: &Finding, position: &Position<'_>, positions: &Positions<'_>) -> sarif::Result {
+    let level = match finding.severity {
+        Severity::Error => ResultLevel::Error,
+        Severity::Warning => ResultLevel::Warning,
+        Severity::Info | Severity::Off => ResultLevel::Note,
+    };
+    let related = finding.related.iter().zip(1..).filter_map(|(other, id)| {
+        let location = location(&positions.of(&other.subject, other.span)?);
+        Some(Location { id: Some(id), message: Some(message(&other.label)), ..location })
+    });
+    let mut result = sarif::Result::builder()
+        .rule_id(finding.rule.id())
+        .level(level)
+        .message(message(&full_message(finding)))
+        .locations(vec![location(position)])
+        .build();
+    result.related_locations = (!finding.related.is_empty()).then(|| related.collect());
+    result
+}
+
+fn location(position: &Position<'_>) -> Location {
+    let number = |count: usize| i64::try_from(count).unwrap_or(i64::MAX);
+    let (start, end) = (position.start, position.end);
+    let mut region = Region::builder().start_line(number(start.line)).start_column(number(start.column)).build();
+    if !position.is_empty() {
+        (region.end_line, region.end_column) = (Some(number(end.line)), Some(number(end.column)));
+    }
+    let file = ArtifactLocation::builder().uri(uri(position.file())).build();
+    Location::builder()
+        .physical_location(PhysicalLocation::builder().artifact_location(file).region(region).build())
+        .build()
+}
+
+fn uri(path: &str) -> String {
+    let mut uri = String::from(if path.starts_with('/') { "file://" } else { "" });
+    for byte in path.bytes() {
+        if byte.is_ascii_alphanumeric() || b"/-._~".contains(&byte) {
+            uri.push(byte.into());
+        } else {
+            let _ = write!(uri, "%{byte:02X}");
+        }
+    }
+    uri
+}
+
+fn message(text: &str) -> Message {
+    Message::builder().text(literal(text)).build()
+}
+
+/// In SARIF `[text](target)` is a link and `{0}` a placeholder. Many viewers show an escape as it is, so a text that
+/// has neither gets none.
+fn literal(text: &str) -> String {
+    let mut literal = text.to_owned();
+    if text.contains("](") {
+        literal = literal.replace('\\', "\\\\").replace('[', "\\[").replace(']', "\\]");
+    }
+    if text.split('{').skip(1).any(|rest| rest.starts_with(|c: char| c.is_ascii_digit())) {
+        literal = literal.replace('{', "{{").replace('}', "}}");
+    }
+    literal
+}

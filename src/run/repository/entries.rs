@@ -1,0 +1,75 @@
+//! The settings that the Kptfiles give this function.
+
+use std::collections::BTreeMap;
+
+use super::packages::{FileId, KptPackage, PackageId, read, source_of};
+use super::survey::Survey;
+use crate::finding::{Finding, Rule};
+use crate::krm::{Item, Reader};
+use crate::kube::KubeVersion;
+use crate::run::documents::only_config;
+use crate::run::input::Input;
+use crate::run::unreadable;
+use crate::settings::EntryConfig;
+use crate::yaml::Node;
+
+/// What each `configPath` of this function's entries holds, if it can be read.
+pub struct ConfigFiles(BTreeMap<FileId, Option<Item>>);
+
+impl ConfigFiles {
+    pub fn read(survey: &Survey<'_>, findings: &mut Vec<Finding>) -> Self {
+        let entries =
+            survey.packages.all.iter().flat_map(|package| package.our_entries().map(move |entry| (package, entry)));
+        let mut configs = BTreeMap::new();
+        for file in entries.filter_map(|(package, entry)| config_file(survey, package, entry)) {
+            configs.entry(file).or_insert_with(|| read_config(file, survey.inputs.get(file)?, findings));
+        }
+        Self(configs)
+    }
+
+    pub fn contains(&self, file: FileId) -> bool {
+        self.0.contains_key(&file)
+    }
+
+    /// What holds for the run that a package starts, from the weakest to the strongest.
+    pub fn of_run<'s>(
+        &'s self,
+        survey: &'s Survey<'_>,
+        starter: PackageId,
+        findings: &mut Vec<Finding>,
+    ) -> Vec<EntryConfig<'s>> {
+        let expander = survey.expander(starter).filter(|expander| *expander != starter);
+        let mut configs = Vec::new();
+        for package in [starter].into_iter().chain(expander).filter_map(|id| survey.packages.all.get(id)) {
+            let Some(kptfile) = package.kptfile.as_ref().and_then(Item::kptfile) else { continue };
+            for entry in package.our_entries() {
+                configs.extend(entry.get("configMap").map(|data| EntryConfig::Map { kptfile, data }));
+                if let Some(file) = config_file(survey, package, entry) {
+                    configs.extend(self.0.get(&file).and_then(Option::as_ref).map(EntryConfig::File));
+                } else if let Some(path) = entry.get("configPath") {
+                    let message = "this leads to no file in the package, so its settings are not used and kpt fails; mend the path";
+                    kptfile.report(findings).add(Rule::SETTINGS_NOT_APPLIED, path.place, message);
+                }
+                configs.extend(kube_version_flag(entry).map(EntryConfig::KubeVersion));
+            }
+        }
+        configs
+    }
+}
+
+/// The one functionConfig of a file. Nothing if it can't be read, which is reported.
+pub fn read_config(file: FileId, input: &Input, findings: &mut Vec<Finding>) -> Option<Item> {
+    let mut reader = Reader::default();
+    let config = read(&mut reader, file, input).and_then(only_config);
+    findings.append(&mut reader.findings);
+    config.map_err(|error| findings.push(unreadable::finding(input, source_of(file), &error))).ok()
+}
+
+fn config_file(survey: &Survey<'_>, package: &KptPackage<'_>, entry: &Node) -> Option<FileId> {
+    survey.by_place.get(package.config_file(entry)?.as_path()).copied()
+}
+
+fn kube_version_flag(entry: &Node) -> Option<KubeVersion> {
+    let words = entry.text("exec")?.split([' ', '=', '"', '\'']).filter(|word| !word.is_empty());
+    words.skip_while(|word| *word != "--kube-version").nth(1)?.parse().ok()
+}

@@ -1,0 +1,10 @@
+//! `render` and `check` on any number of kpt packages, each with the settings of its own Kptfile.
+
+mod collisions;
+mod entries;
+mod packages;
+mod runner;
+mod survey;
+
+pub use packages::KPTFILE;
+pub use runner::{Verdict, absent_configs, run};

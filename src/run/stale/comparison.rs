@@ -1,0 +1,123 @@
+//! Generated objects that are missing, or differ from what their Workload gives.
+
+use foldhash::{HashMap, HashSet};
+
+use super::scope::{CURE, is_expanded, is_whole};
+use crate::finding::wording::{quoted, shortened};
+use crate::finding::{Finding, Report, Rule};
+use crate::krm::{
+    Built, Delivery, Expansion, Families, GENERATED_FOLDER, Item, Package, Source, annotation, directory,
+};
+use crate::kube::compare::{Difference, Normal};
+use crate::pipeline::Pipelines;
+use crate::settings::{Mode, Settings};
+use crate::yaml::{Node, Place, Step};
+
+const MOST_FIELDS: usize = 5;
+/// It records what an object was, and is no part of it.
+const SEAL: &str = "fn.kpt.dev/seal";
+
+pub fn compare<'a>(
+    package: &Package<'a>,
+    expansions: &[Expansion<'_>],
+    families: &Families<'a>,
+    pipelines: &Pipelines<'_>,
+    settings: &Settings,
+    findings: &mut Vec<Finding>,
+) {
+    let (Mode::Check, Some(any_item)) = (settings.mode, package.items.first()) else { return };
+    let layout = &package.layout;
+    let is_whole = is_whole(package, settings);
+    let ignored: HashSet<_> = settings.files.ignored.iter().map(|file| layout.file_beside(any_item, file)).collect();
+    let with_output: HashSet<&str> = families.keys().map(|owner| owner.package.as_str()).collect();
+    let mut is_rendered = HashMap::default();
+
+    for Expansion { source, objects } in expansions.iter().filter(|it| it.source.delivery != Delivery::Kustomized) {
+        let (family, directory) = (families.get(&source.owner), source.owner.package.as_str());
+        // Others may pipe `render` into kubectl, and never store an object.
+        let expects_output = family.is_some()
+            || *is_rendered.entry(directory).or_insert_with(|| {
+                layout.is_visible(directory) && (with_output.contains(directory) || is_expanded(package, directory))
+            });
+        let report = &mut source.workload().report(findings);
+        let mut missing = Vec::new();
+        for built in objects.iter().flatten() {
+            if let Some(predecessor) = family.and_then(|family| family.get(&built.family_key())?.first()) {
+                if !pipelines.may_change_later(source, built) {
+                    report_differences(built, predecessor.item, package, report);
+                }
+                continue;
+            }
+            let file = layout.file_beside(source.item(), &file_for(source, built));
+            if ignored.contains(&file) {
+                let message = format!(
+                    "a render would overwrite {} with the {}, since `.krmignore` hides that file; move it, or take it out of `.krmignore`",
+                    quoted(&file),
+                    built.object.identity()
+                );
+                report.add(Rule::IGNORED_FILE_OVERWRITTEN, name_of(source), message);
+            } else if expects_output && is_whole {
+                missing.push(built.object.identity().to_string());
+            }
+        }
+        if !missing.is_empty() {
+            let message = format!("the package lacks this Workload's {}; {CURE}", listed(missing.into_iter()));
+            report.add(Rule::STALE_OUTPUT, name_of(source), message);
+        }
+    }
+}
+
+/// Where an object that has no predecessor goes, from its Workload's package.
+fn file_for(source: &Source<'_>, built: &Built) -> String {
+    let workload = &source.item().subject;
+    let home = if source.id.is_some() { directory(&workload.path) } else { "" };
+    let name = built.given_name.replace(|c: char| !c.is_ascii_alphanumeric() && !"-._".contains(c), "_");
+    format!("{home}/{GENERATED_FOLDER}/{}/{}_{name}.yaml", workload.namespace, built.kind.name().to_lowercase())
+}
+
+/// It names the fields but shows no value, which may be a secret.
+fn report_differences<'a>(built: &Built, stored: &'a Item, package: &Package<'a>, report: &mut Report<'_>) {
+    let object = package.layout.located(stored);
+    let Some(resource) = package.resource(stored) else {
+        let message = format!("{object} has a duplicate key or an unknown tag, and a render would replace it; {CURE}");
+        report.add(Rule::STALE_OUTPUT, built.object.place, message);
+        return;
+    };
+    let normal = |root: &Node| Normal::of(root, |key| annotation::is_reserved(key) || key == SEAL);
+    let (wanted, found) = (normal(&built.object), normal(&resource.tree.root));
+    let differences = wanted.differences(&found);
+    let Some(Difference { steps, .. }) = differences.first() else { return };
+    let fields = listed(differences.iter().map(|difference| format!("`{}`", shortened(&difference.path()))));
+    let message = format!("{object} differs from what this Workload gives, in {fields}; {CURE}");
+    report.add(Rule::STALE_OUTPUT, nearest_place(&wanted, steps), message).related(
+        &stored.subject,
+        &resource.tree.places,
+        nearest_place(&found, steps),
+        "as it is stored",
+    );
+}
+
+/// The place of the field, or of the last one on the way to it.
+fn nearest_place(root: &Node, steps: &[Step]) -> Place {
+    let nodes = steps.iter().scan(root, |node, step| {
+        *node = match step {
+            Step::Key(key) => node.get(key)?,
+            Step::Index(index) => node.items().get(*index)?,
+        };
+        Some(node.place)
+    });
+    nodes.last().unwrap_or(root.place)
+}
+
+fn name_of(source: &Source<'_>) -> Place {
+    let root = &source.workload().tree.root;
+    root.at(&["metadata", "name"]).unwrap_or(root).place
+}
+
+/// `a, b and 3 more`
+fn listed(names: impl ExactSizeIterator<Item = String>) -> String {
+    let more = names.len().saturating_sub(MOST_FIELDS);
+    let mut names: Vec<_> = names.take(MOST_FIELDS).chain((more > 0).then(|| format!("{more} more"))).collect();
+    let last = names.pop().unwrap_or_default();
+    if names.is_empty() { last } else { format!("{} and {last}", names.join(", ")) }
+}

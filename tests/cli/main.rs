@@ -1,0 +1,10 @@
+//! The command line on plain files and repositories.
+
+mod commands;
+mod encodings;
+mod fixtures;
+mod formats;
+mod packages;
+#[path = "../support/mod.rs"]
+mod support;
+mod walking;
