@@ -85,6 +85,11 @@ impl<'a> Reconciler<'a, '_> {
                 if let Some(later) = later.filter(|later| *later != identity) {
                     self.makers.expect_later(later, workload);
                 }
+                // A `set-namespace` after us has yet to move the user's own objects.
+                if identity.namespace != workload.subject.namespace && built.kind.is_namespaced() {
+                    let own = Identity { namespace: workload.subject.namespace.clone(), ..identity.clone() };
+                    self.makers.expect_later(own, workload);
+                }
                 self.keep_in_package(source, built, predecessor)?;
             } else {
                 plain.push(self.style.write(&*built.object)?);

@@ -5,7 +5,7 @@ use crate::krm::{Built, Delivery, Resource, Source};
 use crate::kube::validate::pod::containers;
 use crate::pipeline::Pipelines;
 use crate::settings::Settings;
-use crate::workload::{self, Resolver, Surroundings};
+use crate::workload::{Resolver, Surroundings};
 use crate::yaml::Tree;
 
 pub struct Builder<'a> {
@@ -22,10 +22,9 @@ impl Builder<'_> {
         let surroundings = Surroundings {
             under_kustomize: source.delivery == Delivery::Kustomized,
             namespace: self.pipelines.namespace(source),
+            follow: &|objects| self.pipelines.follow(source, objects),
         };
-        let mut objects = self.resolver.resolve(workload, &surroundings, findings);
-        self.pipelines.follow(source, &mut objects);
-        workload::name_jobs(&mut objects);
+        let objects = self.resolver.resolve(workload, &surroundings, findings);
 
         let report = &mut workload.report(findings);
         let pods = objects.iter().filter_map(|built| built.object.pod_template()?.get("spec"));

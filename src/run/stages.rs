@@ -23,7 +23,9 @@ pub fn run(job: &Job<'_>, findings: &mut Vec<Finding>) -> Result<Changes, yaml::
     let families = krm::families(package);
     let pipelines = &Pipelines::read(package, &sources, host, findings);
     let builder = Builder { resolver: Resolver::new(package, settings), pipelines, settings };
-    let trial: Trial<'_> = &|source, tree, findings| builder.build(source, tree, findings);
+    // Trials must not use up what the real build may repeat.
+    let trials = Builder { resolver: Resolver::new(package, settings), pipelines, settings };
+    let trial: Trial<'_> = &|source, tree, findings| trials.build(source, tree, findings);
     update::remove_leftovers(package, &mut sources, &families, trial, settings, &mut patches, findings);
 
     let mut expansions = Vec::with_capacity(sources.len());

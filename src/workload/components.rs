@@ -1,26 +1,39 @@
 //! Splits a spec into its components, each with the defaults of the top level filled in.
 
+use foldhash::{HashMap, HashSet};
 use smol_str::{SmolStr, format_smolstr};
 
 use super::context::Context;
-use super::spec::{Field, Spec};
+use super::kinds::{self, Use};
+use super::parts::{Pairs, text};
+use super::spec::{Field, Spec, TextMap};
 use crate::finding::Rule;
-use crate::kube::format;
+use crate::kube::{Kind, format};
 use crate::read::{At, Placed, fields_of};
-use crate::yaml::{Node, Place};
+use crate::yaml::{Node, Place, Value};
 
-/// What one Deployment is made from. A Workload without `components` has a single one.
+/// The fields of the top level that are no defaults.
+const WORKLOADS_OWN: [&str; 4] = ["components", "serviceAccount", "patches", "bare"];
+/// The maps of which a component adds, replaces or deletes single entries.
+const MERGED_MAPS: [&str; 5] = ["env", "files", "labels", "annotations", "controllerLabels"];
+
+/// What one controller is made from. A Workload without `components` has a single one.
 pub struct Component<'s> {
+    pub kind: Kind,
     /// The name of its objects, and the place to blame for it.
     pub object_name: At<SmolStr>,
     pub name: Option<&'s SmolStr>,
     pub own: &'s At<Spec>,
     defaults: Option<&'s Spec>,
-    /// The defaults that the component sets to null.
+    /// The fields that don't count: defaults that the component drops, and whatever its kind can't use.
     dropped: Vec<Place>,
 }
 
 impl<'s> Component<'s> {
+    pub fn is_enabled(&self) -> bool {
+        self.name.is_none() || self.own.enabled.is_none_or(|enabled| enabled.value)
+    }
+
     /// The component's own field, else the default.
     pub fn get<T: Placed + 's>(&self, field: impl Fn(&'s Spec) -> &'s Option<T>) -> Option<&'s T> {
         self.layers(field).last()
@@ -28,8 +41,30 @@ impl<'s> Component<'s> {
 
     /// The default and then the component's own field, for those that merge.
     pub fn layers<T: Placed + 's>(&self, field: impl Fn(&'s Spec) -> &'s Option<T>) -> impl Iterator<Item = &'s T> {
-        let default = self.defaults.map(&field).filter(|default| !self.drops(default));
-        default.into_iter().chain([field(self.own)]).flatten()
+        let layers = self.defaults.map(&field).into_iter().chain([field(self.own)]).flatten();
+        layers.filter(|layer| !self.dropped.contains(&layer.place()))
+    }
+
+    /// The default's entries, with the component's own in their place or after them.
+    pub fn merged(&self, field: impl Fn(&'s Spec) -> &'s Field<TextMap>, cx: &Context<'_, '_>) -> Pairs {
+        let (mut merged, mut positions) = (Pairs::new(), HashMap::default());
+        for (key, value) in self.layers(field).flat_map(|layer| &layer.0) {
+            let position = *positions.entry(key).or_insert(merged.len());
+            match merged.get_mut(position) {
+                Some((_, old)) => *old = value.clone(),
+                None => merged.push((key.clone(), value.clone())),
+            }
+        }
+        merged.retain(|(_, value)| !cx.deletions.contains(&value.place));
+        merged
+    }
+
+    pub fn container_name(&self, cx: &Context<'_, '_>) -> At<SmolStr> {
+        match self.get(|spec| &spec.container_name).filter(|name| !cx.report.is_faulty(name.place)) {
+            Some(name) => text(name),
+            None if cx.is_bare => self.object_name.clone(),
+            None => At { place: self.own.place, value: SmolStr::new_static("main") },
+        }
     }
 
     /// The spec that gives `port` and `expose`.
@@ -37,31 +72,58 @@ impl<'s> Component<'s> {
         self.giver_of(|spec| [place_of(&spec.port), place_of(&spec.expose)])
     }
 
-    /// The spec that gives `replicas` and `autoscaling`.
-    pub fn scaling(&self) -> &'s Spec {
-        self.giver_of(|spec| [place_of(&spec.replicas), place_of(&spec.autoscaling)])
+    /// The spec that gives `replicas` and `autoscaling`, if the kind has such a thing.
+    pub fn scaling(&self) -> Option<&'s Spec> {
+        let scales = kinds::use_of("replicas", self.kind) != Use::Never;
+        scales.then(|| self.giver_of(|spec| [place_of(&spec.replicas), place_of(&spec.autoscaling)]))
     }
 
     /// Either field of a pair replaces both defaults.
     fn giver_of(&self, pair: impl Fn(&Spec) -> [Option<Place>; 2]) -> &'s Spec {
-        let is_kept = |defaults: &&Spec| !pair(defaults).iter().flatten().any(|place| self.dropped.contains(place));
-        self.defaults.filter(|_| pair(self.own) == [None, None]).filter(is_kept).unwrap_or(self.own)
-    }
-
-    fn drops<T: Placed>(&self, default: &Option<T>) -> bool {
-        default.as_ref().is_some_and(|default| self.dropped.contains(&default.place()))
+        let is_dropped = |spec| pair(spec).iter().flatten().any(|place| self.dropped.contains(place));
+        match self.defaults {
+            Some(defaults) if pair(self.own) == [None, None] && !is_dropped(defaults) => defaults,
+            _ => self.own,
+        }
     }
 }
 
+/// Readies each `{$patch: delete}` in a component for typed reading: a field becomes null, and an entry of a map an
+/// empty text. Returns the places of the latter. `kpt pkg update` drops a null, and keeps this spelling.
+pub fn take_deletions(workload: &mut Node) -> HashSet<Place> {
+    fn entries(node: &mut Node) -> &mut [(SmolStr, Node)] {
+        if let Value::Map(entries) = &mut node.value { entries } else { &mut [] }
+    }
+    let is_deletion = |node: &Node| node.entries().len() == 1 && node.text("$patch") == Some("delete");
+    let mut deletions = HashSet::default();
+    let components = workload.at_mut(&["spec", "components"]).into_iter().flat_map(entries);
+    for (field, value) in components.flat_map(|(_, component)| entries(component)) {
+        if is_deletion(value) {
+            value.value = Value::Null;
+        } else if MERGED_MAPS.contains(&field.as_str()) {
+            for (_, entry) in entries(value).iter_mut().filter(|(_, entry)| is_deletion(entry)) {
+                entry.value = Value::Text(SmolStr::default());
+                deletions.insert(entry.place);
+            }
+        }
+    }
+    deletions
+}
+
+/// All components, also those that are switched off.
 pub fn split<'s>(spec: &'s At<Spec>, cx: &mut Context<'_, '_>) -> Vec<Component<'s>> {
+    for (place, message) in [
+        (place_of(&spec.name), "only a component has a `name` here; move it under the Workload's `metadata`"),
+        (place_of(&spec.enabled), "only a component can be switched off; remove this, or move it into one"),
+    ] {
+        if let Some(place) = place {
+            cx.refuse(Rule::UNKNOWN_FIELD, place, message);
+        }
+    }
     let Some(components) = &spec.components else {
-        return vec![Component {
-            object_name: cx.name.clone(),
-            name: None,
-            own: spec,
-            defaults: None,
-            dropped: Vec::new(),
-        }];
+        let kind = kinds::written(spec).unwrap_or(Kind::Deployment);
+        let dropped = refuse_unusable(spec, kind, cx);
+        return vec![Component { kind, object_name: cx.name.clone(), name: None, own: spec, defaults: None, dropped }];
     };
     if components.0.is_empty() {
         cx.report.add(
@@ -74,38 +136,77 @@ pub fn split<'s>(spec: &'s At<Spec>, cx: &mut Context<'_, '_>) -> Vec<Component<
     if !cx.affords(components.0.len().saturating_sub(1), shared_size(spec.place, cx), components.place) {
         return Vec::new();
     }
-    let fields = fields_of::<Spec>();
-    let named = components.0.iter().map(|(name, own)| {
-        for (field, place) in
-            [("components", place_of(&own.components)), ("serviceAccount", place_of(&own.service_account))]
-        {
-            if let Some(place) = place {
-                cx.report.add_at_key(
-                    Rule::UNKNOWN_FIELD,
-                    place,
-                    format!("a component has no `{field}` of its own; move it to the top level of `spec`"),
-                );
-            }
-        }
-        let full_name = format_smolstr!("{}-{name}", cx.name.value);
-        let validity = format::label_value(name).and_then(|()| format::dns_subdomain(&full_name));
-        let value = if validity.is_ok() { full_name } else { format_smolstr!("unnamed-{}", own.place.0) };
-        if let Err(message) = validity {
-            cx.report.add_at_key(Rule::INVALID_VALUE, own.place, message);
-        }
-        let nulls = cx
-            .node(own.place)
-            .entries()
-            .iter()
-            .filter(|(key, value)| value.is_null() && fields.contains(&key.as_str()));
-        let dropped = nulls.filter_map(|(key, _)| Some(cx.node(spec.place).get(key)?.place)).collect();
-        Component { object_name: At { place: own.place, value }, name: Some(name), own, defaults: Some(spec), dropped }
-    });
-    named.collect()
+    let components: Vec<_> = components.0.iter().map(|(name, own)| component(name, own, spec, cx)).collect();
+    refuse_unused(spec, &components, cx);
+    components
+}
+
+fn component<'s>(
+    name: &'s SmolStr,
+    own: &'s At<Spec>,
+    defaults: &'s At<Spec>,
+    cx: &mut Context<'_, '_>,
+) -> Component<'s> {
+    let written = cx.node(own.place);
+    for (field, node) in WORKLOADS_OWN.iter().filter_map(|field| Some((field, written.get(field)?))) {
+        let message = format!("a component has no `{field}` of its own; move it to the top level of `spec`");
+        cx.report.add_at_key(Rule::UNKNOWN_FIELD, node.place, message);
+    }
+    let mut object_name = own
+        .name
+        .as_ref()
+        .map_or_else(|| At { place: own.place, value: format_smolstr!("{}-{name}", cx.name.value) }, text);
+    if let Err(message) = format::label_value(name).and_then(|()| format::dns_subdomain(&object_name)) {
+        cx.report.add_at_key(Rule::INVALID_VALUE, object_name.place, message);
+        object_name.value = format_smolstr!("unnamed-{}", own.place.0);
+    }
+
+    let is_null = |field: &str| written.entries().iter().any(|(key, value)| key == field && value.is_null());
+    let inherited_kind = if is_null("kind") || is_null("schedule") { None } else { kinds::written(defaults) };
+    let kind = kinds::written(own).or(inherited_kind).unwrap_or(Kind::Deployment);
+    let mut dropped = refuse_unusable(own, kind, cx);
+    let known = fields_of::<Spec>();
+    let is_dropped =
+        |field: &str| known.contains(&field) && (is_null(field) || kinds::use_of(field, kind) != Use::Inherited);
+    let shared = cx.node(defaults.place).entries();
+    dropped.extend(shared.iter().filter(|(field, _)| is_dropped(field)).map(|(_, default)| default.place));
+    Component { kind, object_name, name: Some(name), own, defaults: Some(defaults), dropped }
 }
 
 fn place_of<T>(field: &Field<T>) -> Option<Place> {
     field.as_ref().map(|field| field.place)
+}
+
+/// Returns the places of the fields that it reports. If the kind itself is faulty, they prove nothing.
+fn refuse_unusable(spec: &At<Spec>, kind: Kind, cx: &mut Context<'_, '_>) -> Vec<Place> {
+    let is_known = spec.kind.is_none_or(|kind| !cx.report.is_faulty(kind.place));
+    let fields = cx.node(spec.place).entries().iter();
+    let unusable = fields.filter(|(field, value)| !value.is_null() && kinds::use_of(field, kind) == Use::Never);
+    let places = unusable.map(|(field, value)| {
+        if is_known {
+            let message = format!("a {} has no `{field}`; {}", kind.name(), kinds::cure(field, kind));
+            cx.refuse(Rule::CONFLICTING_FIELDS, value.place, message);
+        }
+        value.place
+    });
+    places.collect()
+}
+
+fn refuse_unused(spec: &At<Spec>, components: &[Component<'_>], cx: &mut Context<'_, '_>) {
+    let kinds: HashSet<_> = components.iter().map(|component| component.kind).collect();
+    if kinds.is_empty()
+        || components.iter().filter_map(|component| component.own.kind).any(|kind| cx.report.is_faulty(kind.place))
+    {
+        return;
+    }
+    for (field, default) in cx.node(spec.place).entries().iter().filter(|(_, default)| !default.is_null()) {
+        if kinds.iter().all(|kind| kinds::use_of(field, *kind) != Use::Inherited) {
+            let message = format!(
+                "no component is of a kind that inherits `{field}`; remove it, or move it into the one that it is for"
+            );
+            cx.refuse(Rule::CONFLICTING_FIELDS, default.place, message);
+        }
+    }
 }
 
 fn refuse_unshareable(spec: &Spec, cx: &mut Context<'_, '_>) {
@@ -113,23 +214,24 @@ fn refuse_unshareable(spec: &Spec, cx: &mut Context<'_, '_>) {
     let fields = [
         place_of(&spec.selector),
         place_of(&spec.enable_ingress),
+        place_of(&spec.storage),
+        expose.and_then(|expose| place_of(&expose.service.as_ref()?.name)),
         expose.and_then(|expose| place_of(&expose.ingress)),
         expose.and_then(|expose| place_of(&expose.route)),
         expose.and_then(|expose| place_of(&expose.extra_services)),
     ];
     for place in fields.into_iter().flatten() {
-        cx.report.add_at_key(
+        cx.refuse(
             Rule::CONFLICTING_FIELDS,
             place,
             "components can't share this; move it into the component that it is for",
         );
-        cx.report.mark_unreadable(place);
     }
 }
 
 /// The size of what each component gets a copy of.
 fn shared_size(spec: Place, cx: &Context<'_, '_>) -> (usize, usize) {
-    let defaults = cx.node(spec).entries().iter().filter(|(key, _)| key != "components" && key != "serviceAccount");
+    let defaults = cx.node(spec).entries().iter().filter(|(key, _)| !WORKLOADS_OWN.contains(&key.as_str()));
     let sized = |(key, node): &(SmolStr, Node)| (node.size().0, node.size().1 + key.len());
     defaults.chain(cx.workload_labels()).map(sized).fold((0, 0), |sum, size| (sum.0 + size.0, sum.1 + size.1))
 }

@@ -1,74 +1,71 @@
 //! What every step of resolving one Workload needs.
 
-use std::collections::{HashMap, HashSet};
+use std::cell::Cell;
 
+use foldhash::{HashMap, HashSet};
 use serde::de::DeserializeOwned;
 use smol_str::SmolStr;
 
+use super::parts::tidy;
 use super::spec::Field;
-use crate::finding::Report;
-use crate::finding::Rule;
-use crate::kube::Rules;
-use crate::read::{self, At, Fragment};
-use crate::settings::Settings;
+use crate::finding::{Report, Rule};
+use crate::kube::{KubeVersion, Rules};
+use crate::read::{self, At, Placed};
 use crate::yaml::limits::{self, Allowance};
 use crate::yaml::{Node, Place, Value};
 
 pub struct Context<'a, 'r> {
     /// The Workload, with each scalar in the type that its field has.
-    root: &'a Node,
+    pub root: &'a Node,
     pub name: At<SmolStr>,
-    pub settings: &'a Settings,
-    repeats: &'a mut Allowance,
+    pub namespace: Option<At<SmolStr>>,
+    pub is_bare: bool,
+    pub version: KubeVersion,
+    /// The entries of a component's maps that say `{$patch: delete}`.
+    pub deletions: HashSet<Place>,
+    pub repeats: &'a Cell<Allowance>,
     pub report: &'a mut Report<'r>,
     pub service_names: HashSet<SmolStr>,
     /// For each node port, the Service and the port number that have it.
     pub node_ports: HashMap<i32, (SmolStr, i32)>,
 }
 
-impl<'a, 'r> Context<'a, 'r> {
-    pub fn new(
-        root: &'a Node,
-        name: At<SmolStr>,
-        settings: &'a Settings,
-        repeats: &'a mut Allowance,
-        report: &'a mut Report<'r>,
-    ) -> Self {
-        Self { root, name, settings, repeats, report, service_names: HashSet::new(), node_ports: HashMap::new() }
-    }
-
+impl<'a> Context<'a, '_> {
     pub fn node(&self, place: Place) -> &'a Node {
         static NOWHERE: Node = Node { place: Place(0), value: Value::Broken };
         self.report.places().find(self.root, place).unwrap_or(&NOWHERE)
     }
 
     /// A copy of a part that goes to the output as the user wrote it.
-    pub fn copy<T>(&self, fragment: Option<&Fragment<T>>) -> Option<Node> {
-        fragment.map(|fragment| self.node(fragment.place).clone())
+    pub fn copy(&self, part: Option<&impl Placed>) -> Option<Node> {
+        part.map(|part| self.node(part.place()).clone())
+    }
+
+    /// The same, for a part that nothing is merged into.
+    pub fn tidy_copy(&self, part: Option<&impl Placed>) -> Option<Node> {
+        let mut node = self.copy(part)?;
+        tidy(&mut node);
+        Some(node)
+    }
+
+    /// A copy of a part that nothing else completes, checked as the API server would.
+    pub fn validated<T: DeserializeOwned + Default>(&mut self, fragment: Option<&read::Fragment<T>>) -> Option<Node> {
+        let mut node = self.copy(fragment)?;
+        read::read::<T>(&mut node, &Rules { version: self.version, complete: true }, self.report);
+        tidy(&mut node);
+        Some(node)
     }
 
     pub fn workload_labels(&self) -> &'a [(SmolStr, Node)] {
         self.root.at(&["metadata", "labels"]).map_or(&[], Node::entries)
     }
 
-    /// Checks a finished `T` as the API server would.
-    pub fn validate<T: DeserializeOwned + Default>(&mut self, node: &mut Node) {
-        read::read::<T>(node, &Rules { version: self.settings.kube_version, complete: true }, self.report);
-    }
-
-    /// A checked copy of a part that nothing else completes.
-    pub fn validated<T: DeserializeOwned + Default>(&mut self, fragment: Option<&Fragment<T>>) -> Option<Node> {
-        let mut node = self.copy(fragment)?;
-        self.validate::<T>(&mut node);
-        Some(node)
-    }
-
     pub fn require_version(&mut self, minor: u32, feature: &str, place: Place) {
-        self.settings.kube_version.require(minor, feature, place, self.report);
+        self.version.require(minor, feature, place, self.report);
     }
 
     /// Reports a required field that is absent from the map at `parent`.
-    pub fn required<'f, T>(&mut self, field: &'f Field<T>, name: &str, parent: Place) -> Option<&'f At<T>> {
+    pub fn required<'f, T>(&mut self, field: &'f Option<T>, name: &str, parent: Place) -> Option<&'f T> {
         if field.is_none() {
             self.report.add(Rule::MISSING_FIELD, parent, format!("`{name}` is missing; add it"));
         }
@@ -86,15 +83,25 @@ impl<'a, 'r> Context<'a, 'r> {
         }
     }
 
+    /// Reports a field that can't stand where it is, and silences whatever would follow from it.
+    pub fn refuse(&mut self, rule: Rule, place: Place, message: impl Into<String>) {
+        self.report.add_at_key(rule, place, message);
+        self.report.mark_unreadable(place);
+    }
+
     /// The entries of a plural field, or its singular as a list of one.
     pub fn one_or_many<'f, T>(&mut self, name: &str, one: &'f Field<T>, many: &'f Field<Vec<At<T>>>) -> &'f [At<T>] {
-        self.exclusive((name, one), (&format!("{name}s"), many));
+        if one.is_some() && many.is_some() {
+            self.exclusive((name, one), (&format!("{name}s"), many));
+        }
         many.as_ref().map_or(one.as_slice(), |many| many.as_slice())
     }
 
     /// Whether the run can afford that many further copies of something of this size.
     pub fn affords(&mut self, copies: usize, (nodes, bytes): (usize, usize), place: Place) -> bool {
-        let affordable = self.repeats.spend(copies.saturating_mul(nodes), copies.saturating_mul(bytes));
+        let mut repeats = self.repeats.get();
+        let affordable = repeats.spend(copies.saturating_mul(nodes), copies.saturating_mul(bytes));
+        self.repeats.set(repeats);
         if !affordable {
             let message = format!(
                 "this repeats more than the limit of {} for one run; split the package, or share less",

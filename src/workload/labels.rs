@@ -1,19 +1,16 @@
-//! Selectors, labels and annotations.
+//! Selectors and labels.
 
-use std::collections::{BTreeMap, HashMap};
-
-use kube_core::{Selector, SelectorExt};
+use foldhash::HashMap;
 use smol_str::SmolStr;
 
-use super::components::Component;
 use super::context::Context;
-use super::plan::{Pairs, Unit};
+use super::parts::{Pairs, Part};
 use super::spec::{Field, TextMap};
-use crate::finding::Report;
-use crate::finding::Rule;
 use crate::finding::wording::quoted;
-use crate::krm::{FUNCTION_NAME, annotation};
-use crate::kube::{self, format};
+use crate::finding::{Report, Rule};
+use crate::krm::FUNCTION_NAME;
+use crate::kube::format;
+use crate::read::At;
 use crate::yaml::{Node, Place};
 
 const NAME: SmolStr = SmolStr::new_static("app.kubernetes.io/name");
@@ -21,75 +18,62 @@ const INSTANCE: SmolStr = SmolStr::new_static("app.kubernetes.io/instance");
 const COMPONENT: SmolStr = SmolStr::new_static("app.kubernetes.io/component");
 const MANAGED_BY: SmolStr = SmolStr::new_static("app.kubernetes.io/managed-by");
 
-#[derive(Clone)]
 pub struct Labels {
-    /// The selector's labels first, then the others.
-    pub all: Pairs,
-    selector_len: usize,
+    /// A Job has no selector, and these labels only tell its pods from others.
+    pub selector: At<Pairs>,
+    pub of_pods: Pairs,
+    of_objects: Pairs,
+    is_bare: bool,
 }
 
 impl Labels {
     /// Kubernetes does not let a selector change, so the default must stay as it is for ever.
-    pub fn resolve(custom: &Field<TextMap>, component: Option<&SmolStr>, cx: &mut Context<'_, '_>) -> Self {
+    pub fn resolve(
+        custom: &Field<TextMap>,
+        component: Option<&SmolStr>,
+        further: &[(SmolStr, At<SmolStr>)],
+        place: Place,
+        cx: &mut Context<'_, '_>,
+    ) -> Self {
         let selector = match custom {
-            Some(custom) => {
-                if custom.0.is_empty() {
-                    cx.report.add(
-                        Rule::MISSING_FIELD,
-                        custom.place,
-                        "an empty selector would select every pod; add a label, or remove `selector`",
-                    );
-                }
-                pairs(Some(custom))
-            }
+            Some(custom) => custom_selector(custom, cx),
+            None if cx.is_bare => At { place, value: Pairs::new() },
             None => {
                 let name = &cx.name;
-                cx.report.check(
-                    name.place,
-                    format::label_value(name).map_err(|cause| format!("the name goes into the selector, and {cause}")),
-                );
+                let validity =
+                    format::label_value(name).map_err(|cause| format!("the name goes into the selector, and {cause}"));
+                cx.report.check(name.place, validity);
                 let component = component.map(|component| (COMPONENT, component.clone()));
-                [(NAME, name.value.clone()), (INSTANCE, name.value.clone())].into_iter().chain(component).collect()
+                let labels = [(NAME, name.value.clone()), (INSTANCE, name.value.clone())].into_iter().chain(component);
+                At { place, value: labels.map(|(key, value)| (key, At { place, value })).collect() }
             }
         };
-        let mut labels = Self { selector_len: selector.len(), all: selector };
-        let own = cx.workload_labels().iter().filter_map(|(key, node)| Some((key, node.as_str()?, node.place)));
-        labels.extend(own, cx.report);
-        if !labels.selector().iter().any(|(key, _)| *key == MANAGED_BY) {
-            labels.all.retain(|(key, _)| *key != MANAGED_BY);
-            labels.all.push((MANAGED_BY, SmolStr::new_static(FUNCTION_NAME)));
+        let of_workload = cx
+            .workload_labels()
+            .iter()
+            .filter_map(|(key, node)| Some((key.clone(), At { place: node.place, value: node.as_str()?.into() })));
+        let written: Pairs = of_workload.chain(further.iter().cloned()).collect();
+        let mut of_pods = extended(selector.value.clone(), selector.len(), &written, cx.report);
+        if !cx.is_bare && !selector.iter().any(|(key, _)| *key == MANAGED_BY) {
+            of_pods.retain(|(key, _)| *key != MANAGED_BY);
+            of_pods.push((MANAGED_BY, At { place, value: SmolStr::new_static(FUNCTION_NAME) }));
         }
-        labels
+        let of_objects = if cx.is_bare { extended(Pairs::new(), 0, &written, cx.report) } else { of_pods.clone() };
+        Self { selector, of_pods, of_objects, is_bare: cx.is_bare }
     }
 
-    pub fn selector(&self) -> &[(SmolStr, SmolStr)] {
-        self.all.get(..self.selector_len).unwrap_or_default()
+    /// The labels of an object, with those that the user gave it alone.
+    pub fn of_object(&self, further: &[(SmolStr, At<SmolStr>)], report: &mut Report<'_>) -> Pairs {
+        extended(self.of_objects.clone(), if self.is_bare { 0 } else { self.selector.len() }, further, report)
     }
 
-    /// These labels and those that the user gave one object.
-    pub fn with(&self, further: Option<&TextMap>, report: &mut Report<'_>) -> Pairs {
-        let mut labels = self.clone();
-        let further = further.iter().flat_map(|map| &map.0).map(|(key, value)| (key, value.as_str(), value.place));
-        labels.extend(further, report);
-        labels.all
-    }
-
-    fn extend<'a>(&mut self, further: impl Iterator<Item = (&'a SmolStr, &'a str, Place)>, report: &mut Report<'_>) {
-        let mut further = further.peekable();
-        if further.peek().is_none() {
-            return;
+    /// The labels by which an object at `user` picks the pods. A bare Job has none but its pods' own.
+    pub fn pod_selector(&self, user: Place, report: &mut Report<'_>) -> Option<Node> {
+        let labels = if self.selector.is_empty() { &self.of_pods } else { &self.selector.value };
+        if labels.is_empty() && !report.is_faulty(self.selector.place) {
+            report.add(Rule::MISSING_FIELD, user, "the pods have no label for this to select them by; add `labels`");
         }
-        let positions: HashMap<SmolStr, usize> =
-            self.all.iter().enumerate().map(|(index, (key, _))| (key.clone(), index)).collect();
-        for (key, value, place) in further {
-            match positions.get(key).and_then(|index| Some((*index, self.all.get_mut(*index)?))) {
-                Some((index, (_, fixed))) if index < self.selector_len && fixed != value => {
-                    contradiction(key, fixed, place, report)
-                }
-                Some((_, (_, old))) => *old = value.into(),
-                None => self.all.push((key.clone(), value.into())),
-            }
-        }
+        labels.as_slice().node(self.selector.place)
     }
 
     /// Reports each selector label that an overlay changed or removed.
@@ -98,13 +82,39 @@ impl Labels {
         let labels = metadata.and_then(|metadata| metadata.get("labels"));
         let present: HashMap<_, _> =
             labels.iter().flat_map(|labels| labels.entries()).map(|(key, node)| (key, node)).collect();
-        for (key, value) in self.selector() {
+        for (key, value) in self.selector.iter() {
             let label = present.get(key).copied();
             if label.and_then(Node::as_str) != Some(value) {
                 contradiction(key, value, label.or(labels).or(metadata).unwrap_or(template).place, report);
             }
         }
     }
+}
+
+pub fn custom_selector(custom: &At<TextMap>, cx: &mut Context<'_, '_>) -> At<Pairs> {
+    if custom.0.is_empty() {
+        let message = "an empty selector would select every pod; add a label, or remove `selector`";
+        cx.report.add(Rule::MISSING_FIELD, custom.place, message);
+    }
+    At { place: custom.place, value: custom.0.clone() }
+}
+
+/// The first `fixed` labels are a selector's, which nothing may change.
+fn extended(mut labels: Pairs, fixed: usize, further: &[(SmolStr, At<SmolStr>)], report: &mut Report<'_>) -> Pairs {
+    if further.is_empty() {
+        return labels;
+    }
+    let mut positions: HashMap<SmolStr, usize> = labels.iter().map(|(key, _)| key.clone()).zip(0..).collect();
+    for (key, value) in further {
+        let position = *positions.entry(key.clone()).or_insert(labels.len());
+        match labels.get_mut(position) {
+            Some((_, old)) if position >= fixed => *old = value.clone(),
+            Some((_, old)) if old.value != value.value => contradiction(key, old, value.place, report),
+            Some(_) => {}
+            None => labels.push((key.clone(), value.clone())),
+        }
+    }
+    labels
 }
 
 fn contradiction(key: &str, value: &str, place: Place, report: &mut Report<'_>) {
@@ -114,49 +124,4 @@ fn contradiction(key: &str, value: &str, place: Place, report: &mut Report<'_>) 
         quoted(value)
     );
     report.add(Rule::CONFLICTING_FIELDS, place, message);
-}
-
-pub fn pairs(map: Option<&TextMap>) -> Pairs {
-    map.iter().flat_map(|map| &map.0).map(|(key, value)| (key.clone(), value.value.clone())).collect()
-}
-
-/// Checks the annotations that a user gives a generated object.
-pub fn check_annotations(map: &Node, report: &mut Report<'_>) {
-    kube::check_annotations(map, report);
-    for (_, node) in map.entries().iter().filter(|(key, _)| annotation::is_reserved(key)) {
-        report.add_at_key(
-            Rule::INVALID_VALUE,
-            node.place,
-            "this annotation belongs to the host or to this function; remove it",
-        );
-    }
-}
-
-/// Reports a custom selector that also selects the pods of another component.
-pub fn check_overlap(components: &[Component<'_>], units: &[Unit], cx: &mut Context<'_, '_>) {
-    if components.len() < 2 || components.iter().all(|component| component.own.selector.is_none()) {
-        return;
-    }
-    let mut holders: HashMap<&(SmolStr, SmolStr), Vec<&Unit>> = HashMap::new();
-    for (label, unit) in units.iter().flat_map(|unit| unit.labels.iter().map(move |label| (label, unit))) {
-        holders.entry(label).or_default().push(unit);
-    }
-    let owned = |labels: &Pairs| -> BTreeMap<String, String> {
-        labels.iter().map(|(key, value)| (key.to_string(), value.to_string())).collect()
-    };
-    for (custom, unit) in
-        components.iter().zip(units).filter_map(|(component, unit)| Some((component.own.selector.as_ref()?, unit)))
-    {
-        let selector: Selector = owned(&unit.selector).into_iter().collect();
-        let rarest = unit.selector.iter().filter_map(|label| holders.get(label)).min_by_key(|units| units.len());
-        if let Some(other) = rarest
-            .into_iter()
-            .flatten()
-            .find(|other| other.name != unit.name && selector.matches(&owned(&other.labels)))
-        {
-            let message =
-                format!("this also selects the pods of {}; add a label that tells them apart", quoted(&other.name));
-            cx.report.add(Rule::CONFLICTING_FIELDS, custom.place, message);
-        }
-    }
 }

@@ -13,9 +13,7 @@ const IN_A_CONTAINER: &str = "into an entry of `podTemplate.spec.containers`";
 
 /// Reports an unknown key of the struct `owner`, if there is more to say than the nearest name.
 pub fn report(owner: &str, key: &str, value: &Node, report: &mut Report<'_>) -> bool {
-    if owner == "EnvVarSource"
-        && value.is_null()
-        && nearest(key, fields_of::<core::EnvVarSource>().iter().copied()).is_none()
+    if owner == "EnvSource" && value.is_null() && nearest(key, fields_of::<spec::EnvSource>().iter().copied()).is_none()
     {
         // In `NAME: {word}` the key is the variable's value, so neither message nor path may hold it.
         let variable = report.places().ancestry(value.place).nth(1).unwrap_or_default();
@@ -42,22 +40,28 @@ fn other_name(owner: &str, key: &str) -> Option<&'static str> {
         ("Spec", "serviceAccountName") => "write `serviceAccount`",
         ("Spec", "imagePullSecrets") => "move it under `serviceAccount` or `podTemplate.spec`",
         ("Spec", "strategy") => "write `rollout`",
+        ("Spec", "updateStrategy") => "write `rollout`",
+        ("Spec", "persistence" | "volumeClaimTemplates") => "write `storage`",
+        ("Spec", "cron") => "write `schedule`",
+        ("Storage", "storageClassName") => "write `storageClass`",
+        ("Storage", "storage" | "resources") => "write `size`",
+        ("PolicySpec", "ingress" | "from") => "write `allowFrom`",
+        ("PolicySpec", "egress" | "to") => "write `allowTo`",
         ("Spec", "template") => "write `podTemplate`",
         ("Spec", "volumeMounts") => "give each entry of `volumes` its `mountPath`",
         ("Spec", "securityContext" | "podSecurityContext") => "write `security`, or `podTemplate.spec.securityContext`",
         ("Spec", "podDisruptionBudget" | "pdb") => "write `disruptionBudget`",
         ("Spec", "serviceMonitor") => "write `metrics`",
-        ("Spec", "name" | "namespace" | "labels") => "move it under the Workload's `metadata`",
+        ("Spec", "namespace") => "move it under the Workload's `metadata`",
         ("Spec", "podLabels") => "write `podTemplate.metadata.labels`",
-        ("Spec", "annotations" | "podAnnotations") => "for the pods, write `podTemplate.metadata.annotations`",
+        ("Spec", "podAnnotations") => "write `podTemplate.metadata.annotations`",
         ("Spec", "cpu" | "memory") => "move it under `resources.requests` or `resources.limits`",
         ("ResourceRequirements", "cpu" | "memory") => "move it under `requests` or `limits`",
-        ("ServiceSpec", "name") => "name a port in an entry of `ports`, or a further Service in `expose.extraServices`",
         ("PortSpec", "containerPort") => "write `port`, and `targetPort` if the container's number differs",
-        ("IngressSpec", "ingressClassName") => "write `className`",
-        ("IngressSpec", "tls") => "write `tlsSecretName`",
-        ("IngressSpec", "rules") => "write `hosts` and `paths`",
-        ("IngressSpec", "enabled") => "write `enableIngress` beside `expose`",
+        ("ExposedIngress", "ingressClassName") => "write `className`",
+        ("ExposedIngress", "tls") => "write `tlsSecretName`",
+        ("ExposedIngress", "rules") => "write `hosts` and `paths`",
+        ("ExposedIngress", "enabled") => "write `enableIngress` beside `expose`",
         ("RouteSpec", "parentRefs") => "write `gateway`",
         ("RouteSpec", "hostnames") => "write `hosts`",
         ("RouteSpec" | "MetricsSpec" | "Autoscaling" | "DisruptionBudget", "enabled") => {
@@ -73,8 +77,7 @@ fn other_name(owner: &str, key: &str) -> Option<&'static str> {
         ("MountedVolume", "pvc") => "write `persistentVolumeClaim`",
         ("AccountSpec", "create") => "a map creates the account, and `serviceAccount: NAME` uses an existing one",
         ("AccountSpec", "automount" | "automountServiceAccountToken") => "write `automountToken`",
-        ("EnvVarSource", "value") => "write the value itself after the variable's name",
-        ("EnvVarSource", "valueFrom") => "write its content directly under the variable's name",
+        ("EnvSource", "valueFrom") => "write its content directly under the variable's name",
         _ => return None,
     })
 }
@@ -98,6 +101,9 @@ fn home(owner: &str, key: &str) -> Option<&'static str> {
             ("under `resources`", &["requests", "limits"]),
             ("under `podTemplate.spec`", pod),
             (IN_A_CONTAINER, container),
+            ("under `job`", &["backoffLimit", "completions", "parallelism", "ttlSecondsAfterFinished"]),
+            ("under `cronJob`", fields_of::<k8s_openapi::api::batch::v1::CronJobSpec>()),
+            ("under `statefulSet`", &["serviceName", "podManagementPolicy"]),
         ],
         "Expose" => &[
             ("under `expose.service`", &["port", "ports", "type", "headless"]),
@@ -105,7 +111,7 @@ fn home(owner: &str, key: &str) -> Option<&'static str> {
             ("under `expose.ingress`", &["className", "tlsSecretName"]),
             ("beside `expose`", &["enableIngress", "metrics"]),
         ],
-        "ServiceSpec" => &[("into an entry of `ports`", fields_of::<spec::PortSpec>())],
+        "ExposedService" => &[("into an entry of `ports`", fields_of::<spec::PortSpec>())],
         "Probe" => &[("under `httpGet`", fields_of::<core::HTTPGetAction>()), ("under `exec`", &["command"])],
         "MountedVolume" => &[("into a container's `volumeMounts` in `podTemplate`", fields_of::<core::VolumeMount>())],
         "Security" => &[

@@ -1,30 +1,28 @@
 //! The port table. Every reference to a port is resolved here, and never by position.
 
 use std::collections::hash_map::Entry;
-use std::collections::{HashMap, HashSet};
 
+use foldhash::{HashMap, HashSet};
 use smol_str::SmolStr;
 
 use super::components::Component;
 use super::context::Context;
-use super::plan::{Port, PortRef, Protocol};
-use super::spec::{PortEntry, ServiceSpec};
+use super::port::{self, DEFAULT_NUMBER, NamedTargets, Port, SERVING};
+use super::spec::{ExposedService, PortEntry, PortRef, Protocol};
 use crate::finding::Rule;
 use crate::finding::wording::{nearest, one_of, quoted};
 use crate::read::At;
 use crate::yaml::Place;
 
-const SERVING: SmolStr = SmolStr::new_static("api");
-const DEFAULT_NUMBER: i32 = 8000;
-
 #[derive(Default)]
 pub struct Ports<'s> {
     pub declared: Vec<At<Port>>,
-    pub service: Option<&'s At<ServiceSpec>>,
+    pub service: Option<&'s At<ExposedService>>,
+    pub named_targets: NamedTargets,
     /// Positions by name and by the Service's number. Of two ports with one number, TCP wins.
     index: HashMap<PortRef, usize>,
-    /// For each of the container's numbers and protocols, the position of the port that names it.
-    namers: HashMap<(i32, Protocol), usize>,
+    /// For each of the main container's numbers and protocols, the position of the port that declares it.
+    declarers: HashMap<(i32, Protocol), usize>,
     /// The table has an error of its own, so a reference that misses proves nothing.
     pub is_faulty: bool,
 }
@@ -37,63 +35,66 @@ impl<'s> Ports<'s> {
         if let Some(service) = service {
             cx.exclusive(("expose.service.port", &service.port), ("port", &spec.port));
             cx.exclusive(("expose.service.ports", &service.ports), ("port", &spec.port));
-            entries = Some(cx.one_or_many("port", &service.port, &service.ports))
-                .filter(|own| !own.is_empty())
-                .unwrap_or(entries);
-        }
-        let mut ports = Self { service, ..Self::default() };
-        let mut numbers = HashSet::new();
-        for entry in entries {
-            let port = declared_port(entry, entries.len() > 1, cx);
-            if !cx.report.is_faulty(entry.place) && !numbers.insert((port.number, port.protocol)) {
-                let message = format!(
-                    "an earlier port has the number {} too; give each its own, or another `protocol`",
-                    port.number
-                );
-                cx.report.add(
-                    Rule::DUPLICATE_ENTRY,
-                    cx.node(entry.place).get("port").map_or(entry.place, |number| number.place),
-                    message,
-                );
+            if let own @ [_, ..] = cx.one_or_many("port", &service.port, &service.ports) {
+                entries = own;
             }
-            ports.add(At { place: entry.place, value: port }, cx);
         }
+        let mut table = Self { service, named_targets: port::written_targets(component, cx), ..Self::default() };
+        let mut ports: Vec<_> = entries
+            .iter()
+            .map(|entry| At { place: entry.place, value: table.read(entry, entries.len() > 1, component, cx) })
+            .collect();
+        check_distinct(&ports, cx);
+
         let cause =
             spec.expose.as_ref().map(|expose| expose.place).or(component.own.enable_ingress.map(|enable| enable.place));
-        if let Some(place) = cause.filter(|_| entries.is_empty()) {
+        if let Some(place) = cause
+            && entries.is_empty()
+            && !cx.is_bare
+        {
             if !cx.report.is_faulty(place) {
-                cx.report.add(
-                    Rule::DEFAULT_PORT,
-                    place,
-                    format!("no port is given, so `api` is {DEFAULT_NUMBER}; set `port` to choose another"),
-                );
+                let message = format!("no port is given, so `api` is {DEFAULT_NUMBER}; set `port` to choose another");
+                cx.report.add(Rule::DEFAULT_PORT, place, message);
             }
-            ports.add(At { place, value: api_port(DEFAULT_NUMBER) }, cx);
+            ports.push(At { place, value: Port::of_number(DEFAULT_NUMBER, cx) });
         }
-        ports.is_faulty = entries.iter().any(|entry| cx.report.is_faulty(entry.place));
-        ports
+        let declares = component.get(|spec| &spec.container_ports).is_none();
+        ports.into_iter().for_each(|port| table.add(port, declares));
+        table.is_faulty = entries.iter().any(|entry| cx.report.is_faulty(entry.place));
+        table
     }
 
-    fn add(&mut self, port: At<Port>, cx: &mut Context<'_, '_>) {
-        let position = self.declared.len();
-        if let Some(name) = &port.name
-            && self.index.insert(PortRef::Name(name.clone()), position).is_some()
-            && !cx.report.is_faulty(port.place)
-        {
-            let place = cx.node(port.place).get("name").map_or(port.place, |name| name.place);
-            cx.report.add(
-                Rule::DUPLICATE_ENTRY,
-                place,
-                format!("an earlier port has the name {} too; give each its own", quoted(name)),
-            );
+    fn read(
+        &self,
+        entry: &At<PortEntry>,
+        is_one_of_several: bool,
+        component: &Component<'_>,
+        cx: &mut Context<'_, '_>,
+    ) -> Port {
+        if is_one_of_several && !matches!(&entry.value, PortEntry::Full(spec) if spec.name.is_some()) {
+            let message = "with several ports each needs a `name`; add one, and call the serving port `api`";
+            cx.report.add(Rule::MISSING_FIELD, entry.place, message);
         }
+        match &entry.value {
+            PortEntry::Full(spec) => Port::of_spec(spec, entry.place, component, &self.named_targets, cx),
+            PortEntry::Number(number) => Port::of_number(number.0, cx),
+            PortEntry::Unreadable => Port::of_number(DEFAULT_NUMBER, cx),
+        }
+    }
+
+    fn add(&mut self, port: At<Port>, declares: bool) {
+        let position = self.declared.len();
+        self.index.extend(port.name.clone().map(|name| (PortRef::Name(name), position)));
         claim(self.index.entry(PortRef::Number(port.number)), position, port.protocol == Protocol::Tcp);
-        claim(self.namers.entry((port.target, port.protocol)), position, port.name == Some(SERVING));
+        if declares && port.container.is_none() && port.target_name.is_none() {
+            claim(self.declarers.entry((port.target, port.protocol)), position, port.name == Some(SERVING));
+        }
         self.declared.push(port);
     }
 
     pub fn has_service(&self) -> bool {
-        !self.declared.is_empty()
+        let is_headless = self.service.and_then(|service| service.headless).is_some_and(|headless| headless.value);
+        (!self.declared.is_empty() || is_headless)
             && self.service.and_then(|service| service.enabled).is_none_or(|enabled| enabled.value)
     }
 
@@ -110,17 +111,20 @@ impl<'s> Ports<'s> {
         None
     }
 
-    /// The ports that the container declares: one for each of its numbers and protocols.
-    pub fn of_container(&self) -> impl Iterator<Item = &At<Port>> {
-        let is_namer =
-            |(position, port): &(usize, &At<Port>)| self.namers.get(&(port.target, port.protocol)) == Some(position);
-        self.declared.iter().enumerate().filter(is_namer).map(|(_, port)| port)
+    /// The ports that the main container declares: one for each of its numbers and protocols.
+    pub fn of_main_container(&self) -> impl Iterator<Item = &At<Port>> {
+        let is_declarer =
+            |(position, port): &(usize, &At<Port>)| self.declarers.get(&(port.target, port.protocol)) == Some(position);
+        self.declared.iter().enumerate().filter(is_declarer).map(|(_, port)| port)
     }
 
     /// How a probe refers to the container's side of a port.
     pub fn container_reference(&self, port: &Port) -> PortRef {
-        let namer = self.namers.get(&(port.target, port.protocol)).and_then(|position| self.declared.get(*position));
-        namer.and_then(|namer| namer.name.clone()).map_or(PortRef::Number(port.target), PortRef::Name)
+        let declarer =
+            self.declarers.get(&(port.target, port.protocol)).and_then(|position| self.declared.get(*position));
+        declarer
+            .and_then(|declarer| declarer.container_port_name().cloned())
+            .map_or(PortRef::Number(port.target), PortRef::Name)
     }
 
     pub fn get(&self, reference: &PortRef) -> Option<&Port> {
@@ -155,7 +159,7 @@ impl<'s> Ports<'s> {
             let cure = match &reference.value {
                 _ if self.declared.is_empty() => "declare it under `expose.service`".to_owned(),
                 PortRef::Name(name) if let Some(meant) = nearest(name, names) => format!("did you mean `{meant}`?"),
-                PortRef::Number(number) if self.namers.contains_key(&(*number, Protocol::Tcp)) => {
+                PortRef::Number(number) if self.declarers.contains_key(&(*number, Protocol::Tcp)) => {
                     format!("that is the container's number, so write {}", self.candidates())
                 }
                 _ => format!("write {}", self.candidates()),
@@ -215,36 +219,30 @@ fn claim<K>(slot: Entry<'_, K, usize>, position: usize, has_precedence: bool) {
     }
 }
 
-fn api_port(number: i32) -> Port {
-    Port { name: Some(SERVING), number, target: number, ..Port::default() }
-}
-
-fn declared_port(entry: &At<PortEntry>, is_one_of_several: bool, cx: &mut Context<'_, '_>) -> Port {
-    if is_one_of_several && !matches!(&entry.value, PortEntry::Full(spec) if spec.name.is_some()) {
+/// Reports each port of one Service that has the number or the name of an earlier one.
+pub fn check_distinct(ports: &[At<Port>], cx: &mut Context<'_, '_>) {
+    if ports.len() < 2 {
+        return;
+    }
+    let (mut numbers, mut names) = (HashSet::default(), HashSet::default());
+    for port in ports {
+        let is_readable = !cx.report.is_faulty(port.place);
+        let has_new_name = port.name.as_ref().is_none_or(|name| names.insert(name));
+        let (field, message) = match &port.name {
+            _ if !is_readable => continue,
+            _ if !numbers.insert((port.number, port.protocol)) => (
+                "port",
+                format!("an earlier port has the number {} too; give each its own, or another `protocol`", port.number),
+            ),
+            Some(name) if !has_new_name => {
+                ("name", format!("an earlier port has the name {} too; give each its own", quoted(name)))
+            }
+            _ => continue,
+        };
         cx.report.add(
-            Rule::MISSING_FIELD,
-            entry.place,
-            "with several ports each needs a `name`; add one, and call the serving port `api`",
+            Rule::DUPLICATE_ENTRY,
+            cx.node(port.place).get(field).map_or(port.place, |field| field.place),
+            message,
         );
-    }
-    let spec = match &entry.value {
-        PortEntry::Full(spec) => spec,
-        PortEntry::Number(number) => return api_port(number.0),
-        PortEntry::Unreadable => return api_port(DEFAULT_NUMBER),
-    };
-    if let Some(protocol) = &spec.app_protocol {
-        cx.require_version(19, "`appProtocol`", protocol.place);
-    }
-    if let Some(protocol) = spec.protocol.filter(|protocol| protocol.value == Protocol::Sctp) {
-        cx.require_version(19, "SCTP", protocol.place);
-    }
-    let number = cx.required(&spec.port, "port", entry.place).map_or(DEFAULT_NUMBER, |number| number.0);
-    Port {
-        name: spec.name.as_ref().map(|name| name.0.clone()),
-        number,
-        target: spec.target_port.map_or(number, |target| target.0),
-        protocol: spec.protocol.unwrap_or_default().value,
-        app_protocol: spec.app_protocol.as_ref().map(|protocol| protocol.0.clone()),
-        node_port: spec.node_port.map(|node_port| node_port.0),
     }
 }

@@ -4,9 +4,8 @@ use smol_str::SmolStr;
 
 use super::components::Component;
 use super::context::Context;
-use super::plan::{PortRef, Protocol};
 use super::ports::Ports;
-use super::spec::ProbeEntry;
+use super::spec::{PortRef, ProbeEntry, Protocol};
 use crate::finding::Rule;
 use crate::finding::wording::quoted;
 use crate::kube::validate::pod::PROBES;
@@ -20,6 +19,7 @@ pub fn resolve(component: &Component<'_>, ports: &Ports<'_>, cx: &mut Context<'_
         Some(probes) => {
             [&probes.readiness, &probes.liveness, &probes.startup].map(|entry| probe(entry.as_ref()?, ports, cx))
         }
+        None if cx.is_bare => [None, None, None],
         // There is no default liveness probe: a wrong one restarts healthy pods.
         None => [default_readiness(ports, cx), None, None],
     }
@@ -71,7 +71,10 @@ fn probe(entry: &At<ProbeEntry>, ports: &Ports<'_>, cx: &mut Context<'_, '_>) ->
                 None => Node::new(place, Value::Broken),
             },
             // Where two ports share the container's number, that goes by one of their names only.
-            Some((place, Value::Text(name))) if let Some(port) = ports.get(&PortRef::Name(name.clone())) => {
+            Some((place, Value::Text(name)))
+                if !ports.named_targets.contains_key(&(name.clone(), "TCP".into()))
+                    && let Some(port) = ports.get(&PortRef::Name(name.clone())) =>
+            {
                 port_node(place, ports.container_reference(port))
             }
             // Any other port may be one that `podTemplate` declares. The finished pod is checked.

@@ -23,20 +23,20 @@ crate::finding::rule::rules! {
         when "fields that exclude or contradict each other",
         cure "keep one";
     DUPLICATE_ENTRY = "duplicate-entry", Guard,
-        when "two ports, hosts, paths, variables, volumes or containers with one name or number",
+        when "two ports, hosts, paths, volumes or containers with one name or number",
         cure "make them differ";
     AMBIGUOUS_PORT = "ambiguous-port", Guard,
         when "several ports, none named `api`, and a feature that needs one",
         cure "name the port";
     UNKNOWN_PORT = "unknown-port", Guard,
-        when "a reference to a port that is not declared, or not TCP",
+        when "a port's name or a Service's number that is not declared, or not TCP",
         cure "use a declared one";
     UNKNOWN_REFERENCE = "unknown-reference", Guard,
-        when "a mount of no volume, or a metric of no container",
+        when "a mount, metric, policy or patch names something that is not there",
         cure "declare it, or fix the name";
     ENV_ORDER = "env-order", Guard,
-        when "`$(NAME)` names a later variable, which Kubernetes would not expand",
-        cure "reorder, in the list form";
+        when "variables refer to each other with `$(NAME)` in a circle",
+        cure "write one of them out";
     POD_SECURITY = "pod-security", Guard,
         when "something breaks `profile: restricted`",
         cure "remove it, or the profile";
@@ -44,7 +44,7 @@ crate::finding::rule::rules! {
         when "a feature needs a later `kubeVersion`",
         cure "remove it, or raise the version";
     TOO_LARGE = "too-large", Guard,
-        when "defaults, hosts or Services multiply past a [limit](limits.md)",
+        when "a Workload or one of its objects passes a [limit](limits.md)",
         cure "split the package";
     NAME_COLLISION = "name-collision", Guard,
         when "two objects would share kind, namespace and name",

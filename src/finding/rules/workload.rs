@@ -16,6 +16,15 @@ crate::finding::rule::rules! {
     BLOCKING_BUDGET = "blocking-budget", Warning,
         when "a disruption budget allows no eviction, which blocks node drains",
         cure "allow one, or run more pods";
+    NODE_PORT_RANGE = "node-port-range", Warning,
+        when "a node port is outside 30000 to 32767, the range that a cluster has unless it was changed",
+        cure "choose one in your cluster's range";
+    LARGE_FILES = "large-files", Warning,
+        when "`files` hold more than 256 KiB, which client-side apply refuses",
+        cure "apply with `--server-side`, or move the bulk into the image";
+    PATCH_OVERRIDE = "patch-override", Warning,
+        when "a patch overrides a field that the Workload sets, so a later change of that field has no effect",
+        cure "change the field itself";
     DEFAULT_PORT = "default-port", Info,
         when "`expose` or `enableIngress` without a port gives `api` on 8000",
         cure "set `port`";

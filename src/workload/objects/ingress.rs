@@ -1,38 +1,104 @@
 //! The Ingress.
 
-use k8s_openapi::api::networking::v1 as networking;
-use kube_core::TypeMeta;
-use serde_yaml::Mapping;
+use super::metadata::Metadata;
+use crate::finding::Rule;
+use crate::krm::Built;
+use crate::kube::Kind;
+use crate::workload::context::Context;
+use crate::workload::parts::{map, pairs, text};
+use crate::workload::paths::{hosts, paths};
+use crate::workload::port::Port;
+use crate::workload::spec::{ExposedIngress, PathType, PortRef};
+use crate::workload::unit::Unit;
+use crate::yaml::{Node, Place};
 
-use super::Object;
-use super::object::types;
-use super::value::{list, map, non_empty};
-use crate::kube::KubeVersion;
-use crate::workload::plan::{Ingress, Port, Unit};
+const CLASS_ANNOTATION: &str = "kubernetes.io/ingress.class";
 
-pub fn object<'p>(ingress: &'p Ingress, unit: &'p Unit, version: KubeVersion) -> Object<'p> {
-    let is_v1 = version.is_at_least(19);
+pub fn build(unit: &Unit<'_>, cx: &mut Context<'_, '_>) -> Option<Built> {
+    let own = unit.component.own;
+    let written = own.expose.as_ref().and_then(|expose| expose.ingress.as_ref());
+    if own.enable_ingress.is_some_and(|enable| !enable.value) {
+        return None;
+    }
+    let place = written.map(|spec| spec.place).or(own.enable_ingress.map(|enable| enable.place))?;
+    let absent = ExposedIngress::default();
+    let spec = written.map_or(&absent, |spec| &spec.value);
+
+    let annotated = pairs(spec.annotations.as_ref()).iter().find(|(key, _)| key == CLASS_ANNOTATION);
+    if let (Some(class), Some((_, annotated))) = (&spec.class_name, annotated) {
+        if class.0 == annotated.value {
+            cx.require_version(27, &format!("a class beside the annotation `{CLASS_ANNOTATION}`"), class.place);
+        } else {
+            let message = format!("the annotation `{CLASS_ANNOTATION}` names another class; remove the annotation");
+            cx.report.add(Rule::CONFLICTING_FIELDS, class.place, message);
+        }
+    }
+    let hosts = hosts(&spec.host, &spec.hosts, cx);
+    if hosts.is_empty() {
+        let message = "with no host, the Ingress takes the requests for every host; set `expose.ingress.host`, or `enableIngress: false`";
+        cx.report.add(Rule::NO_HOST, place, message);
+    }
+    unit.ports.require_service("an Ingress", place, cx)?;
+    let entries = cx.one_or_many("path", &spec.path, &spec.paths);
+    let paths = paths(entries, &spec.port, place, &unit.ports, cx);
+    for path in &paths {
+        if path.kind != PathType::ImplementationSpecific && looks_like_regex(&path.path) {
+            let message = "this looks like a regular expression, but is matched literally; set `pathType: ImplementationSpecific` if your controller takes one";
+            cx.report.add(Rule::REGEX_PATH, path.place, message);
+        }
+        if !is_posix_regex(&path.path) {
+            cx.require_version(19, "a path that is no POSIX regular expression", path.place);
+        }
+    }
+    let size = (paths.len() * 8, paths.iter().map(|path| path.path.len()).sum());
+    if !cx.affords(hosts.len().saturating_sub(1), size, place) {
+        return None;
+    }
+
     let rule = |host| {
-        let paths = ingress.paths.iter().map(
-            |path| map! { "path": &path.path, "pathType": path.kind, "backend": backend(&path.port, unit, is_v1) },
-        );
-        map! { "host": host, "http": map! { "paths": list(paths) } }
+        let paths = paths.iter().map(|path| {
+            map!(path.place; "path": &path.path, "pathType": path.kind, "backend": backend(&path.port, unit, path.place, cx))
+        });
+        map!(place; "host": host, "http": map!(place; "paths": paths.collect::<Vec<_>>()))
     };
-    let hosts = ingress.hosts.iter().map(Some).chain(ingress.hosts.is_empty().then_some(None));
-    let spec = map! {
-        "ingressClassName": ingress.class_name.as_ref(),
-        "tls": ingress.tls_secret_name.as_ref().map(|secret| list([map! { "hosts": non_empty(&ingress.hosts), "secretName": secret }])),
-        "rules": list(hosts.map(rule)),
-    };
-    let types =
-        if is_v1 { TypeMeta::resource::<networking::Ingress>() } else { types("networking.k8s.io/v1beta1", "Ingress") };
-    Object { annotations: &ingress.annotations, ..Object::new(types, &unit.name, &unit.labels, map! { "spec": spec }) }
+    let rules: Vec<_> = hosts.iter().map(Some).chain(hosts.is_empty().then_some(None)).map(rule).collect();
+    let tls = spec
+        .tls_secret_name
+        .as_ref()
+        .map(|secret| vec![map!(secret.place; "hosts": hosts.clone(), "secretName": text(secret))]);
+    let body = map!(place; "ingressClassName": spec.class_name.as_ref().map(text), "tls": tls, "rules": rules);
+    Some(Metadata::of(unit, &spec.name, &spec.labels, &spec.annotations, cx).with_spec(Kind::Ingress, body, cx))
 }
 
-fn backend(port: &Port, unit: &Unit, is_v1: bool) -> Mapping {
-    if !is_v1 {
-        return map! { "serviceName": &unit.name, "servicePort": port.reference() };
+fn backend(port: &Port, unit: &Unit<'_>, place: Place, cx: &Context<'_, '_>) -> Node {
+    let service = unit.service_name().value;
+    if !cx.version.is_at_least(19) {
+        return map!(place; "serviceName": service, "servicePort": port.reference());
     }
-    let port = map! { "name": port.name.as_ref(), "number": port.name.is_none().then_some(port.number) };
-    map! { "service": map! { "name": &unit.name, "port": port } }
+    let port = match port.reference() {
+        PortRef::Name(name) => map!(place; "name": name),
+        PortRef::Number(number) => map!(place; "number": number),
+    };
+    map!(place; "service": map!(place; "name": service, "port": port))
+}
+
+fn looks_like_regex(path: &str) -> bool {
+    path.contains(['*', '(', '[', '{', '|', '^', '$', '?', '\\']) || path.contains(".+")
+}
+
+/// Kubernetes 1.18 compiles every path. This looks for open brackets and for Perl's classes.
+fn is_posix_regex(path: &str) -> bool {
+    let (mut bytes, mut depth) = (path.bytes().peekable(), 0_usize);
+    while let Some(byte) = bytes.next() {
+        match byte {
+            b'\\' if bytes.next().is_none_or(|escaped| escaped.is_ascii_alphabetic()) => return false,
+            b'[' if !bytes.by_ref().skip(1).any(|byte| byte == b']') => return false,
+            b'(' if bytes.peek() == Some(&b'?') => return false,
+            b'(' => depth += 1,
+            b')' if depth == 0 => return false,
+            b')' => depth -= 1,
+            _ => {}
+        }
+    }
+    depth == 0
 }

@@ -1,18 +1,61 @@
 //! The ServiceMonitor.
 
-use super::Object;
-use super::object::types;
-use super::value::{list, map};
-use crate::workload::plan::{Monitor, Unit};
+use smol_str::SmolStr;
 
-pub fn object<'p>(monitor: &'p Monitor, unit: &'p Unit) -> Object<'p> {
-    let endpoint = map! {
-        "port": monitor.port.name.as_ref(),
-        "targetPort": monitor.port.name.is_none().then_some(monitor.port.target),
-        "path": &monitor.path,
-        "interval": monitor.interval.as_ref(),
-        "scrapeTimeout": monitor.scrape_timeout.as_ref(),
-    };
-    let spec = map! { "selector": map! { "matchLabels": monitor.selector.as_slice() }, "endpoints": list([endpoint]) };
-    Object::new(types("monitoring.coreos.com/v1", "ServiceMonitor"), &unit.name, &monitor.labels, map! { "spec": spec })
+use super::metadata::Metadata;
+use crate::finding::Rule;
+use crate::krm::Built;
+use crate::kube::Kind;
+use crate::read::At;
+use crate::workload::context::Context;
+use crate::workload::parts::{Pairs, map, pairs, text};
+use crate::workload::spec::milliseconds;
+use crate::workload::unit::Unit;
+use crate::yaml::Place;
+
+/// Only the main Service has this label, so that extra Services do not double each scrape.
+pub const SERVICE_LABEL: SmolStr = SmolStr::new_static("fn.kpt.dev/metrics");
+
+pub fn build(unit: &Unit<'_>, cx: &mut Context<'_, '_>) -> Option<Built> {
+    let spec = unit.component.get(|spec| &spec.metrics)?;
+    if let (Some(interval), Some(timeout)) = (&spec.interval, &spec.scrape_timeout)
+        && matches!((milliseconds(interval), milliseconds(timeout)), (Ok(interval), Ok(timeout)) if timeout > interval)
+    {
+        let message = "Prometheus refuses a timeout that is longer than `interval`; shorten it";
+        cx.report.add(Rule::CONFLICTING_FIELDS, timeout.place, message);
+    }
+    let metadata = Metadata::of(unit, &spec.name, &spec.labels, &spec.annotations, cx);
+    unit.ports.require_service("`metrics`", spec.place, cx)?;
+    let port = unit.ports.tcp(spec.port.as_ref(), Some("metrics"), spec.place, cx)?;
+    let endpoint = map!(spec.place;
+        "port": port.name.as_ref(),
+        "targetPort": port.name.is_none().then_some(port.target),
+        "path": spec.path.as_ref().map_or(At { place: spec.place, value: SmolStr::new_static("/metrics") }, text),
+        "interval": spec.interval.as_ref().map(text),
+        "scrapeTimeout": spec.scrape_timeout.as_ref().map(text),
+    );
+    let selector = map!(spec.place; "matchLabels": service_selector(unit, spec.place, cx).as_slice());
+    Some(metadata.with_spec(
+        Kind::ServiceMonitor,
+        map!(spec.place; "selector": selector, "endpoints": vec![endpoint]),
+        cx,
+    ))
+}
+
+/// Labels that only the main Service has all of. In a bare Workload, those that were written for it.
+fn service_selector(unit: &Unit<'_>, place: Place, cx: &mut Context<'_, '_>) -> Pairs {
+    if !cx.is_bare {
+        let own = (SERVICE_LABEL, At { place, value: unit.service_name().value });
+        return unit.labels.selector.iter().cloned().chain([own]).collect();
+    }
+    let labels =
+        unit.labels.of_object(pairs(unit.ports.service.and_then(|service| service.labels.as_ref())), cx.report);
+    if labels.is_empty() {
+        cx.report.add(
+            Rule::MISSING_FIELD,
+            place,
+            "the Service has no label for this to select it by; add `expose.service.labels`",
+        );
+    }
+    labels
 }

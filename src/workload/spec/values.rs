@@ -38,7 +38,7 @@ checked_text! {
     DnsLabel: format::dns_label;
     ObjectName: format::dns_subdomain;
     ServiceName: format::service_name;
-    PortName: format::port_name;
+    RoleName: role_name;
     AppProtocol: format::qualified_name;
     Host: format::host;
     UrlPath: format::url_path;
@@ -52,8 +52,6 @@ checked_text! {
 pub struct Number<const LOWEST: i32, const HIGHEST: i32 = { i32::MAX }>(pub i32);
 
 pub type PortNumber = Number<1, 65535>;
-/// The range that a cluster has unless it was configured otherwise.
-pub type NodePort = Number<30000, 32767>;
 
 impl<const LOWEST: i32, const HIGHEST: i32> Default for Number<LOWEST, HIGHEST> {
     fn default() -> Self {
@@ -164,6 +162,18 @@ impl<'de> Deserialize<'de> for PodCount {
             D::Error::custom(format!("{written} is no count of pods; write 0 or more, or a percentage such as `25%`"))
         })
     }
+}
+
+/// Any value. It is read once it is part of the object that gives it a type.
+#[derive(Debug, Default, Deserialize, JsonSchema)]
+#[schemars(inline)]
+pub struct Untyped(#[schemars(with = "serde_json::Value")] serde::de::IgnoredAny);
+
+fn role_name(text: &str) -> Outcome {
+    if matches!(text, "" | "." | "..") || text.contains(['/', '%']) {
+        return Err(format!("{} is no name of a role; leave out `/` and `%`", quoted(text)));
+    }
+    Ok(())
 }
 
 fn gateway(text: &str) -> Outcome {

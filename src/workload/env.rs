@@ -1,0 +1,148 @@
+//! The main container's variables.
+
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+
+use foldhash::HashMap;
+use smol_str::SmolStr;
+
+use super::components::Component;
+use super::context::Context;
+use super::parts::{map, non_empty};
+use super::spec::{Env, EnvValue};
+use crate::finding::Rule;
+use crate::finding::wording::quoted;
+use crate::kube::env_references;
+use crate::read::At;
+use crate::yaml::{Node, Value};
+
+struct Variable {
+    entry: Node,
+    /// A map has no order that every host keeps, so its entries may move.
+    is_from_map: bool,
+}
+
+impl Variable {
+    fn name(&self) -> SmolStr {
+        self.entry.text("name").unwrap_or_default().into()
+    }
+
+    fn references(&self) -> impl Iterator<Item = &str> {
+        env_references(self.entry.text("value").unwrap_or_default())
+    }
+}
+
+pub fn resolve(component: &Component<'_>, cx: &mut Context<'_, '_>) -> Vec<Node> {
+    let mut layers = component.layers(|spec| &spec.env).map(|layer| match &layer.value {
+        Env::Map(map) => {
+            map.0.iter().map(|(name, value)| Variable { entry: entry(name, value, cx), is_from_map: true }).collect()
+        }
+        Env::List(list) => cx
+            .node(list.place)
+            .items()
+            .iter()
+            .map(|entry| Variable { entry: entry.clone(), is_from_map: false })
+            .collect(),
+        Env::Unreadable => Vec::new(),
+    });
+    let defaults = layers.next().unwrap_or_default();
+    let mut variables = match layers.next() {
+        Some(own) => merge(defaults, own),
+        None => defaults,
+    };
+    drop(layers);
+    variables.retain(|variable| !cx.deletions.contains(&variable.entry.place));
+    if variables.iter().any(|variable| variable.is_from_map && variable.references().next().is_some()) {
+        variables = after_their_references(variables, cx);
+    }
+    variables.into_iter().map(|variable| variable.entry).collect()
+}
+
+fn entry(name: &SmolStr, value: &At<EnvValue>, cx: &Context<'_, '_>) -> Node {
+    match &value.value {
+        EnvValue::Literal(text) => map!(value.place; "name": name, "value": text),
+        EnvValue::From(written) => {
+            let mut source = cx.node(written.place).clone();
+            let text = source.remove("value").filter(|text| !text.is_null());
+            let source = if text.is_some() { non_empty(source) } else { Some(source) };
+            map!(value.place; "name": name, "value": text, "valueFrom": source)
+        }
+        EnvValue::Unreadable => map!(value.place; "name": name),
+    }
+}
+
+/// A component's entry takes the position of the default that it replaces, so that other defaults can
+/// still refer to it. If it refers to a variable after that position, it goes to the end instead.
+fn merge(defaults: Vec<Variable>, own: Vec<Variable>) -> Vec<Variable> {
+    let mut positions: HashMap<SmolStr, usize> = defaults.iter().map(Variable::name).zip(0..).collect();
+    let mut replaceable = positions.clone();
+    let mut slots: Vec<_> = defaults.into_iter().map(Some).collect();
+    for variable in own {
+        let needed = variable.references().filter_map(|name| positions.get(name)).max();
+        match replaceable.remove(&variable.name()).and_then(|position| Some((position, slots.get_mut(position)?))) {
+            Some((position, slot)) if needed <= Some(&position) => *slot = Some(variable),
+            default => {
+                default.and_then(|(_, slot)| slot.take());
+                positions.insert(variable.name(), slots.len());
+                slots.push(Some(variable));
+            }
+        }
+    }
+    slots.into_iter().flatten().collect()
+}
+
+/// Kubernetes expands `$(NAME)` from earlier entries only. An entry moves no further back than that needs.
+fn after_their_references(variables: Vec<Variable>, cx: &mut Context<'_, '_>) -> Vec<Variable> {
+    let positions: HashMap<SmolStr, usize> =
+        variables.iter().map(Variable::name).zip(0..variables.len()).rev().collect();
+    let mut waiters: HashMap<usize, Vec<usize>> = HashMap::default();
+    let mut slots = Vec::with_capacity(variables.len());
+    for (index, variable) in variables.into_iter().enumerate() {
+        let named = variable.references().filter_map(|name| positions.get(name).copied());
+        let awaited: Vec<_> =
+            named.filter(|position| *position < index || (variable.is_from_map && *position > index)).collect();
+        awaited.iter().for_each(|position| waiters.entry(*position).or_default().push(index));
+        slots.push((awaited.len(), Some(variable)));
+    }
+    let mut ready: BinaryHeap<_> =
+        slots.iter().zip(0..).filter(|((awaited, _), _)| *awaited == 0).map(|(_, index)| Reverse(index)).collect();
+    let mut ordered = Vec::with_capacity(slots.len());
+    while let Some(Reverse(index)) = ready.pop() {
+        ordered.extend(slots.get_mut(index).and_then(|(_, variable): &mut (usize, Option<Variable>)| variable.take()));
+        for waiter in waiters.remove(&index).unwrap_or_default() {
+            let Some((awaited, _)) = slots.get_mut(waiter) else { continue };
+            *awaited -= 1;
+            ready.extend((*awaited == 0).then_some(Reverse(waiter)));
+        }
+    }
+
+    let mut stuck: Vec<_> = slots.into_iter().filter_map(|(_, variable)| variable).collect();
+    report_circle(&stuck, cx);
+    stuck
+        .iter_mut()
+        .filter_map(|variable| variable.entry.get_mut("value"))
+        .for_each(|value| value.value = Value::Broken);
+    ordered.extend(stuck);
+    ordered
+}
+
+/// Each of these waits for another of them, so following the references from any must come round.
+fn report_circle(stuck: &[Variable], cx: &mut Context<'_, '_>) {
+    let mut visits: HashMap<SmolStr, (&Variable, bool)> =
+        stuck.iter().map(|variable| (variable.name(), (variable, false))).collect();
+    let Some(mut current) = stuck.first() else { return };
+    loop {
+        let name = current.name();
+        let next = current.references().find(|next| *next != name && visits.contains_key(*next));
+        let Some((following, was_visited)) = next.and_then(|next| visits.get_mut(next)) else { return };
+        if std::mem::replace(was_visited, true) {
+            let message = format!(
+                "this refers to {}, whose references lead back here, so neither can be expanded; write one of them out",
+                quoted(&following.name())
+            );
+            cx.report.add(Rule::ENV_ORDER, current.entry.get("value").unwrap_or(&current.entry).place, message);
+            return;
+        }
+        current = following;
+    }
+}

@@ -1,0 +1,139 @@
+//! Ports, and the objects that lead to them.
+
+use super::shapes::{Field, TextMap, forms, maps, words};
+use super::values::{
+    AppProtocol, DnsLabel, Duration, Gateway, Host, ObjectName, PortNumber, PortRef, ServiceName, UrlPath,
+};
+use crate::read::At;
+
+words! {
+    ServiceType { ClusterIp = "ClusterIP", NodePort = "NodePort", LoadBalancer = "LoadBalancer" }
+    Protocol { Tcp = "TCP", Udp = "UDP", Sctp = "SCTP" }
+    PathType { Prefix = "Prefix", Exact = "Exact", ImplementationSpecific = "ImplementationSpecific" }
+}
+
+impl Protocol {
+    pub fn name(self) -> &'static str {
+        self.into()
+    }
+}
+
+forms! {
+    /// A number, which is the port `api`, or a full port.
+    PortEntry { "scalar" => Number(PortNumber), "map" => Full(PortSpec), }
+    /// The name or number of one of the main Service's ports, or a full port.
+    ExtraPort { "scalar" => Shared(PortRef), "map" => Full(PortSpec), }
+    /// A prefix, or a full path.
+    PathEntry { "scalar" => Prefix(UrlPath), "map" => Full(PathSpec), }
+}
+
+maps! {
+    pub struct Expose {
+        pub service: Field<ExposedService>,
+        pub ingress: Field<ExposedIngress>,
+        /// A Gateway API HTTPRoute.
+        pub route: Field<RouteSpec>,
+        /// More Services over the same ports.
+        pub extra_services: Field<Vec<At<ExtraService>>>,
+    }
+
+    pub struct ExposedService {
+        /// `false` keeps the container ports and drops the Service.
+        pub enabled: Field<bool>,
+        pub r#type: Field<ServiceType>,
+        pub headless: Field<bool>,
+        pub annotations: Option<TextMap>,
+        pub labels: Option<TextMap>,
+        pub port: Field<PortEntry>,
+        /// Each needs a name if there are several. The one named `api` is the serving port.
+        pub ports: Field<Vec<At<PortEntry>>>,
+        /// Default: the controller's name.
+        pub name: Field<ServiceName>,
+        /// Default: the controller's selector.
+        pub selector: Field<TextMap>,
+    }
+
+    pub struct PortSpec {
+        pub name: Field<DnsLabel>,
+        /// The Service's number.
+        #[schemars(required)]
+        pub port: Field<PortNumber>,
+        /// The container's number, or the name of a port that a container declares. Default: `port`.
+        pub target_port: Field<PortRef>,
+        pub protocol: Field<Protocol>,
+        pub app_protocol: Field<AppProtocol>,
+        pub node_port: Field<PortNumber>,
+        /// The container from `podTemplate` that listens on it. Default: the main one.
+        pub container: Field<DnsLabel>,
+    }
+
+    pub struct ExtraService {
+        /// The Service's full name.
+        #[schemars(required)]
+        pub name: Field<ServiceName>,
+        pub r#type: Field<ServiceType>,
+        pub headless: Field<bool>,
+        pub annotations: Option<TextMap>,
+        pub labels: Option<TextMap>,
+        /// Default: all of the main Service's.
+        pub ports: Field<Vec<At<ExtraPort>>>,
+        /// Default: the controller's selector.
+        pub selector: Field<TextMap>,
+    }
+
+    pub struct ExposedIngress {
+        pub class_name: Field<ObjectName>,
+        pub host: Field<Host>,
+        pub hosts: Field<Vec<At<Host>>>,
+        /// Default: the prefix `/`.
+        pub path: Field<PathEntry>,
+        pub paths: Field<Vec<At<PathEntry>>>,
+        /// The Service's port. Default: the serving port.
+        pub port: Field<PortRef>,
+        pub tls_secret_name: Field<ObjectName>,
+        pub annotations: Option<TextMap>,
+        /// Default: the controller's name.
+        pub name: Field<ObjectName>,
+        pub labels: Option<TextMap>,
+    }
+
+    pub struct RouteSpec {
+        /// `[NAMESPACE/]NAME`
+        #[schemars(required)]
+        pub gateway: Field<Gateway>,
+        /// The gateway's listener.
+        pub section_name: Field<ObjectName>,
+        pub host: Field<Host>,
+        pub hosts: Field<Vec<At<Host>>>,
+        /// Default: the prefix `/`.
+        pub path: Field<PathEntry>,
+        pub paths: Field<Vec<At<PathEntry>>>,
+        /// The Service's port. Default: the serving port.
+        pub port: Field<PortRef>,
+        pub annotations: Option<TextMap>,
+        /// Default: the controller's name.
+        pub name: Field<ObjectName>,
+        pub labels: Option<TextMap>,
+    }
+
+    pub struct PathSpec {
+        /// Default: `/`.
+        pub path: Field<UrlPath>,
+        pub path_type: Field<PathType>,
+        pub port: Field<PortRef>,
+    }
+
+    pub struct MetricsSpec {
+        /// Default: the port named `metrics`, else the serving port.
+        pub port: Field<PortRef>,
+        /// Default: `/metrics`.
+        pub path: Field<UrlPath>,
+        pub interval: Field<Duration>,
+        pub scrape_timeout: Field<Duration>,
+        /// Labels of the ServiceMonitor, by which Prometheus selects it.
+        pub labels: Option<TextMap>,
+        /// Default: the controller's name.
+        pub name: Field<ObjectName>,
+        pub annotations: Option<TextMap>,
+    }
+}
