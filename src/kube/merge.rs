@@ -92,6 +92,10 @@ impl Merger<'_, '_> {
                 Value::List(union(base, entries))
             }
             (Value::List(_), Some(Node { value: Value::List(base), .. })) => Value::List(self.list(base, patch, under)),
+            (Value::Map(_), Some(base)) if is_deletion(patch) => {
+                self.note([base], patch.place);
+                Value::Null
+            }
             (value, base) => {
                 self.note(base, patch.place);
                 match value {
@@ -201,6 +205,11 @@ impl Merger<'_, '_> {
         }
         slots.into_iter().flatten().collect()
     }
+}
+
+/// Whether the node is `{$patch: delete}`. Where no map belongs it stands for null, which `kpt pkg update` would drop.
+pub fn is_deletion(node: &Node) -> bool {
+    node.entries().len() == 1 && node.text(PATCH) == Some("delete")
 }
 
 /// Merges `finalizers`, the one list that is a set.

@@ -1,11 +1,12 @@
-//! The serde `Deserializer` over a node.
+//! The serde `Deserializer` over a node, and its views of the node's children. They call each other.
 
 use std::fmt;
 
 use serde::de::{self, DeserializeSeed, IntoDeserializer, Visitor};
+use smol_str::SmolStr;
 
-use super::Dialect;
-use super::access::{Fields, Items, PlaceAndValue, Variant};
+use super::dialect::Dialect;
+use super::unknown;
 use super::wrappers::{AT, OVERLAY};
 use crate::finding::Report;
 use crate::finding::Rule;
@@ -66,6 +67,11 @@ pub struct NodeDeserializer<'n, 'c, 'r> {
 impl NodeDeserializer<'_, '_, '_> {
     /// The message never shows the value, which may be a secret that slipped into the wrong place.
     fn wrong_type(&mut self, wanted: &str) {
+        // In an overlay this stands for null, which `kpt pkg update` would drop.
+        if self.context.in_overlay && self.node.entries().len() == 1 && self.node.text("$patch") == Some("delete") {
+            self.node.value = Value::Null;
+            return;
+        }
         let found = match self.node.value {
             Value::List(_) => "a list",
             Value::Map(_) => "a map",
@@ -266,7 +272,7 @@ impl<'de> de::Deserializer<'de> for NodeDeserializer<'_, '_, '_> {
         if variants.contains(&"map") {
             return self.variant_by_form(variants, visitor);
         }
-        let text = smol_str::SmolStr::from(self.text("a string"));
+        let text = SmolStr::from(self.text("a string"));
         if variants.contains(&text.as_str()) {
             return visitor.visit_enum(text.as_str().into_deserializer());
         }
@@ -288,5 +294,153 @@ impl<'de> de::Deserializer<'de> for NodeDeserializer<'_, '_, '_> {
 
     serde::forward_to_deserialize_any! {
         i8 i16 i128 u8 u16 u32 u64 u128 f32 f64 char bytes byte_buf unit unit_struct tuple tuple_struct identifier
+    }
+}
+
+struct Items<'n, 'c, 'r> {
+    items: std::slice::IterMut<'n, Node>,
+    context: &'n mut Context<'c, 'r>,
+}
+
+impl<'de> de::SeqAccess<'de> for Items<'_, '_, '_> {
+    type Error = Error;
+
+    fn next_element_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<Option<S::Value>, Error> {
+        self.items.next().map(|item| self.context.read(item, seed)).transpose()
+    }
+}
+
+/// The entries of a map, or the known fields of a struct.
+struct Fields<'n, 'c, 'r> {
+    entries: &'n mut [(SmolStr, Node)],
+    /// The position after the entry whose key was last handed out.
+    next: usize,
+    /// A struct's name and fields.
+    of: Option<(&'static str, &'static [&'static str])>,
+    /// The fields that misspelt keys were taken for.
+    guessed: Vec<&'static str>,
+    context: &'n mut Context<'c, 'r>,
+}
+
+impl<'n, 'c, 'r> Fields<'n, 'c, 'r> {
+    fn new(
+        entries: &'n mut [(SmolStr, Node)],
+        of: Option<(&'static str, &'static [&'static str])>,
+        context: &'n mut Context<'c, 'r>,
+    ) -> Self {
+        Self { entries, next: 0, of, guessed: Vec::new(), context }
+    }
+
+    /// The key of the next entry that is to be read.
+    fn advance(&mut self) -> Option<SmolStr> {
+        loop {
+            let (key, node) = self.entries.get(self.next)?;
+            self.next += 1;
+            let is_instruction =
+                self.context.in_overlay && (key.starts_with('$') || (node.is_null() && self.of.is_none()));
+            match self.of {
+                _ if is_instruction => {}
+                None => return Some(key.clone()),
+                Some((_, fields)) if fields.contains(&key.as_str()) => {
+                    if !node.is_null() {
+                        return Some(key.clone());
+                    }
+                }
+                Some((owner, fields)) => {
+                    if let Some(field) = self.unknown(owner, fields) {
+                        return Some(SmolStr::new_static(field));
+                    }
+                }
+            }
+        }
+    }
+
+    /// Reports the current key. A clear typo is then read as the field that was meant, so that
+    /// the field's absence causes no second error.
+    fn unknown(&mut self, owner: &str, fields: &'static [&'static str]) -> Option<&'static str> {
+        let (key, node) = self.entries.get(self.next.checked_sub(1)?)?;
+        let meant = unknown::report(owner, fields, (key, node), self.context.dialect, self.context.report)?;
+        if self.guessed.contains(&meant) {
+            return None;
+        }
+        self.guessed.push(meant);
+        self.entries.iter().all(|(key, _)| key != meant).then_some(meant)
+    }
+}
+
+impl<'de> de::MapAccess<'de> for Fields<'_, '_, '_> {
+    type Error = Error;
+
+    fn next_key_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<Option<S::Value>, Error> {
+        self.advance().map(|key| seed.deserialize(key.as_str().into_deserializer())).transpose()
+    }
+
+    fn next_value_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<S::Value, Error> {
+        let (key, node) =
+            self.next.checked_sub(1).and_then(|current| self.entries.get_mut(current)).ok_or(Error::Reported)?;
+        let value = self.context.read(node, seed)?;
+        if let Some((owner, _)) = self.of {
+            self.context.dialect.check_field(owner, key, node, self.context.report);
+        }
+        Ok(value)
+    }
+}
+
+/// What [`super::At`] reads: a place, then the value, which is left out if it is unreadable.
+struct PlaceAndValue<'n, 'c, 'r> {
+    value: NodeDeserializer<'n, 'c, 'r>,
+    place_is_read: bool,
+}
+
+impl<'n, 'c, 'r> PlaceAndValue<'n, 'c, 'r> {
+    fn new(value: NodeDeserializer<'n, 'c, 'r>) -> Self {
+        Self { value, place_is_read: false }
+    }
+}
+
+impl<'de> de::SeqAccess<'de> for PlaceAndValue<'_, '_, '_> {
+    type Error = Error;
+
+    fn next_element_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<Option<S::Value>, Error> {
+        if std::mem::replace(&mut self.place_is_read, true) {
+            Ok(self.value.context.read(self.value.node, seed).ok())
+        } else {
+            seed.deserialize(self.value.node.place.0.into_deserializer()).map(Some)
+        }
+    }
+}
+
+/// A variant that was chosen by the node's form, and holds the node itself.
+struct Variant<'n, 'c, 'r> {
+    name: &'static str,
+    value: NodeDeserializer<'n, 'c, 'r>,
+}
+
+impl<'de, 'n, 'c, 'r> de::EnumAccess<'de> for Variant<'n, 'c, 'r> {
+    type Error = Error;
+    type Variant = NodeDeserializer<'n, 'c, 'r>;
+
+    fn variant_seed<S: DeserializeSeed<'de>>(self, seed: S) -> Result<(S::Value, Self::Variant), Error> {
+        Ok((seed.deserialize(self.name.into_deserializer())?, self.value))
+    }
+}
+
+impl<'de> de::VariantAccess<'de> for NodeDeserializer<'_, '_, '_> {
+    type Error = Error;
+
+    fn unit_variant(self) -> Result<(), Error> {
+        Ok(())
+    }
+
+    fn newtype_variant_seed<S: DeserializeSeed<'de>>(self, seed: S) -> Result<S::Value, Error> {
+        seed.deserialize(self)
+    }
+
+    fn tuple_variant<V: Visitor<'de>>(self, _len: usize, visitor: V) -> Result<V::Value, Error> {
+        de::Deserializer::deserialize_seq(self, visitor)
+    }
+
+    fn struct_variant<V: Visitor<'de>>(self, fields: &'static [&'static str], visitor: V) -> Result<V::Value, Error> {
+        de::Deserializer::deserialize_struct(self, "", fields, visitor)
     }
 }

@@ -8,6 +8,7 @@ use super::kinds::{self, Use};
 use super::parts::{Pairs, text};
 use super::spec::{Field, Spec, TextMap};
 use crate::finding::Rule;
+use crate::kube::merge::is_deletion;
 use crate::kube::{Kind, format};
 use crate::read::{At, Placed, fields_of};
 use crate::yaml::{Node, Place, Value};
@@ -94,7 +95,6 @@ pub fn take_deletions(workload: &mut Node) -> HashSet<Place> {
     fn entries(node: &mut Node) -> &mut [(SmolStr, Node)] {
         if let Value::Map(entries) = &mut node.value { entries } else { &mut [] }
     }
-    let is_deletion = |node: &Node| node.entries().len() == 1 && node.text("$patch") == Some("delete");
     let mut deletions = HashSet::default();
     let components = workload.at_mut(&["spec", "components"]).into_iter().flat_map(entries);
     for (field, value) in components.flat_map(|(_, component)| entries(component)) {

@@ -11,12 +11,12 @@ mod workload;
 
 pub use account::{AccountEntry, AccountSpec, PullSecret};
 pub use expose::{
-    Expose, ExposedIngress, ExposedService, ExtraPort, ExtraService, MetricsSpec, PathEntry, PathType, PortEntry,
-    PortSpec, Protocol, ServiceType,
+    Expose, ExposedIngress, ExposedService, ExtraPort, ExtraService, PathEntry, PathType, PortEntry, PortSpec,
+    Protocol, ServiceType,
 };
 pub use pod::{ContainerPortEntry, Env, EnvSource, EnvValue, ProbeEntry, Probes, Security, Storage};
 pub use policy::{PeerEntry, PeerSpec};
-pub use scaling::{Autoscaling, DisruptionBudget, Rollout, RolloutType};
+pub use scaling::{DisruptionBudget, Rollout, RolloutType};
 pub use shapes::{Field, TextMap};
 pub use values::{Host, Number, PodCount, PortRef, UrlPath, milliseconds};
 pub use workload::{ControllerKind, Spec, Workload};

@@ -1,0 +1,37 @@
+//! A key that its struct does not have.
+
+use super::dialect::Dialect;
+use crate::finding::Report;
+use crate::finding::wording::{nearest, one_of, quoted};
+use crate::yaml::Node;
+
+/// Returns the field that the key may be read as.
+pub fn report(
+    owner: &str,
+    fields: &'static [&'static str],
+    (key, node): (&str, &Node),
+    dialect: &dyn Dialect,
+    report: &mut Report<'_>,
+) -> Option<&'static str> {
+    let further = dialect.further_fields(owner);
+    if further.contains(&key) {
+        return None;
+    }
+    if dialect.report_unknown(owner, key, node, report) {
+        report.mark_unreadable(node.place);
+        return None;
+    }
+    let known = || fields.iter().chain(further).copied();
+    let shown = key.split_inclusive('=').next().unwrap_or(key);
+    let meant = nearest(key, known());
+    let cure = meant
+        .map_or_else(|| format!("remove it, or write {}", one_of(known())), |meant| format!("did you mean `{meant}`?"));
+    let rule = dialect.unknown_field_rule();
+    let added = report.add_at_key(rule, node.place, format!("unknown field {}; {cure}", quoted(shown)));
+    if let Some(meant) = meant {
+        added.propose(shown, meant);
+    }
+    report.mark_unreadable(node.place);
+    // Where an unknown field is no error, reading it as another would be a guess.
+    meant.filter(|meant| rule.is_guard() && fields.contains(meant))
+}
