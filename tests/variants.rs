@@ -83,6 +83,10 @@ fn json_may_have_tabs_and_surrogate_pairs() {
 fn other_encodings_are_named() {
     for sample in [YAML, JSON, DOCUMENTS] {
         for text in [sample.text.to_owned(), format!("\u{feff}{}", sample.text)] {
+            // `render` reads UTF-16 that has a byte order mark.
+            if !sample.args.is_empty() && text.starts_with('\u{feff}') {
+                continue;
+            }
             for bytes in [u16::to_le_bytes, u16::to_be_bytes] {
                 sample.assert_refused(text.encode_utf16().flat_map(bytes).collect::<Vec<_>>(), "UTF-16");
             }

@@ -39,7 +39,7 @@ libfuzzer_sys::fuzz_target!(|input: &str| {
     }
 
     let Ok(range) = range.parse::<Constraint>() else { return };
-    let (inside, outside) = match Range::from(range.clone()).coverage(&list) {
+    let (inside, outside) = match Range::from(range.clone()).coverage(&list).unwrap() {
         Coverage::Empty => (None, None),
         Coverage::Full { inside } => (Some(inside), None),
         Coverage::Partial { inside, outside } => (Some(inside), Some(outside)),

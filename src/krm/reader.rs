@@ -67,7 +67,7 @@ impl Reader {
             let start = Raw::map(Span::at(opened.start), entries);
             let known = self.header((&start).into(), &parser.anchors)?;
             if known.ownership.is_none() && matches!(known.class, Class::Foreign | Class::ConfigMap) {
-                let (span, _) = parser.entries(opened, Parser::skip)?;
+                let span = parser.skip_entries(opened)?;
                 return Ok(Item { span, ..known.item });
             }
             (entries, header) = (start.into_entries(), Some(known));

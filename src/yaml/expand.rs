@@ -4,11 +4,11 @@ use std::collections::HashSet;
 
 use smol_str::SmolStr;
 
-use super::events::too_deep;
+use super::events::Style;
 use super::limits::{self, Allowance};
-use super::raw::{Anchors, Kind, Raw, Style};
+use super::raw::{Anchors, Kind, Raw};
+use super::source::{Error, Span};
 use super::tree::{Node, Place, Places, Position, Tree, Value};
-use super::{Error, Span};
 
 /// A fault that leaves the rest of the resource readable.
 pub struct Flaw {
@@ -117,7 +117,7 @@ impl<'a, 'b> Expander<'a, 'b> {
     pub fn follow(&mut self, reached: Reached<'a>) -> Result<Reached<'a>, Error> {
         let offset = reached.node.span.start();
         if reached.depth > limits::DEPTH {
-            return Err(too_deep(offset));
+            return Err(Error::too_deep(offset));
         }
         let content = Reached {
             node: self.anchors.content(reached.node),

@@ -4,16 +4,15 @@
 //! [`Raw`] nodes, which mirror the source. A resource that the function reads is then expanded into
 //! a [`Tree`], with aliases and merge keys resolved. Changes are [`Patch`]es to the original bytes.
 
-mod breaks;
 mod edit;
 mod events;
 mod expand;
 pub mod limits;
 mod list;
+mod list_layout;
 mod meaning;
 mod parser;
 mod patch;
-mod quick;
 mod raw;
 mod reread;
 pub mod scalar;

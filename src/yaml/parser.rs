@@ -2,10 +2,10 @@
 
 use smol_str::SmolStr;
 
-use super::events::{Event, Events, Token, too_deep};
-use super::limits;
-use super::raw::{Anchors, Kind, Raw, Style};
-use super::{Error, Span, scalar};
+use super::events::{Event, Events, Style, Token};
+use super::raw::{Anchors, Kind, Raw};
+use super::source::{Error, Span};
+use super::{limits, scalar};
 
 /// Shorter texts need no allocation, and longer ones seldom repeat.
 const SHARED_LENGTHS: std::ops::Range<usize> = 24..128;
@@ -116,11 +116,22 @@ impl<'a> Parser<'a> {
             }
             Token { event: Event::Open { flow, .. }, span, anchor: 0 } => {
                 let opened = self.enter(span, flow)?;
-                self.entries(opened, Self::skip)?;
+                self.skip_entries(opened)?;
             }
             token => drop(self.build(token)?),
         }
         Ok(())
+    }
+
+    /// Passes over what is left of an opened collection, and returns the collection's span.
+    pub fn skip_entries(&mut self, opened: Opened) -> Result<Span, Error> {
+        if self.peeked.is_none()
+            && let Some(passed) = self.events.pass_collection()
+        {
+            self.content_end = passed.content_end.unwrap_or(self.content_end);
+            self.ends_in_block_scalar = passed.ends_in_block_scalar.unwrap_or(self.ends_in_block_scalar);
+        }
+        Ok(self.entries(opened, Self::skip)?.0)
     }
 
     /// The end of the last node read.
@@ -192,7 +203,11 @@ impl<'a> Parser<'a> {
 
     fn enter(&mut self, span: Span, flow: bool) -> Result<Opened, Error> {
         self.depth += 1;
-        if self.depth > limits::DEPTH { Err(too_deep(span.start())) } else { Ok(Opened { start: span.start(), flow }) }
+        if self.depth > limits::DEPTH {
+            Err(Error::too_deep(span.start()))
+        } else {
+            Ok(Opened { start: span.start(), flow })
+        }
     }
 
     /// Returns the scalar's span. One without text stands right after the last text.

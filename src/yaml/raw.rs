@@ -2,7 +2,9 @@
 
 use smol_str::SmolStr;
 
-use super::{Span, scalar};
+use super::events::Style;
+use super::scalar;
+use super::source::Span;
 
 #[derive(Debug)]
 pub struct Raw {
@@ -22,14 +24,6 @@ pub(super) enum Kind {
     /// A node that has an anchor. Its content is in [`Anchors`], where aliases can reach it.
     Anchored(usize),
     Alias(usize),
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Style {
-    /// Its type depends on what the reader expects.
-    Plain,
-    Text,
-    UnknownTag,
 }
 
 /// The anchored nodes of a text, and where aliases use them.
@@ -121,37 +115,4 @@ impl Raw {
             _ => &[],
         }
     }
-
-    /// Whether the node surely reads as `value`, in whatever key order and quoting.
-    pub fn means(&self, value: &serde_yaml::Value) -> bool {
-        use serde_yaml::Value;
-        match (&self.kind, value) {
-            (Kind::Scalar(text, Style::Text), Value::String(wanted)) => text == wanted,
-            (Kind::Scalar(text, Style::Plain), Value::String(wanted)) => {
-                text == wanted && scalar::is_surely_string(text)
-            }
-            (Kind::Scalar(text, Style::Plain), Value::Bool(wanted)) => text.parse() == Ok(*wanted),
-            (Kind::Scalar(text, Style::Plain), Value::Number(wanted)) => {
-                scalar::quoted_integer(text).is_some_and(|number| wanted.as_i64() == Some(number))
-            }
-            (Kind::List { entries, .. }, Value::Sequence(wanted)) => {
-                entries.len() == wanted.len() && entries.iter().zip(wanted).all(|(entry, wanted)| entry.means(wanted))
-            }
-            (Kind::Map(entries), Value::Mapping(wanted)) => {
-                entries.len() == wanted.len() && maps_agree(entries, wanted)
-            }
-            _ => false,
-        }
-    }
-}
-
-fn maps_agree(entries: &[(Raw, Raw)], wanted: &serde_yaml::Mapping) -> bool {
-    if entries.iter().zip(wanted.keys()).all(|((key, _), wanted)| key.means(wanted)) {
-        return entries.iter().zip(wanted.values()).all(|((_, value), wanted)| value.means(wanted));
-    }
-    let mut sorted: Vec<_> = entries.iter().collect();
-    let mut wanted: Vec<_> = wanted.iter().collect();
-    sorted.sort_unstable_by_key(|(key, _)| key.text());
-    wanted.sort_unstable_by_key(|(key, _)| key.as_str());
-    sorted.iter().zip(wanted).all(|((key, value), wanted)| key.means(wanted.0) && value.means(wanted.1))
 }

@@ -45,6 +45,10 @@ impl Error {
     pub fn new(offset: usize, message: impl Into<String>) -> Self {
         Self { offset, message: message.into() }
     }
+
+    pub(super) fn too_deep(offset: usize) -> Self {
+        Self::new(offset, format!("nesting is deeper than the limit of {} levels; flatten it", limits::DEPTH))
+    }
 }
 
 /// The bytes as text, if they are UTF-8 of a size that spans can address.

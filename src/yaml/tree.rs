@@ -2,7 +2,7 @@
 
 use smol_str::SmolStr;
 
-use super::{ListLayout, Span};
+use super::source::Span;
 
 #[derive(Debug)]
 pub struct Tree {
@@ -229,7 +229,7 @@ impl Places {
         }
     }
 
-    fn get(&self, place: Place) -> Option<&Position> {
+    pub(super) fn get(&self, place: Place) -> Option<&Position> {
         self.0.get(place.0 as usize)
     }
 
@@ -267,13 +267,5 @@ impl Places {
 
     pub fn key_span(&self, place: Place) -> Span {
         self.get(place).map(|position| position.key.as_ref().map_or(position.span, |key| key.1)).unwrap_or_default()
-    }
-
-    /// How a list under a key is laid out, unless anchors or aliases make it unsafe to edit.
-    pub fn list_layout(&self, list: &Node) -> Option<ListLayout> {
-        let unshared = |node: &Node| self.get(node.place).filter(|position| !position.shared);
-        let position = unshared(list)?;
-        let entries = list.items().iter().map(|entry| Some(unshared(entry)?.span)).collect::<Option<_>>()?;
-        Some(ListLayout::list(position.key.as_ref()?.1, position.span, position.flow, entries))
     }
 }

@@ -6,8 +6,8 @@
 
 use granit_parser::ScalarStyle;
 
-use super::scan::indentation;
-use super::{Error, Span, line_start};
+use crate::yaml::scan::indentation;
+use crate::yaml::source::{Error, Span, line_start};
 
 const NEXT_LINE: char = '\u{85}';
 const SEPARATORS: [char; 2] = ['\u{2028}', '\u{2029}'];
@@ -21,14 +21,12 @@ pub struct OldBreaks<'a> {
 }
 
 impl<'a> OldBreaks<'a> {
-    pub fn new(source: &'a str) -> Self {
+    /// Looks from `start` on.
+    pub fn new(source: &'a str, start: usize) -> Self {
+        let rest = source.get(start..).unwrap_or_default();
         // Searching for a string is far quicker than for one of several characters.
-        let has_any = ["\u{85}", "\u{2028}", "\u{2029}"].iter().any(|text| source.contains(text));
-        Self { source, next: has_any.then(|| first(source)).flatten() }
-    }
-
-    pub fn remain(&self) -> bool {
-        self.next.is_some()
+        let has_any = ["\u{85}", "\u{2028}", "\u{2029}"].iter().any(|text| rest.contains(text));
+        Self { source, next: has_any.then(|| first(rest)).flatten().map(|offset| start + offset) }
     }
 
     /// Fails if one before `offset` is in no scalar that can hold it.

@@ -1,0 +1,171 @@
+use proptest::prelude::*;
+use proptest::sample::{Index, select};
+use proptest::test_runner::RngSeed;
+
+use super::compare_scanners;
+use crate::yaml::parser::Parser;
+
+/// Every form that the quick scanner knows.
+const EVERYDAY: &str = r#"# head
+kind: List
+items:
+- # comment
+  name: a b#c # trailing
+  'quoted key': 'it''s'
+  "x": "a\"b\\c\n\u00e9\x41\U0001F600"
+  empty:
+  url: http://é.example:80/?a=[b]
+  flow: {a: [1, --x, 'y', {}], b: [ ], c: app:1 }
+
+  text: |
+    one	tab
+      two
+
+    # three
+  stripped: |- # why
+    x
+  kept: |2+
+
+      y
+
+  folded: >
+    a
+    b
+
+    c
+     d
+    e
+- plain: a
+    - b
+
+    "c"
+  single: 'a
+    b''
+
+'
+  double: "a \
+    \ b
+    c"
+  below:
+    text
+- nested:
+    -
+      - a
+      - b: c
+        d:
+        - e
+    - - f
+    -
+    - |
+      t
+    -
+      k: v
+- [x]
+last: ~
+--- # second
+  a:
+    - b
+  c: d
+"#;
+
+/// Odd pieces among plain ones, with aliases from one to another.
+const ODD: &str = r#"first: &a 1
+items:
+  - plain
+  - &b {c: [d,
+      e]}
+  - *b : *a
+  - f: g
+  - ? h
+    : !!str i
+? j
+: k
+last: *b
+---
+next: &a [l]
+more:
+- *a
+"#;
+
+const PIECES: &[&str] = &[
+    " ", "  ", "\n", "\n  ", "\n    ", "\n- ", "- ", "-", ":", ": ", "#", " #", "'", "\"", "\\", "[", "]", "{", "}",
+    ",", "|", "|-", "|+", "1", ">", "&a ", "*a", "!", "? ", "?", "\t", "\r", "---", "\n---", "...", "\n...", "%", "a",
+    "a: ", "é", "\u{a0}", "\u{85}", "\u{2028}", "\u{feff}", "\u{7}", "",
+];
+
+/// Passing over a node leaves a parser where building it does.
+fn compare_skipping(source: &str) {
+    let ends = |builds: bool| {
+        let (mut parser, mut ends) = (Parser::new(source), Vec::new());
+        while parser.next_document().ok()?.is_some() {
+            let read = |parser: &mut Parser<'_>| {
+                if builds { parser.node().map(drop) } else { parser.skip() }?;
+                Ok((parser.content_end(), parser.ends_in_block_scalar()))
+            };
+            let entries = |parser: &mut Parser<'_>| match parser.open_list()? {
+                Some(list) => Ok(parser.entries(list, read)?.1),
+                None => Ok(vec![read(parser)?]),
+            };
+            let root = parser.open_map().ok()??;
+            ends.push(parser.entries(root, entries).ok()?);
+        }
+        Some(ends)
+    };
+    assert_eq!(ends(false), ends(true), "{source:?}");
+}
+
+#[test]
+fn everyday_yaml_never_needs_the_full_parser() {
+    for text in [EVERYDAY, include_str!("../../../testdata/cases/kube-1.18/expected.yaml")] {
+        assert_eq!(compare_scanners(text), Some(0));
+        assert_eq!(compare_scanners(&format!("\u{feff}{}", text.replace('\n', "\r\n"))), Some(0));
+    }
+}
+
+#[test]
+fn an_odd_item_goes_to_the_full_parser_alone() {
+    let plain = "- a: [b, c]\n".repeat(100);
+    for (item, tokens) in [("&x y", 1), ("[b,\n  c]", 4), ("? a\n  : !!str b", 4), ("&x y\n- b\n- *x", 2)] {
+        assert_eq!(compare_scanners(&format!("items:\n{plain}- {item}\n{plain}")), Some(tokens), "{item}");
+    }
+}
+
+#[test]
+fn a_document_of_another_shape_goes_to_the_full_parser_alone() {
+    let plain = "---\na: [b, c]\n".repeat(100);
+    for (document, tokens) in [("{}", 4), ("- a", 5), ("a:\n- [b,\nc: d]", 12)] {
+        let in_full = compare_scanners(&format!("{plain}---\n{document}\n{plain}"));
+        assert!(in_full.is_some_and(|in_full| (1..=tokens).contains(&in_full)), "{document}: {in_full:?}");
+    }
+}
+
+#[test]
+fn what_is_invalid_is_refused_wherever_it_stands() {
+    for fault in ["a: b: c", "a: [b", "a: 'b", "a: \"\\q\"", "a: *x", "a: \u{7}", "a: b\n c: d", "a: |\n\tb", "a: @b"] {
+        assert_eq!(compare_scanners(&format!("items:\n- a\n- {fault}\n- b\n")), None, "{fault}");
+    }
+    assert_eq!(compare_scanners("a: &x b\n---\na: *x\n"), None);
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { cases: 3000, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]
+
+    #[test]
+    fn damaged_text_reads_as_with_the_full_parser_alone(
+        sample in select(&[EVERYDAY, ODD][..]),
+        newline in select(&["\n", "\n", "\r\n"][..]),
+        edits in prop::collection::vec((any::<Index>(), 0..4_usize, select(PIECES)), 0..4),
+        cut in prop::option::weighted(0.3, any::<Index>()),
+    ) {
+        let mut text = sample.replace('\n', newline);
+        for (at, length, piece) in edits {
+            let start = text.floor_char_boundary(at.index(text.len()));
+            text.replace_range(start..text.floor_char_boundary(start + length), piece);
+        }
+        if let Some(cut) = cut {
+            text.truncate(text.floor_char_boundary(cut.index(text.len())));
+        }
+        compare_scanners(&text);
+        compare_skipping(&text);
+    }
+}
