@@ -6,8 +6,8 @@ use serde::de::{self, DeserializeSeed, IntoDeserializer, Visitor};
 use smol_str::SmolStr;
 
 use super::dialect::Dialect;
-use super::unknown;
 use super::wrappers::{AT, OVERLAY};
+use super::{rewritten, unknown};
 use crate::finding::Report;
 use crate::finding::Rule;
 use crate::finding::wording::{nearest, quoted, suggestion};
@@ -198,11 +198,8 @@ impl<'de> de::Deserializer<'de> for NodeDeserializer<'_, '_, '_> {
     }
 
     fn deserialize_str<V: Visitor<'de>>(mut self, visitor: V) -> Result<V::Value, Error> {
-        if self.context.dialect.decimals_are_lossy()
-            && matches!(&self.node.value, Value::Plain(text) if scalar::is_decimal(text))
-        {
-            let message = "kustomize rewrites an unquoted decimal before any function sees it, dropping trailing zeros; put this value in quotes";
-            self.context.report.add(Rule::UNQUOTED_DECIMAL, self.node.place, message);
+        if self.context.dialect.decimals_are_lossy() {
+            rewritten::check(self.node, self.context.report);
         }
         let wanted = if self.node.is_null() { "a string, or `\"\"` for an empty one" } else { "a string" };
         visitor.visit_str(self.text(wanted))

@@ -12,6 +12,7 @@
 mod deserializer;
 mod dialect;
 mod fields;
+mod rewritten;
 mod unknown;
 mod wrappers;
 

@@ -1,0 +1,24 @@
+//! The traces that kustomize leaves on a string that was written without quotes.
+//!
+//! An integer leaves none: `012345` arrives as `5349`, which may be just what was written.
+
+use crate::finding::{Report, Rule};
+use crate::yaml::{Node, Value, scalar};
+
+pub fn check(node: &Node, report: &mut Report<'_>) {
+    match &node.value {
+        Value::Plain(text) if scalar::is_decimal(text) => {
+            let message = "kustomize rewrites an unquoted decimal before any function sees it, dropping trailing zeros; put this value in quotes";
+            report.add(Rule::UNQUOTED_DECIMAL, node.place, message);
+        }
+        Value::Plain(text) | Value::Text(text) if text.strip_suffix("T00:00:00Z").is_some_and(is_date) => {
+            let message = "kustomize adds the time of midnight to an unquoted date before any function sees it; put the date in quotes, or write `+00:00` for `Z` if you meant the time";
+            report.add(Rule::UNQUOTED_DATE, node.place, message);
+        }
+        _ => {}
+    }
+}
+
+fn is_date(text: &str) -> bool {
+    text.split('-').map(str::len).eq([4, 2, 2]) && text.bytes().all(|byte| byte.is_ascii_digit() || byte == b'-')
+}
