@@ -15,7 +15,7 @@ use crate::yaml::limits::INPUT_BYTES;
 
 impl Input {
     pub fn stdin() -> Result<Self> {
-        Self::from_host()
+        Self::from_host().map(Self::decoded)
     }
 
     /// Stdin as it came. A host's ResourceList is UTF-8, and is answered byte for byte.

@@ -3,6 +3,7 @@
 use serde_yaml::Value;
 
 use crate::fixtures::{CONFIG_MAP, KPTFILE, WEB, call, directory, findings, names, run_in, write};
+use crate::support::{binary, run};
 
 fn utf16(text: &str, unit: fn(u16) -> [u8; 2]) -> Vec<u8> {
     format!("\u{feff}{}", text.replace('\n', "\r\n")).encode_utf16().flat_map(unit).collect()
@@ -17,6 +18,7 @@ fn utf16_gives_the_same_objects_and_true_positions() {
         let files = directory(&[]);
         write(files.path(), "web.yaml", utf16(&text, unit));
         assert_eq!(call(&files, "render .").stdout, expected);
+        assert_eq!(run(binary().args(["render", "-"]).write_stdin(utf16(&text, unit))).stdout, expected);
 
         write(files.path(), "web.yaml", utf16(&text.replace("B: x", "B: [x]"), unit));
         assert!(call(&files, "check web.yaml").stdout.contains("--> web.yaml:10:16\n"));
@@ -47,6 +49,17 @@ fn json_means_the_same_to_a_yaml_parser() {
         \t\"url\": \"http:\\/\\/a\", \"face\": \"\\ud83d\\ude00\\u00e9\", \"plain\": \"\\\\/\\\\ud83d : \\u0022\\u005c\\n\\u000a\"}}\n";
     let run = run_in(&[("a.json", json)], &["render", "."]);
     assert_eq!(serde_yaml::from_str::<Value>(&run.stdout).unwrap(), serde_json::from_str::<Value>(json).unwrap());
+}
+
+#[test]
+fn json_lines_become_documents_beside_yaml() {
+    let line = |name| format!(r#"{{"apiVersion":"v1","kind":"Secret","metadata":{{"name":"{name}"}},"type":"a\/b"}}"#);
+    let run = run_in(
+        &[("a.json", &format!("{}\r\n{}{}", line("a"), line("b"), line("c"))), ("b.yaml", WEB)],
+        &["render", "."],
+    );
+    assert_eq!(names(&run), ["Secret/a", "Secret/b", "Secret/c", "Deployment/web"]);
+    assert_eq!(run.stdout.matches(r#""a/b""#).count(), 3);
 }
 
 #[test]
