@@ -33,9 +33,7 @@ pub(super) struct Declaration {
     /// A promise to users: it never changes.
     pub id: &'static str,
     pub level: Level,
-    #[cfg_attr(not(test), expect(dead_code, reason = "a test writes it into the manual"))]
     pub when: &'static str,
-    #[cfg_attr(not(test), expect(dead_code, reason = "a test writes it into the manual"))]
     pub cure: &'static str,
 }
 
@@ -52,6 +50,14 @@ pub(super) enum Level {
 impl Rule {
     pub fn id(self) -> &'static str {
         self.0.id
+    }
+
+    pub fn when(self) -> &'static str {
+        self.0.when
+    }
+
+    pub fn cure(self) -> &'static str {
+        self.0.cure
     }
 
     pub fn default_severity(self) -> Severity {

@@ -7,5 +7,6 @@ mod reconciler;
 mod setup;
 mod sources;
 
+pub use placement::file_for;
 pub use reconciler::run;
 pub use sources::sources;

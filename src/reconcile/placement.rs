@@ -18,6 +18,18 @@ pub fn mark(source: &Source<'_>, built: &mut Built) {
     }
 }
 
+/// The path annotation of an object that has no predecessor.
+pub fn file_for(source: &Source<'_>, built: &Built) -> SmolStr {
+    let workload = source.item();
+    // The names of roles and bindings may hold what no file name can.
+    let is_portable = |c: char| c.is_ascii_alphanumeric() || "-._".contains(c);
+    let name =
+        format!("{}_{}.yaml", built.kind.name().to_lowercase(), built.given_name.replace(|c| !is_portable(c), "_"));
+    let home = if source.id.is_some() { directory(&workload.subject.path) } else { "" };
+    let segments = [home, GENERATED_FOLDER, &workload.subject.namespace, &name];
+    SmolStr::from(segments.into_iter().filter(|segment| !matches!(*segment, "" | ".")).collect::<Vec<_>>().join("/"))
+}
+
 /// Hands out places in files. Two items with one path and index would fail the host's run.
 pub struct Files {
     next_index: HashMap<String, u64>,
@@ -36,11 +48,8 @@ impl Files {
     /// Gives a place to an object that has no predecessor.
     pub fn place(&mut self, source: &Source<'_>, built: &mut Built, layout: &Layout<'_>) -> Result<(), String> {
         let workload = source.item();
-        // The names of roles and bindings may hold what no file name can.
-        let is_portable = |c: char| c.is_ascii_alphanumeric() || "-._".contains(c);
-        let name =
-            format!("{}_{}.yaml", built.kind.name().to_lowercase(), built.given_name.replace(|c| !is_portable(c), "_"));
-        if name.len() > LONGEST_FILE_NAME {
+        let path = file_for(source, built);
+        if path.rsplit('/').next().is_some_and(|name| name.len() > LONGEST_FILE_NAME) {
             return Err(format!(
                 "the file of the {} would have a name of more than {LONGEST_FILE_NAME} characters; shorten the name",
                 built.kind.name()
@@ -49,11 +58,6 @@ impl Files {
         if workload.subject.path.len() + workload.package_path.len() > LONGEST_PATH {
             return Err(format!("the Workload's path has more than {LONGEST_PATH} characters; move its file"));
         }
-        let home = if source.id.is_some() { directory(&workload.subject.path) } else { "" };
-        let segments = [home, GENERATED_FOLDER, &workload.subject.namespace, &name];
-        let path = SmolStr::from(
-            segments.into_iter().filter(|segment| !matches!(*segment, "" | ".")).collect::<Vec<_>>().join("/"),
-        );
         let next = self.next_index.entry(layout.file_beside(workload, &path)).or_default();
         let index = next.to_smolstr();
         *next += 1;

@@ -117,6 +117,7 @@ impl<'a> Documents<'a> {
 
         let prints_all = host == Host::LegacyPlugin || settings.mode == Mode::Import;
         let package = Package::new(&texts, &items);
+        super::stale::report_leftovers(&package, settings, &mut findings);
         let mut shares = Vec::with_capacity(items.len());
         for item in &items {
             shares.push(match item.subject.source {

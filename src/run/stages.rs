@@ -2,6 +2,7 @@
 
 use super::build::Builder;
 use super::job::{Changes, Job};
+use super::stale;
 use crate::finding::{Finding, Rule, Severity};
 use crate::krm::{self, Expansion, Package, Trial};
 use crate::pipeline::Pipelines;
@@ -35,6 +36,7 @@ pub fn run(job: &Job<'_>, findings: &mut Vec<Finding>) -> Result<Changes, yaml::
     pipelines.check(&expansions, findings);
     checks::run(package, &expansions, settings, findings);
     update::write_back(package, &expansions, &mut patches, findings);
+    stale::compare(package, &expansions, &families, pipelines, settings, findings);
     checks::apply_allowances(&expansions, findings);
     let items = reconcile::run(package, expansions, families, host, settings, style, findings)?;
 

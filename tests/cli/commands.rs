@@ -53,7 +53,7 @@ fn render_warns_of_what_it_does_not_run() {
     assert_eq!(rendered.stderr.matches("warning[pipeline-not-run]").count(), 2);
     let checked = run_in(&files, &["check", "."]);
     assert!(
-        checked.stdout.starts_with("error[mutator-order]") && checked.stdout.ends_with("1 error, 0 warnings\n"),
+        checked.stdout.starts_with("error[mutator-order]") && checked.stdout.ends_with("1 error, 1 warning\n"),
         "{}",
         checked.stdout
     );
@@ -154,7 +154,7 @@ fn help_version_and_completions_print() {
 #[test]
 fn every_example_renders_without_a_warning() {
     let run = run(binary().current_dir(env!("CARGO_MANIFEST_DIR")).args(["render", "fn-config/examples"]));
-    assert_eq!(names(&run).iter().filter(|name| name.starts_with("Deployment/")).count(), 9);
+    assert_eq!(names(&run).iter().filter(|name| name.starts_with("Deployment/")).count(), 10);
     assert_eq!(run.stderr, "");
 }
 

@@ -5,6 +5,7 @@ mod encodings;
 mod fixtures;
 mod formats;
 mod packages;
+mod stale;
 #[path = "../support/mod.rs"]
 mod support;
 mod walking;

@@ -12,6 +12,7 @@ mod kpt_update;
 mod kustomize;
 mod objects;
 mod porch;
+mod repository;
 mod sandbox;
 mod schema;
 mod walkthroughs;

@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 use std::fmt::Write;
 
 use serde_sarif::sarif::{
-    self, ArtifactLocation, Location, Message, PhysicalLocation, Region, ReportingDescriptor, ResultColumnKind,
-    ResultLevel, Run, Sarif, ToolComponent, Version,
+    self, ArtifactLocation, Location, Message, MultiformatMessageString, PhysicalLocation, Region, ReportingDescriptor,
+    ResultColumnKind, ResultLevel, Run, Sarif, ToolComponent, Version,
 };
 
 use super::positions::{Position, Positions, full_message};
@@ -32,7 +32,13 @@ pub fn sarif(findings: &[Finding], inputs: &[Input]) -> serde_json::Result<Strin
 }
 
 fn descriptor(rule: Rule) -> ReportingDescriptor {
-    ReportingDescriptor::builder().id(rule.id()).build()
+    let text = |text| MultiformatMessageString::builder().text(literal(text)).build();
+    ReportingDescriptor::builder()
+        .id(rule.id())
+        .short_description(text(rule.when()))
+        .full_description(text(rule.when()))
+        .help(text(rule.cure()))
+        .build()
 }
 
 fn result(finding: &Finding, position: &Position<'_>, positions: &Positions<'_>) -> sarif::Result {

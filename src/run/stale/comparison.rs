@@ -5,11 +5,10 @@ use foldhash::{HashMap, HashSet};
 use super::scope::{CURE, is_expanded, is_whole};
 use crate::finding::wording::{quoted, shortened};
 use crate::finding::{Finding, Report, Rule};
-use crate::krm::{
-    Built, Delivery, Expansion, Families, GENERATED_FOLDER, Item, Package, Source, annotation, directory,
-};
+use crate::krm::{Built, Delivery, Expansion, Families, Item, Package, Source, annotation};
 use crate::kube::compare::{Difference, Normal};
 use crate::pipeline::Pipelines;
+use crate::reconcile::file_for;
 use crate::settings::{Mode, Settings};
 use crate::yaml::{Node, Place, Step};
 
@@ -65,14 +64,6 @@ pub fn compare<'a>(
             report.add(Rule::STALE_OUTPUT, name_of(source), message);
         }
     }
-}
-
-/// Where an object that has no predecessor goes, from its Workload's package.
-fn file_for(source: &Source<'_>, built: &Built) -> String {
-    let workload = &source.item().subject;
-    let home = if source.id.is_some() { directory(&workload.path) } else { "" };
-    let name = built.given_name.replace(|c: char| !c.is_ascii_alphanumeric() && !"-._".contains(c), "_");
-    format!("{home}/{GENERATED_FOLDER}/{}/{}_{name}.yaml", workload.namespace, built.kind.name().to_lowercase())
 }
 
 /// It names the fields but shows no value, which may be a secret.
