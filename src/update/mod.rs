@@ -1,22 +1,18 @@
-//! What `kpt pkg update` leaves in a Workload.
+//! What `kpt pkg update` leaves in a Workload, and the writing back of a Workload that a run has changed.
+//!
+//! An update leaves `{}` where upstream deleted a map, and merges the generated objects too. So the objects at hand
+//! show what upstream meant, and building the Workload with and without an empty map shows what to look for in them.
 
+mod empty_maps;
+mod evidence;
+mod history;
+mod ingress;
+mod leftovers;
+mod search;
+mod snapshot;
+mod trials;
 mod write_back;
 
+pub use history::may_have_merged;
+pub use leftovers::remove_leftovers;
 pub use write_back::write_back;
-
-use crate::finding::Finding;
-use crate::krm::{Families, Package, Source, Trial};
-use crate::settings::Settings;
-use crate::yaml::Patch;
-
-/// Revises each Workload that an update has left empty maps in.
-pub fn remove_leftovers(
-    _package: &Package<'_>,
-    _sources: &mut [Source<'_>],
-    _families: &Families<'_>,
-    _trial: Trial<'_>,
-    _settings: &Settings,
-    _patches: &mut [Patch],
-    _findings: &mut Vec<Finding>,
-) {
-}

@@ -29,8 +29,7 @@ impl<'a> Excerpt<'a> {
     pub fn of(source: &'a str, tree: &Tree) -> Result<Self, Error> {
         let content = tree.places.key_span(tree.root.place);
         let start = content.start();
-        // Below an anchored item, every value is shared.
-        if tree.root.entries().iter().all(|(_, value)| tree.places.list_layout(value).is_none()) {
+        if tree.places.get(tree.root.place).is_none_or(|position| position.shared) {
             return Err(shared(start));
         }
         let (column, span) = if source.as_bytes().get(start) == Some(&b'{') {

@@ -1,0 +1,148 @@
+//! Finds out which of a Workload's empty maps are leftovers.
+
+use super::empty_maps::{Choice, EmptyMap};
+use super::evidence::{Evidence, Verdict};
+use super::snapshot::{Snapshots, widened};
+use super::trials::{Exhausted, Outcome, Trials};
+
+/// What becomes of one empty map.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Fate {
+    Meant,
+    /// It stays, although the objects at hand don't bear it out.
+    Doubted,
+    Leftover,
+    /// It goes, although nothing proves it a leftover, since it would open an Ingress to every host.
+    Widening,
+}
+
+pub struct Found<'m> {
+    pub choice: Choice<'m>,
+    /// For each map. That of a map inside one that goes is of no account.
+    pub fates: Vec<Fate>,
+    /// What the Workload gives after the choice.
+    pub objects: Snapshots,
+}
+
+pub struct Search<'m, 's, 't> {
+    pub maps: &'m [EmptyMap],
+    pub at_hand: &'s Snapshots,
+    /// Whether the objects at hand are those that an update has just merged.
+    pub is_sure: bool,
+    pub trials: &'s mut Trials<'t>,
+}
+
+impl<'m> Search<'m, '_, '_> {
+    /// Nothing if the Workload has an error that no empty map causes.
+    pub fn run(&mut self) -> Result<Option<Found<'m>>, Exhausted> {
+        let (all, none) = (Choice::all(self.maps), Choice::none(self.maps));
+        let (as_written, bare) = (self.build(&all)?, self.build(&none)?);
+        let (choice, objects) = match (as_written, &bare) {
+            (Outcome::Valid(objects), _) => (all, objects),
+            (Outcome::Invalid { .. }, Outcome::Valid(_)) => self.put_back(none)?,
+            (Outcome::Invalid { errors }, Outcome::Invalid { .. }) => match self.remove_errors(all, errors)? {
+                Some(valid) => self.put_back(valid)?,
+                None => return Ok(None),
+            },
+        };
+        let evidence = match &bare {
+            Outcome::Valid(bare) => Evidence::new(self.at_hand, &objects, bare),
+            Outcome::Invalid { .. } => Evidence::new(self.at_hand, &objects, &Snapshots::default()),
+        };
+        let fates = (0..self.maps.len()).map(|index| if choice.keeps(index) { Fate::Meant } else { Fate::Leftover });
+        let mut found = Found { fates: fates.collect(), choice, objects };
+        let mut is_old: Vec<_> = self.maps.iter().map(|map| !found.choice.keeps_all_of(map)).collect();
+        // One leftover can be all that another is needed for.
+        while self.sweep(&mut found, &evidence, &mut is_old)? {}
+        Ok(Some(found))
+    }
+
+    fn build(&mut self, choice: &Choice<'_>) -> Result<Outcome, Exhausted> {
+        let root = choice.apply(self.trials.root());
+        self.trials.run(root)
+    }
+
+    /// Removes each map without which there are fewer errors, until there is none.
+    fn remove_errors(&mut self, mut choice: Choice<'m>, mut errors: usize) -> Result<Option<Choice<'m>>, Exhausted> {
+        for map in self.maps.iter().rev() {
+            let without = choice.without(map);
+            match self.build(&without)? {
+                Outcome::Valid(_) => return Ok(Some(without)),
+                Outcome::Invalid { errors: left } if left < errors => (choice, errors) = (without, left),
+                Outcome::Invalid { .. } => {}
+            }
+        }
+        Ok(None)
+    }
+
+    /// Adds to a valid choice each map that leaves it valid, so that only the invalid ones are missing.
+    fn put_back(&mut self, mut choice: Choice<'m>) -> Result<(Choice<'m>, Snapshots), Exhausted> {
+        let Outcome::Valid(mut objects) = self.build(&choice)? else { return Err(Exhausted) };
+        loop {
+            let mut has_grown = false;
+            for index in 0..self.maps.len() {
+                if choice.keeps(index) {
+                    continue;
+                }
+                let with = choice.with(index);
+                if let Outcome::Valid(built) = self.build(&with)? {
+                    (choice, objects, has_grown) = (with, built, true);
+                }
+            }
+            if !has_grown {
+                return Ok((choice, objects));
+            }
+        }
+    }
+
+    /// Judges each map that is left, the inner ones first. Returns whether any went.
+    ///
+    /// `is_old` marks the maps that held a leftover, and so were there before the update.
+    fn sweep(
+        &mut self,
+        found: &mut Found<'m>,
+        evidence: &Evidence<'_>,
+        is_old: &mut [bool],
+    ) -> Result<bool, Exhausted> {
+        let mut has_shrunk = false;
+        for (index, map) in self.maps.iter().enumerate().rev() {
+            if !found.choice.keeps(index) || map.is_dormant {
+                continue;
+            }
+            let choice = found.choice.without(map);
+            let fate = match self.build(&choice)? {
+                Outcome::Valid(objects) => {
+                    let verdict = evidence.weigh(&found.objects, &objects, is_old.get(index) == Some(&false));
+                    let fate = self.fate(verdict, map, found, &objects);
+                    if matches!(fate, Fate::Leftover | Fate::Widening) {
+                        // The objects that go with a component say nothing about its siblings.
+                        if let Some(is_old) = map.parent.and_then(|parent| is_old.get_mut(parent)) {
+                            *is_old |= objects.len() == found.objects.len();
+                        }
+                        (found.choice, found.objects, has_shrunk) = (choice, objects, true);
+                    }
+                    fate
+                }
+                // Something else needs it.
+                Outcome::Invalid { .. } if found.objects.keys().all(|key| self.at_hand.contains_key(key)) => {
+                    Fate::Meant
+                }
+                Outcome::Invalid { .. } => Fate::Doubted,
+            };
+            if let Some(slot) = found.fates.get_mut(index) {
+                *slot = fate;
+            }
+        }
+        Ok(has_shrunk)
+    }
+
+    fn fate(&self, verdict: Verdict, map: &EmptyMap, found: &Found<'_>, without: &Snapshots) -> Fate {
+        match verdict {
+            Verdict::Idle | Verdict::Contradicted if self.is_sure => Fate::Leftover,
+            _ if widened(self.at_hand, &found.objects) > widened(self.at_hand, without) => Fate::Widening,
+            Verdict::Idle if !found.choice.keeps_all_of(map) => Fate::Leftover,
+            Verdict::Idle | Verdict::BorneOut => Fate::Meant,
+            Verdict::Unproven | Verdict::Contradicted => Fate::Doubted,
+        }
+    }
+}
