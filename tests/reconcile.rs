@@ -138,7 +138,7 @@ fn an_orphan_stays_unless_its_absence_is_proof() {
     stays(resource_list(&[root(), orphan("internal.config.kubernetes.io/kpt-resource-id: '1'")]));
     stays(resource_list(&[root(), orphan("kustomize.config.k8s.io/id: a")]));
     stays(with_settings(&[root(), orphan("")], "prune: 'false'"));
-    stays(with_settings(&[root(), orphan("")], "mode: check"));
+    stays(with_settings(&[root(), orphan("")], "mode: check, rules.stale-output: 'off'"));
     assert_eq!(function(&resource_list(&[root(), orphan("")])).names(), ["Kptfile/package"]);
 }
 

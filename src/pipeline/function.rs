@@ -18,7 +18,7 @@ pub enum Function {
 }
 
 impl Function {
-    pub const ALL: [Self; 4] = [Self::Namespace, Self::Labels, Self::Annotations, Self::Image];
+    const ALL: [Self; 4] = [Self::Namespace, Self::Labels, Self::Annotations, Self::Image];
 
     pub fn name(self) -> &'static str {
         match self {
@@ -33,8 +33,7 @@ impl Function {
         Self::ALL.into_iter().find(|function| function.name() == name)
     }
 
-    /// Whether some config of it explains a difference at this field. A label counts only once it is set or changed,
-    /// so `path` is that of the scalar, or of the map that was added.
+    /// Whether some config of it explains a difference at this field: a scalar, or a map that it can add.
     pub fn can_write(self, kind: Kind, path: &[Step]) -> bool {
         let keys = path.iter().filter_map(|step| if let Step::Key(key) = step { Some(key.as_str()) } else { None });
         let keys: Vec<_> = keys.collect();

@@ -20,7 +20,7 @@ use smol_str::SmolStr;
 
 use crate::finding::Finding;
 use crate::krm::{Built, Delivery, Expansion, Host, Item, Package, Resource, Role, Source};
-use crate::yaml::{Node, Place};
+use crate::yaml::{Node, Place, Step};
 use entry::{Action, Entry};
 pub use function::Function;
 use nesting::Nesting;
@@ -95,21 +95,38 @@ impl<'a> Pipelines<'a> {
     /// Whether kpt may leave the object otherwise than it was built: a later mutator that is not followed takes it,
     /// or one of a parent package.
     pub fn may_change_later(&self, source: &Source<'_>, built: &Built) -> bool {
+        self.is_changed_by(source, built, &|_| true)
+    }
+
+    /// The same for one field, which the catalog's four functions may be known to leave alone.
+    pub fn may_change_field_later(&self, source: &Source<'_>, built: &Built, path: &[Step]) -> bool {
+        self.is_changed_by(source, built, &|entry| entry.function().is_none_or(|it| it.can_write(built.kind, path)))
+    }
+
+    fn is_changed_by(&self, source: &Source<'_>, built: &Built, counts: &dyn Fn(&Entry<'_>) -> bool) -> bool {
         let Some(home) = self.home(source) else { return false };
         let parents = self.chain(source).iter().skip(1).filter_map(|above| self.nesting.get(above));
         let mut later = home.after.opaque.iter().chain(parents.flat_map(Pipeline::others));
-        later.any(|entry| entry.may_change(Candidate::built(source, built))) || home.would_change_again(source, built)
+        later.any(|entry| counts(entry) && entry.may_change(Candidate::built(source, built)))
+            || (home.after.followed.iter().any(counts) && home.would_change_again(source, built))
     }
 
-    /// Whether a mutator that is not followed may have changed the object's predecessor before this run got it.
-    pub fn may_change_earlier(&self, source: &Source<'_>, built: &Built) -> bool {
-        let mut earlier = self.home(source).into_iter().flat_map(|home| &home.before.opaque);
-        earlier.any(|entry| entry.may_change(Candidate::built(source, built)))
+    /// Does to the object what the followed functions before this one do to its stored copy.
+    pub fn follow_earlier(&self, source: &Source<'_>, built: &mut Built) {
+        if let Some(home) = self.home(source) {
+            sequence::apply(&home.before.followed, source, std::slice::from_mut(built));
+        }
     }
 
-    /// Whether the Workload's pipeline lists the function, before or after this one.
-    pub fn lists(&self, source: &Source<'_>, function: Function) -> bool {
-        self.home(source).is_some_and(|home| home.functions.contains(&function))
+    /// Whether a mutator that is not followed may have changed a package's generated object before this run got it.
+    pub fn may_change_earlier(&self, package: &str, stored: &Node) -> bool {
+        let mut earlier = self.nesting.over(package).take(1).flat_map(|(_, home)| &home.before.opaque);
+        earlier.any(|entry| entry.may_change(Candidate::read(stored)))
+    }
+
+    /// Whether the pipeline that expands a package lists the function, before or after this one.
+    pub fn lists(&self, package: &str, function: Function) -> bool {
+        self.nesting.over(package).next().is_some_and(|(_, home)| home.functions.contains(&function))
     }
 
     /// For each Kptfile, the first mutator whose work the printed objects lack: it is not followed, or it changes an

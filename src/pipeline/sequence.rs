@@ -121,7 +121,7 @@ impl<'a> Pipeline<'a> {
     }
 }
 
-fn apply(entries: &[Entry<'_>], source: &Source<'_>, objects: &mut [Built]) {
+pub fn apply(entries: &[Entry<'_>], source: &Source<'_>, objects: &mut [Built]) {
     for entry in entries {
         let Action::Followed(edit) = &entry.action else { continue };
         let is_selected: Vec<_> =
