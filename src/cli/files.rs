@@ -1,5 +1,6 @@
 //! The commands `render` and `check`.
 
+use std::collections::BTreeSet;
 use std::io;
 use std::path::PathBuf;
 
@@ -11,7 +12,7 @@ use super::{diagnostics, load};
 use crate::finding::{Finding, Severity};
 use crate::krm::Host;
 use crate::run::input::{Input, Origin};
-use crate::run::repository::{self, Verdict};
+use crate::run::repository::{self, KPTFILE, Verdict};
 use crate::settings::{Mode, Overrides};
 
 /// Returns whether it printed the documents.
@@ -45,7 +46,23 @@ fn run(paths: &[PathBuf], args: &SettingsArgs, host: Host, mode: Mode) -> Result
     for (path, place) in repository::absent_configs(&inputs).into_iter().filter(|(path, _)| path.is_file()) {
         inputs.push(Input { place, origin: Origin::ConfigPath, ..Input::file(&path)? });
     }
+    if host == Host::Check {
+        inputs.extend(kptfiles_above(paths, &inputs));
+    }
     let verdict = repository::run(&inputs, host, &overrides).map_err(unwritable)?;
     ensure!(verdict.has_resources || !verdict.findings.is_empty(), load::EMPTY_INPUT);
     Ok((inputs, verdict))
+}
+
+/// The Kptfiles of the packages that the paths are only a part of.
+fn kptfiles_above(paths: &[PathBuf], inputs: &[Input]) -> Vec<Input> {
+    let mut places = BTreeSet::new();
+    for path in paths.iter().filter_map(|path| path.canonicalize().ok()) {
+        places.extend(path.ancestors().skip(1).map(|directory| directory.join(KPTFILE)));
+    }
+    for input in inputs {
+        places.remove(&input.place);
+    }
+    let read = |place: PathBuf| Input::file(&place).ok().map(|file| Input { place, origin: Origin::Above, ..file });
+    places.into_iter().filter(|place| place.is_file()).filter_map(read).collect()
 }

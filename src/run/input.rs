@@ -26,6 +26,8 @@ pub enum Origin {
     Ignored,
     /// Only a Kptfile's `configPath` leads to it, so it gives settings and no resources.
     ConfigPath,
+    /// A Kptfile above the paths that were named. It only shows that a run can't see its whole pipeline.
+    Above,
     /// `--fn-config` names it.
     Flag,
 }

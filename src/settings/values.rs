@@ -33,6 +33,8 @@ pub struct Settings {
 pub struct Files {
     /// Some were not named or can't be read, so the absence of an object proves nothing.
     pub some_are_absent: bool,
+    /// A Kptfile above the paths that were named has a say in what the objects hold.
+    pub pipeline_is_absent: bool,
     /// Those in a `generated/` folder that `.krmignore` hides.
     pub ignored: Vec<String>,
 }

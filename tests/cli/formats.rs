@@ -7,7 +7,7 @@ use crate::fixtures::{CONFIG_MAP, WEB, call, directory, findings};
 const TEMPLATE: &str = "{{- if .Values.enabled }}\napiVersion: v1\nkind: Service\n{{- end }}\n";
 
 #[test]
-fn strict_fails_on_a_warning_but_not_on_a_note() {
+fn strict_fails_on_a_warning() {
     let settings = "apiVersion: fn.kpt.dev/v1alpha1\nkind: WorkloadSettings\nmetadata: {name: s}\n";
     let files = directory(&[("web.yaml", WEB), ("settings.yaml", settings)]);
     assert_eq!([call(&files, "check .").code, call(&files, "check --strict .").code], [0, 1]);

@@ -96,6 +96,25 @@ fn what_an_unfollowed_function_may_have_changed_is_not_stale() {
 }
 
 #[test]
+fn a_parents_known_mutator_excuses_only_the_fields_that_it_writes() {
+    let files = rendered("{exec: krm-workload}");
+    edit(&files, DEPLOYMENT, "\nmetadata:\n", "\nmetadata:\n  namespace: prod\n");
+    fs::create_dir(files.path().join("app")).unwrap();
+    for name in ["Kptfile", "web.yaml", "generated"] {
+        fs::rename(files.path().join(name), files.path().join("app").join(name)).unwrap();
+    }
+    assert_eq!(findings(&files, "."), ["stale-output app/web.yaml:1"]);
+    write(files.path(), "Kptfile", kptfile("{image: 'set-namespace:v0.4', configMap: {namespace: prod}}"));
+    assert_eq!(findings(&files, "."), [""; 0]);
+    // The parent's pipeline is out of view, but it is known to be there.
+    assert_eq!(findings(&files, "app"), [""; 0]);
+    edit(&files, "app/web.yaml", "app:1", "app:2");
+    assert_eq!(findings(&files, "."), ["stale-output app/web.yaml:1"]);
+    write(files.path(), "Kptfile", kptfile("{exec: krm-workload}"));
+    assert_eq!(findings(&files, "app"), ["stale-output app/web.yaml:1"]);
+}
+
+#[test]
 fn mode_check_finds_the_same_and_changes_nothing() {
     let mut items = function(&resource_list(&[workload(SPEC)])).items();
     let check = |items: &[serde_yaml::Value]| {

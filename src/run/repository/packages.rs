@@ -5,7 +5,7 @@ use std::path::{Component, Path, PathBuf};
 use foldhash::HashMap;
 
 use crate::krm::{Document, FUNCTION_NAME, Item, Reader, function_name, mutators};
-use crate::run::input::Input;
+use crate::run::input::{Input, Origin};
 use crate::yaml::{self, Node};
 
 pub const KPTFILE: &str = "Kptfile";
@@ -18,6 +18,8 @@ pub struct Packages<'a> {
     /// Each comes after its parent.
     pub all: Vec<KptPackage<'a>>,
     by_directory: HashMap<&'a Path, PackageId>,
+    /// Those whose Kptfiles lie above the paths that were named.
+    pub above: Vec<KptPackage<'a>>,
 }
 
 pub struct KptPackage<'a> {
@@ -30,16 +32,22 @@ pub struct KptPackage<'a> {
 
 impl<'a> Packages<'a> {
     pub fn find(inputs: &'a [Input]) -> Self {
-        let is_kptfile = |input: &Input| input.gives_resources() && input.place.ends_with(KPTFILE);
+        let is_kptfile = |input: &Input| {
+            (input.gives_resources() || input.origin == Origin::Above) && input.place.ends_with(KPTFILE)
+        };
         let mut kptfiles: Vec<_> = inputs.iter().enumerate().filter(|(_, input)| is_kptfile(input)).collect();
         kptfiles.sort_by_key(|(_, input)| input.place.as_os_str().len());
 
-        let mut packages = Self { all: Vec::new(), by_directory: HashMap::default() };
+        let mut packages = Self { all: Vec::new(), by_directory: HashMap::default(), above: Vec::new() };
         let mut reader = Reader::default();
         for (file, input) in kptfiles {
             let directory = input.place.parent().unwrap_or(&input.place);
             let items = read(&mut reader, file, input).into_iter().flatten().map(|document| document.item);
             let kptfile = items.into_iter().find(|item| item.kptfile().is_some());
+            if input.origin == Origin::Above {
+                packages.above.push(KptPackage { file, directory, parent: None, kptfile });
+                continue;
+            }
             packages.all.push(KptPackage { file, directory, parent: packages.around(directory), kptfile });
             packages.by_directory.insert(directory, packages.all.len() - 1);
         }
@@ -65,6 +73,10 @@ impl KptPackage<'_> {
 
     pub fn expands(&self) -> bool {
         self.mutators().iter().any(is_ours)
+    }
+
+    pub fn has_other_mutators(&self) -> bool {
+        !self.mutators().iter().all(is_ours)
     }
 
     /// This function's entries. Those of the mutators, whose settings shape the objects, come last.

@@ -139,6 +139,7 @@ impl<'a> Runner<'_, 'a> {
             }
         }
         let kptfile = starter.and_then(|starter| inputs.get(packages.all.get(starter)?.file));
+        files.pipeline_is_absent = self.survey.is_cut_off(starter, run);
         files.some_are_absent = kptfile.is_some_and(|kptfile| kptfile.origin == Origin::Named);
         for (file, input) in run.files.iter().filter_map(|file| Some((*file, inputs.get(*file)?))) {
             files.some_are_absent |= kptfile.is_none() && input.origin == Origin::Named;

@@ -1,13 +1,16 @@
 //! Splits the inputs into the runs that kpt would make.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use foldhash::{HashMap, HashSet};
 
-use super::packages::{FileId, PackageId, Packages, read};
+use super::packages::{FileId, KptPackage, PackageId, Packages, read};
 use crate::krm::{Item, Reader, Role};
 use crate::run::input::{Input, Origin};
+
+/// How far down a package sees its sub-packages. Without a bound, the cost would grow with the square of the depth.
+const LEVELS_IN_VIEW: usize = 8;
 
 pub struct Survey<'a> {
     pub inputs: &'a [Input],
@@ -16,7 +19,7 @@ pub struct Survey<'a> {
     /// By the package whose Kptfile starts them. The files outside all packages make one more.
     pub runs: BTreeMap<Option<PackageId>, Run>,
     /// The `templates` folder of each Helm chart.
-    pub chart_templates: HashSet<std::path::PathBuf>,
+    pub chart_templates: HashSet<PathBuf>,
 }
 
 #[derive(Default)]
@@ -24,7 +27,7 @@ pub struct Run {
     pub files: Vec<FileId>,
     /// Those of them that hold FunctionConfigs.
     function_configs: Vec<FileId>,
-    /// The runs of the sub-packages, at any depth, whose items kpt also passes to this one.
+    /// The runs of the sub-packages, whose items kpt also passes to this one.
     below: Vec<PackageId>,
 }
 
@@ -44,7 +47,9 @@ impl<'a> Survey<'a> {
         };
         let starters = survey.starters();
         let mut reader = Reader::default();
-        for (file, input) in inputs.iter().enumerate().filter(|(_, input)| input.origin != Origin::Flag) {
+        for (file, input) in
+            inputs.iter().enumerate().filter(|(_, input)| !matches!(input.origin, Origin::Flag | Origin::Above))
+        {
             if input.origin != Origin::Ignored {
                 survey.by_place.insert(&input.place, file);
             }
@@ -62,7 +67,9 @@ impl<'a> Survey<'a> {
             }
         }
         for starter in starters.into_iter().collect::<BTreeSet<_>>() {
-            for (above, _) in survey.packages.lineage(Some(starter)).skip(1).filter(|(_, above)| above.expands()) {
+            for (above, _) in
+                survey.packages.lineage(Some(starter)).skip(1).take(LEVELS_IN_VIEW).filter(|(_, above)| above.expands())
+            {
                 survey.runs.entry(Some(above)).or_default().below.push(starter);
             }
         }
@@ -71,7 +78,7 @@ impl<'a> Survey<'a> {
 
     /// For each package, the one whose run it is part of: itself, unless it leaves its Workloads to a parent.
     fn starters(&self) -> Vec<PackageId> {
-        let starter = |(id, package): (PackageId, &super::packages::KptPackage<'_>)| {
+        let starter = |(id, package): (PackageId, &KptPackage<'_>)| {
             if package.our_entries().next().is_some() { id } else { self.expander(id).unwrap_or(id) }
         };
         self.packages.all.iter().enumerate().map(starter).collect()
@@ -81,6 +88,16 @@ impl<'a> Survey<'a> {
     pub fn expander(&self, package: PackageId) -> Option<PackageId> {
         let (id, nearest) = self.packages.lineage(Some(package)).find(|(_, above)| !above.mutators().is_empty())?;
         nearest.expands().then_some(id)
+    }
+
+    /// Whether a Kptfile that is no input expands the run's Workloads, or changes their objects.
+    pub fn is_cut_off(&self, starter: Option<PackageId>, run: &Run) -> bool {
+        let has_expander = starter.is_some_and(|starter| self.expander(starter).is_some());
+        let files = run.files.iter().filter_map(|file| self.inputs.get(*file));
+        self.packages.above.iter().any(|above| {
+            (above.has_other_mutators() || (above.expands() && !has_expander))
+                && files.clone().any(|file| file.place.starts_with(above.directory))
+        })
     }
 
     /// What a run needs to see of the others.
@@ -100,7 +117,9 @@ impl<'a> Survey<'a> {
         background.extend(shared.iter().map(|file| -> Background { (*file, has_function_config) }));
 
         // The parents' pipelines go over this package's objects too.
-        for (_, parent) in self.packages.lineage(starter).skip(1) {
+        let expander = starter.and_then(|starter| self.expander(starter));
+        let parents = self.packages.lineage(starter).skip(1);
+        for (_, parent) in parents.filter(|(id, parent)| Some(*id) == expander || parent.has_other_mutators()) {
             let places = parent.mutators().iter().filter_map(|entry| parent.config_file(entry));
             let files = places.filter_map(|place| self.by_place.get(place.as_path()).copied()).chain([parent.file]);
             background.extend(files.map(|file| -> Background { (file, |item| !matches!(item.role, Role::Workload)) }));

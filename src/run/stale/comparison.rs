@@ -42,8 +42,9 @@ pub fn compare<'a>(
         let mut missing = Vec::new();
         for built in objects.iter().flatten() {
             if let Some(predecessor) = family.and_then(|family| family.get(&built.family_key())?.first()) {
-                if !pipelines.may_change_later(source, built) {
-                    report_differences(built, predecessor.item, package, report);
+                let is_foreseen = |path: &[Step]| !pipelines.may_change_field_later(source, built, path);
+                if !settings.files.pipeline_is_absent {
+                    report_differences(built, predecessor.item, package, is_foreseen, report);
                 }
                 continue;
             }
@@ -67,7 +68,13 @@ pub fn compare<'a>(
 }
 
 /// It names the fields but shows no value, which may be a secret.
-fn report_differences<'a>(built: &Built, stored: &'a Item, package: &Package<'a>, report: &mut Report<'_>) {
+fn report_differences<'a>(
+    built: &Built,
+    stored: &'a Item,
+    package: &Package<'a>,
+    is_foreseen: impl Fn(&[Step]) -> bool,
+    report: &mut Report<'_>,
+) {
     let object = package.layout.located(stored);
     let Some(resource) = package.resource(stored) else {
         let message = format!("{object} has a duplicate key or an unknown tag, and a render would replace it; {CURE}");
@@ -76,7 +83,8 @@ fn report_differences<'a>(built: &Built, stored: &'a Item, package: &Package<'a>
     };
     let normal = |root: &Node| Normal::of(root, |key| annotation::is_reserved(key) || key == SEAL);
     let (wanted, found) = (normal(&built.object), normal(&resource.tree.root));
-    let differences = wanted.differences(&found);
+    let mut differences = wanted.differences(&found);
+    differences.retain(|difference| is_foreseen(&difference.steps));
     let Some(Difference { steps, .. }) = differences.first() else { return };
     let fields = listed(differences.iter().map(|difference| format!("`{}`", shortened(&difference.path()))));
     let message = format!("{object} differs from what this Workload gives, in {fields}; {CURE}");
