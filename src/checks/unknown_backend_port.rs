@@ -3,65 +3,60 @@
 use foldhash::{HashMap, HashSet};
 use smol_str::{SmolStr, ToSmolStr};
 
+use super::survey::{Index, Member, Survey, backends, list_at, number};
+use super::warnings::Warnings;
+use crate::finding::Rule;
 use crate::finding::wording::{one_of, quoted};
-use crate::finding::{Finding, Rule};
-use crate::krm::{Expansion, Package};
 use crate::kube::Kind;
-use crate::yaml::Node;
 
-pub fn check(package: &Package<'_>, expansions: &[Expansion<'_>], findings: &mut Vec<Finding>) {
-    let built = expansions.iter().flat_map(|expansion| expansion.objects.iter().flatten());
-    let services: HashMap<_, _> = built
-        .filter(|built| built.kind == Kind::Service)
-        .map(|built| ((built.object.namespace(), built.object.name()), &built.object))
-        .collect();
-    if services.is_empty() {
+/// The AWS load balancer controller takes this for "see the annotation of that name", and not for a port.
+const ACTION: &str = "use-annotation";
+
+pub fn check(survey: &Survey<'_>, warnings: &mut Warnings<'_>) {
+    if survey.generated(Kind::Service).is_empty() {
         return;
     }
+    let mut services = None;
     let mut port_sets: HashMap<_, HashSet<_>> = HashMap::default();
-    let routes = package.users_own(Kind::Ingress).chain(package.users_own(Kind::HttpRoute));
-    for route in routes.filter_map(|item| package.resource(item)) {
-        let mut report = route.report(findings);
-        for backend in backends(&route.tree.root) {
-            let Some((name, port)) = service_and_port(backend) else { continue };
-            let key = (backend.text("namespace").unwrap_or(&route.item.subject.namespace), name);
-            let (Some(service), Some(wanted)) = (services.get(&key), port.as_str()) else { continue };
-            if !port_sets.entry(key).or_insert_with(|| ports(service).collect()).contains(wanted) {
-                let (name, wanted, known) = (quoted(name), quoted(wanted), one_of(ports(service)));
-                let message = format!("the generated Service {name} has no port {wanted}; write {known}");
-                report.add(Rule::UNKNOWN_BACKEND_PORT, port.place, message);
+    for route in survey.own(Kind::Ingress).chain(survey.own(Kind::HttpRoute)) {
+        let services = services.get_or_insert_with(|| services_by_name(survey));
+        for backend in backends::of(route) {
+            let Some(wanted) = backend.port.as_str().filter(|port| *port != ACTION) else { continue };
+            let exact = services.exactly(&backend.name, backend.namespace).next();
+            let mut found = services.get(&backend.name, backend.namespace);
+            let only = found.next().filter(|first| found.all(|other| other.key() == first.key()));
+            let Some(service) = exact.or(only) else { continue };
+            if !port_sets.entry(service.key()).or_insert_with(|| ports(service).collect()).contains(wanted) {
+                let (name, wanted, known) = (quoted(backend.name), quoted(wanted), one_of(ports(service)));
+                let workload = survey.package.located(service.written.item);
+                let message = format!("the generated Service {name} of {workload} has no port {wanted}; write {known}");
+                let declared = (service, service.root.at(&["spec", "ports"]).unwrap_or(service.root));
+                warnings.add_pair(Rule::UNKNOWN_BACKEND_PORT, (&route, backend.port), &message, declared, "its ports");
             }
         }
     }
 }
 
+/// Each Service under its own name, and then under the one that later functions gave it in the last run.
+fn services_by_name<'a>(survey: &Survey<'a>) -> Index<'a, &'a str, Member<'a>> {
+    let families = survey.package.families();
+    let mut entries: Vec<_> =
+        survey.generated(Kind::Service).iter().map(|one| (one.name, one.namespace, *one)).collect();
+    for expansion in survey.expansions {
+        let Some(family) = families.get(&expansion.source.owner) else { continue };
+        for built in expansion.objects.iter().flatten().filter(|built| built.kind == Kind::Service) {
+            let Some(predecessor) = family.get(&built.family_key()).and_then(|copies| copies.first()) else { continue };
+            let later = &predecessor.item.subject;
+            entries.push((&later.name, &later.namespace, Member::generated(built, expansion)));
+        }
+    }
+    entries.into_iter().collect()
+}
+
 /// A Service's names and numbers.
-fn ports(service: &Node) -> impl Iterator<Item = SmolStr> {
-    let ports = service.get("spec").map_or(&[][..], |spec| spec.list("ports"));
+fn ports(service: &Member<'_>) -> impl Iterator<Item = SmolStr> {
+    let ports = list_at(service.root, &["spec", "ports"]).iter();
     ports
-        .iter()
-        .flat_map(|port| [port.text("name").map(SmolStr::from), port.int("port").map(|number| number.to_smolstr())])
+        .flat_map(|port| [port.text("name").map(SmolStr::from), number(port.get("port")).map(|n| n.to_smolstr())])
         .flatten()
-}
-
-fn backends(route: &Node) -> impl Iterator<Item = &Node> {
-    route.get("spec").into_iter().flat_map(|spec| {
-        let defaults = ["defaultBackend", "backend"].into_iter().filter_map(|key| spec.get(key));
-        defaults.chain(spec.list("rules").iter().flat_map(|rule| {
-            let paths = rule.get("http").map_or(&[][..], |http| http.list("paths"));
-            paths.iter().filter_map(|path| path.get("backend")).chain(rule.list("backendRefs"))
-        }))
-    })
-}
-
-fn service_and_port(backend: &Node) -> Option<(&str, &Node)> {
-    if let Some(service) = backend.get("service") {
-        return Some((service.text("name")?, service.at(&["port", "name"]).or(service.at(&["port", "number"]))?));
-    }
-    if let Some(name) = backend.text("serviceName") {
-        return Some((name, backend.get("servicePort")?));
-    }
-    let is_service =
-        backend.text("kind").is_none_or(|kind| kind == "Service") && backend.text("group").is_none_or(str::is_empty);
-    is_service.then_some((backend.text("name")?, backend.get("port")?))
 }

@@ -37,7 +37,7 @@ pub struct Related {
 }
 
 /// The resource that a finding is about. A part that the resource lacks is empty.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Subject {
     pub api_version: SmolStr,
     pub kind: SmolStr,

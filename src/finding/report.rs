@@ -73,7 +73,11 @@ impl<'a> Report<'a> {
 /// The finding that was just added, for its optional parts. Empty if it was a repeat.
 pub struct Added<'a>(Option<&'a mut Finding>);
 
-impl Added<'_> {
+impl<'a> Added<'a> {
+    pub fn new(finding: Option<&'a mut Finding>) -> Self {
+        Self(finding)
+    }
+
     pub fn with(mut self, change: impl FnOnce(&mut Finding)) -> Self {
         if let Some(finding) = self.0.as_deref_mut() {
             change(finding);

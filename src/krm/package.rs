@@ -7,7 +7,6 @@ use foldhash::HashMap;
 use super::item::{Item, Resource};
 use super::layout::Layout;
 use super::object::Object;
-use crate::kube::Kind;
 use crate::yaml::limits::{self, Allowance};
 use crate::yaml::reread;
 
@@ -41,20 +40,13 @@ impl<'a> Package<'a> {
         by_name.get(name).into_iter().flatten().copied().filter(move |item| item.subject.kind == kind)
     }
 
-    /// The user's own objects of a kind that go to the cluster. Each call passes over all items.
-    pub fn users_own(&self, kind: Kind) -> impl Iterator<Item = &'a Item> + use<'a> {
-        self.all()
-            .filter(move |item| item.subject.kind == kind.name() && item.kind() == Some(kind))
-            .filter(|item| item.ownership().is_none() && !item.marks.local_config)
-    }
-
     /// The text that the item's spans point into.
     pub fn text(&self, item: &Item) -> &'a str {
         self.texts.get(item.subject.source as usize).copied().unwrap_or_default()
     }
 
     /// The item with its body. Nothing if that is no map, has a duplicate key or an unknown tag, or too many aliases.
-    pub fn resource(&self, item: &'a Item) -> Option<Resource<'a>> {
+    pub fn resource<'i>(&self, item: &'i Item) -> Option<Resource<'i>> {
         item.body.get_or_init(|| {
             let mut aliases = self.aliases.get();
             let tree = reread(self.text(item), item.span, &mut aliases);

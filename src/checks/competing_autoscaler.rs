@@ -1,0 +1,40 @@
+//! The user's own autoscaler on a controller whose replicas something else sets too.
+
+use super::survey::{Member, Survey, namespaces_meet};
+use super::warnings::Warnings;
+use crate::finding::Rule;
+use crate::yaml::Node;
+
+pub fn check(survey: &Survey<'_>, warnings: &mut Warnings<'_>) {
+    let autoscalers = survey.autoscalers();
+    for pod in &survey.pods {
+        let controller = &pod.controller;
+        let mut scalers = autoscalers.get(&(controller.name, controller.kind), controller.namespace);
+        let Some(first) = scalers.next() else { continue };
+        let second = scalers.find(|other| namespaces_meet(other.namespace, first.namespace) && !other.may_be(first));
+        let (own, rival) = match second {
+            Some(second) if second.is_generated => (first, Some(second)),
+            Some(second) => (second, Some(first)),
+            None => (first, None),
+        };
+        let (site, conflict) = match (rival, pod.controller_field(&["replicas"])) {
+            (Some(rival), _) if rival.is_generated => {
+                ((rival, rival.root), "the two undo each other; keep that one or `autoscaling`".to_owned())
+            }
+            (Some(rival), _) => {
+                ((controller, controller.root), format!("so does {}; keep one", survey.describe(rival)))
+            }
+            (None, Some(replicas)) if !own.is_generated => {
+                ((controller, replicas), "each apply resets what it did; remove `replicas`".to_owned())
+            }
+            (None, _) => continue,
+        };
+        let message =
+            format!("{} scales {} {}, and {conflict}", survey.describe(own), controller.kind, controller.name);
+        warnings.add_pair(Rule::COMPETING_AUTOSCALER, site, &message, (own, target(own)), "scales it too");
+    }
+}
+
+fn target<'a>(autoscaler: &Member<'a>) -> &'a Node {
+    autoscaler.root.at(&["spec", "scaleTargetRef"]).unwrap_or(autoscaler.root)
+}

@@ -1,0 +1,66 @@
+//! Values by a key and a namespace, where an absent namespace matches any.
+
+/// Whether two objects may end up in one namespace.
+pub fn namespaces_meet(one: &str, other: &str) -> bool {
+    one == other || one.is_empty() || other.is_empty()
+}
+
+/// One sorted list, since most keys have one value and a map would allocate for each.
+pub struct Index<'a, K, V>(Vec<(K, &'a str, V)>);
+
+impl<'a, K: Ord, V> FromIterator<(K, &'a str, V)> for Index<'a, K, V> {
+    fn from_iter<I: IntoIterator<Item = (K, &'a str, V)>>(entries: I) -> Self {
+        let mut entries = Vec::from_iter(entries);
+        entries.sort_by(|one, other| (&one.0, one.1).cmp(&(&other.0, other.1)));
+        Self(entries)
+    }
+}
+
+impl<'a, K: Ord, V> Index<'a, K, V> {
+    /// The values that `namespace` meets: its own first, and those of one namespace in the order they were given.
+    pub fn get<'s>(&'s self, key: &K, namespace: &str) -> impl Iterator<Item = &'s V> + Clone + use<'s, 'a, K, V> {
+        self.runs(key, namespace).into_iter().flatten().map(|(_, _, value)| value)
+    }
+
+    /// The values of that very namespace.
+    pub fn exactly<'s>(&'s self, key: &K, namespace: &str) -> impl Iterator<Item = &'s V> + use<'s, 'a, K, V> {
+        run(&self.0, |entry| (&entry.0, entry.1).cmp(&(key, namespace))).iter().map(|(_, _, value)| value)
+    }
+
+    pub fn count(&self, key: &K, namespace: &str) -> usize {
+        self.runs(key, namespace).iter().map(|run| run.len()).sum()
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    fn runs(&self, key: &K, namespace: &str) -> [&[(K, &'a str, V)]; 2] {
+        let keyed = run(&self.0, |entry| entry.0.cmp(key));
+        if namespace.is_empty() {
+            return [keyed, &[]];
+        }
+        [namespace, ""].map(|wanted| run(keyed, |entry| entry.1.cmp(wanted)))
+    }
+}
+
+/// The entries of a sorted list that compare as equal.
+fn run<T>(sorted: &[T], compare: impl Fn(&T) -> std::cmp::Ordering) -> &[T] {
+    let rest = sorted.get(sorted.partition_point(|entry| compare(entry).is_lt())..).unwrap_or_default();
+    rest.get(..rest.partition_point(|entry| compare(entry).is_eq())).unwrap_or_default()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_absent_namespace_matches_any() {
+        let index: Index<_, _> =
+            [("a", "prod", 1), ("b", "prod", 2), ("a", "", 3), ("a", "dev", 4)].into_iter().collect();
+        let found = |key, namespace| index.get(&key, namespace).copied().collect::<Vec<_>>();
+        assert_eq!(found("a", "prod"), [1, 3]);
+        assert_eq!(found("a", ""), [3, 4, 1]);
+        assert_eq!(index.count(&"b", "dev") + index.count(&"c", ""), 0);
+    }
+}
