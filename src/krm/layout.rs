@@ -7,9 +7,11 @@ use std::cell::OnceCell;
 use std::collections::BTreeMap;
 
 use foldhash::HashMap;
+use smol_str::format_smolstr;
 
 use super::item::{Item, Resource};
 use super::kptfile::mutators;
+use super::source::Owner;
 use crate::finding::wording::{LONGEST_PATH, shortened};
 use crate::yaml::Node;
 
@@ -52,6 +54,15 @@ impl<'a> Layout<'a> {
                 .unwrap_or_default()
                 .to_owned(),
         }
+    }
+
+    /// How a Workload's objects name it.
+    pub fn as_owner(&self, workload: &Item) -> Owner {
+        let name = match (&workload.subject.namespace, &workload.subject.name) {
+            (namespace, name) if namespace.is_empty() => name.clone(),
+            (namespace, name) => format_smolstr!("{namespace}/{name}"),
+        };
+        Owner { package: self.package_of(workload), name }
     }
 
     /// `Service web (in sub/web.yaml)`

@@ -41,7 +41,7 @@ pub fn check(
 }
 
 fn objects<'e>(expansion: &'e Expansion<'_>) -> impl Iterator<Item = (&'e Built, Candidate<'e>)> {
-    expansion.objects.iter().flatten().map(|built| (built, Candidate::built(&expansion.source, built)))
+    expansion.objects.iter().flatten().map(|built| (built, Candidate::built(&expansion.source.owner.name, built)))
 }
 
 /// An entry before this function's last run.

@@ -64,7 +64,13 @@ impl<'a> Pipelines<'a> {
 
     /// The namespace that the pipeline gives the Workload's account, if that is not the Workload's own.
     pub fn namespace(&self, source: &Source<'_>) -> Option<SmolStr> {
-        self.home(source)?.namespace(source)
+        sequence::namespace(self.home(source).into_iter(), source.workload(), &source.owner.name)
+    }
+
+    /// The same for a Workload that another refers to, which may lie in a sub-package with a pipeline of its own.
+    pub fn namespace_of_peer(&self, workload: Resource<'_>) -> Option<SmolStr> {
+        let owner = self.package.layout.as_owner(workload.item);
+        sequence::namespace(self.nesting.over(&owner.package).map(|(_, pipeline)| pipeline), workload, &owner.name)
     }
 
     /// Does to the objects what the functions that can be followed would do.
@@ -107,14 +113,14 @@ impl<'a> Pipelines<'a> {
         let Some(home) = self.home(source) else { return false };
         let parents = self.chain(source).iter().skip(1).filter_map(|above| self.nesting.get(above));
         let mut later = home.after.opaque.iter().chain(parents.flat_map(Pipeline::others));
-        later.any(|entry| counts(entry) && entry.may_change(Candidate::built(source, built)))
+        later.any(|entry| counts(entry) && entry.may_change(Candidate::built(&source.owner.name, built)))
             || (home.after.followed.iter().any(counts) && home.would_change_again(source, built))
     }
 
     /// Does to the object what the followed functions before this one do to its stored copy.
     pub fn follow_earlier(&self, source: &Source<'_>, built: &mut Built) {
         if let Some(home) = self.home(source) {
-            sequence::apply(&home.before.followed, source, std::slice::from_mut(built));
+            sequence::apply(&home.before.followed, &source.owner.name, std::slice::from_mut(built));
         }
     }
 

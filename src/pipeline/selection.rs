@@ -2,7 +2,7 @@
 
 use super::config::{Obstacle, other_key};
 use crate::finding::wording::quoted;
-use crate::krm::{Built, Source, annotation};
+use crate::krm::{Built, annotation};
 use crate::yaml::Node;
 
 /// An object as a later function gets it.
@@ -18,8 +18,8 @@ impl<'a> Candidate<'a> {
         Self { root, marks: None }
     }
 
-    pub fn built(source: &'a Source<'_>, built: &'a Built) -> Self {
-        Self { root: &built.object, marks: Some((&source.owner.name, &built.given_name)) }
+    pub fn built(owner: &'a str, built: &'a Built) -> Self {
+        Self { root: &built.object, marks: Some((owner, &built.given_name)) }
     }
 
     /// `apiVersion`, `kind`, `name` or `namespace`; empty if it has none.

@@ -84,11 +84,12 @@ impl<'a> Pipeline<'a> {
         if self.before.followed.is_empty() && self.after.followed.is_empty() {
             return;
         }
-        let subjects = OwnSubjects::find(objects, self.namespace(source).as_deref());
-        apply(&self.before.followed, source, objects);
+        let subjects =
+            OwnSubjects::find(objects, namespace([self].into_iter(), source.workload(), &source.owner.name).as_deref());
+        apply(&self.before.followed, &source.owner.name, objects);
         // One function does no more the second time. Of several, one can hand an object to an earlier one.
         let fallback = (runs_for_real && self.after.followed.len() > 1).then(|| objects.to_vec());
-        apply(&self.after.followed, source, objects);
+        apply(&self.after.followed, &source.owner.name, objects);
         for (built, fallback) in objects.iter_mut().zip(fallback.into_iter().flatten()) {
             if self.would_change_again(source, built) {
                 *built = fallback;
@@ -103,29 +104,33 @@ impl<'a> Pipeline<'a> {
             return false;
         }
         let mut again = [built.clone()];
-        apply(&self.after.followed, source, &mut again);
+        apply(&self.after.followed, &source.owner.name, &mut again);
         again.iter().any(|again| !again.object.means(&built.object))
-    }
-
-    /// Where the Workload's account ends, if a function moves it.
-    pub fn namespace(&self, source: &Source<'_>) -> Option<SmolStr> {
-        if !self.functions.contains(&Function::Namespace) {
-            return None;
-        }
-        let mut account = [outline_of_account(source)];
-        apply(&self.before.followed, source, &mut account);
-        apply(&self.after.followed, source, &mut account);
-        let [account] = account;
-        let namespace = account.object.namespace();
-        (namespace != source.item().subject.namespace).then(|| namespace.into())
     }
 }
 
-pub fn apply(entries: &[Entry<'_>], source: &Source<'_>, objects: &mut [Built]) {
+/// Where the pipelines, one after the other, leave a Workload's account. Nothing unless they move it.
+pub fn namespace<'p, 'a: 'p>(
+    pipelines: impl Iterator<Item = &'p Pipeline<'a>>,
+    workload: Resource<'_>,
+    owner: &str,
+) -> Option<SmolStr> {
+    let mut movers = pipelines.filter(|pipeline| pipeline.functions.contains(&Function::Namespace)).peekable();
+    movers.peek()?;
+    let mut account = [outline_of_account(workload)];
+    for stretch in movers.flat_map(|pipeline| [&pipeline.before, &pipeline.after]) {
+        apply(&stretch.followed, owner, &mut account);
+    }
+    let [account] = account;
+    let namespace = account.object.namespace();
+    (namespace != workload.item.subject.namespace).then(|| namespace.into())
+}
+
+pub fn apply(entries: &[Entry<'_>], owner: &str, objects: &mut [Built]) {
     for entry in entries {
         let Action::Followed(edit) = &entry.action else { continue };
         let is_selected: Vec<_> =
-            objects.iter().map(|built| entry.edit_for(Candidate::built(source, built)).is_some()).collect();
+            objects.iter().map(|built| entry.edit_for(Candidate::built(owner, built)).is_some()).collect();
         if let Edit::Labels(labels) = edit {
             labels.retarget_monitors(objects, &is_selected);
         }
@@ -136,8 +141,8 @@ pub fn apply(entries: &[Entry<'_>], source: &Source<'_>, objects: &mut [Built]) 
 }
 
 /// What selectors can see of the account. Its namespace is needed before it is built, for cluster-wide names.
-fn outline_of_account(source: &Source<'_>) -> Built {
-    let (workload, subject) = (&source.workload().tree.root, &source.item().subject);
+fn outline_of_account(workload: Resource<'_>) -> Built {
+    let (workload, subject) = (&workload.tree.root, &workload.item.subject);
     let (place, account) = (workload.place, workload.at(&["spec", "serviceAccount"]));
     let text = |text: &str| Some(Node::string(place, text));
     let name = account.and_then(|account| account.as_str().or(account.text("name"))).unwrap_or(&subject.name);

@@ -1,11 +1,10 @@
 //! Which Workloads a run expands, and what becomes of each.
 
 use foldhash::HashMap;
-use smol_str::{SmolStr, format_smolstr};
 
 use super::setup;
 use crate::finding::{Finding, Rule};
-use crate::krm::{Delivery, FUNCTION_NAME, Host, Item, Layout, Owner, Package, Source, function_name, mutators};
+use crate::krm::{Delivery, FUNCTION_NAME, Host, Item, Layout, Package, Source, function_name, mutators};
 use crate::settings::{Mode, Settings};
 
 /// The Workloads to expand. Reports what is wrong with the package around them.
@@ -39,7 +38,11 @@ fn find<'a>(
     let Package { items, layout, .. } = package;
     let config = config.and_then(Item::workload);
     // Earlier functions may have edited the item, but never the functionConfig, so the item counts.
-    let is_twin = |item: &Item| config.is_some_and(|config| owner_name(config.item) == owner_name(item));
+    let is_twin = |item: &Item| {
+        config
+            .map(|config| &config.item.subject)
+            .is_some_and(|twin| twin.name == item.subject.name && twin.namespace == item.subject.namespace)
+    };
 
     let listed = items.iter().enumerate().filter_map(|(id, item)| Some((Some(id), item.workload()?)));
     let only_config = config.filter(|_| !listed.clone().any(|(_, workload)| is_twin(workload.item)));
@@ -56,7 +59,10 @@ fn find<'a>(
             Host::Function { .. } if !item.marks.from_kustomize => Delivery::InPlace,
             Host::Function { .. } | Host::LegacyPlugin => Delivery::Kustomized,
         };
-        let owner = Owner { package: id.map(|_| layout.package_of(item)).unwrap_or_default(), name: owner_name(item) };
+        let mut owner = layout.as_owner(item);
+        if id.is_none() {
+            owner.package.clear();
+        }
         if delivery == Delivery::InPlace && earlier.leave_alone(item, &owner.package, findings) {
             continue;
         }
@@ -71,15 +77,6 @@ fn find<'a>(
         sources.push(Source { written: workload, revised: None, id, delivery, owner });
     }
     sources
-}
-
-fn owner_name(item: &Item) -> SmolStr {
-    let subject = &item.subject;
-    if subject.namespace.is_empty() {
-        subject.name.clone()
-    } else {
-        format_smolstr!("{}/{}", subject.namespace, subject.name)
-    }
 }
 
 /// The pipelines of sub-packages, which have run before this one.
