@@ -233,7 +233,8 @@ fn mutator_order_matters_only_before_the_last_expansion_of_something() {
     let findings = |mutators: &str, workloads: &[String]| {
         function(&resource_list(&[&[kptfile(&at("Kptfile"), mutators)], workloads].concat())).findings()
     };
-    let (ours, labels) = ("{exec: ./bin/krm-workload}", "{image: 'localhost:5000/set-labels@sha256:00'}");
+    let ours = "{exec: ./bin/krm-workload}";
+    let labels = format!("{{image: 'localhost:5000/set-labels@sha256:{}'}}", "0".repeat(64));
     assert_eq!(
         findings(&format!("{ours}, {labels}, {ours}"), &[web()]),
         ["error mutator-order pipeline.mutators[1].image"]

@@ -9,7 +9,7 @@ metadata:
 pipeline:
   mutators:
     # Functions that edit the Workload, such as apply-setters, go before this entry.
-    # Functions that edit its output, such as set-namespace, go after it.
+    # set-namespace, set-labels, set-annotations and set-image may go on either side; others go after it.
     - image: registry.example.com/krm-workload:v0.1.0
       configPath: settings.yaml
   validators:

@@ -1,7 +1,4 @@
-# Makes a deployable copy of a blueprint that holds Workloads.
-#
-# Porch puts these mutators before the blueprint's own. The blueprint's Kptfile must therefore not
-# list krm-workload among its mutators: that later run would undo set-namespace.
+# Makes a deployable copy of the package in blueprint/. Porch puts these mutators before the blueprint's own.
 apiVersion: config.porch.kpt.dev/v1alpha1
 kind: PackageVariant
 metadata:
@@ -11,14 +8,15 @@ spec:
   upstream:
     repo: blueprints
     package: shop
-    revision: 1
+    workspaceName: v1 # Porch 1.5.3 ignores `revision`
   downstream:
     repo: staging
     package: shop
   pipeline:
     mutators:
-      # Replace registry.example.com with the registry that you pushed the image to.
-      - image: registry.example.com/krm-workload:v0.1.0
-      - image: ghcr.io/kptdev/krm-functions-catalog/set-namespace:v0.4.1
+      - image: ghcr.io/kptdev/krm-functions-catalog/set-namespace:v0.4.5
         configMap:
           namespace: staging
+      - image: ghcr.io/kptdev/krm-functions-catalog/apply-setters:v0.2.2
+        configMap:
+          host: shop.staging.example.com

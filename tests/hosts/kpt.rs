@@ -1,6 +1,7 @@
 //! `kpt fn render` and `kpt fn eval`, with the function as an executable.
 
-use crate::sandbox::{Files, Run, Sandbox, assert_contains, assert_lacks, fn_config};
+use crate::catalog::relocate;
+use crate::sandbox::{Files, Run, Sandbox, assert_contains, assert_lacks, fn_config, repository};
 
 pub const RENDER: &str = "kpt fn render --allow-exec --truncate-output=false";
 pub const EVAL: &str = "kpt fn eval pkg --exec krm-workload --truncate-output=false";
@@ -90,9 +91,9 @@ fn the_exec_kptfile_renders_every_example_without_a_warning() {
 
     assert_lacks(&render(&sandbox, "pkg"), "[warning]");
 
-    let committed = Sandbox::new();
-    committed.copy_fn_config("examples/generated", "generated");
-    sources.extend(committed.files(""));
+    let committed = repository().join("fn-config/examples/generated");
+    sandbox.link("committed", committed);
+    sources.extend(sandbox.files("committed/").into_iter().map(|(name, text)| (format!("generated/{name}"), text)));
     assert_same_files(&sandbox.files("pkg"), &sources);
 }
 
@@ -164,7 +165,8 @@ fn a_generated_object_stays_in_the_file_that_it_was_moved_to() {
 
 #[test]
 fn a_later_function_may_rename_objects_and_change_their_namespace() {
-    let sandbox = package(&["krm-workload", "relocate prod eu-"]);
+    let sandbox = package(&["krm-workload"]);
+    relocate(&sandbox, "pkg", "prod");
     sandbox.append("pkg/web.yaml", "  replicas: 2\n");
     render(&sandbox, "pkg");
     sandbox.edit("pkg/web.yaml", "replicas: 2", "replicas: 3");
@@ -178,7 +180,8 @@ fn a_later_function_may_rename_objects_and_change_their_namespace() {
 
 #[test]
 fn renamed_objects_of_one_kind_are_told_apart() {
-    let sandbox = package(&["krm-workload", "relocate prod eu-"]);
+    let sandbox = package(&["krm-workload"]);
+    relocate(&sandbox, "pkg", "prod");
     sandbox.write("pkg/web.yaml", fn_config("examples/grpc.yaml"));
     render(&sandbox, "pkg");
     let mut expected = sandbox.files("pkg/generated");
@@ -189,6 +192,35 @@ fn renamed_objects_of_one_kind_are_told_apart() {
 
     expected.remove("service_payments-headless.yaml").unwrap();
     assert_same_files(&sandbox.files("pkg/generated"), &expected);
+}
+
+#[test]
+fn a_new_job_takes_the_file_of_the_old_one() {
+    let sandbox = package(&["krm-workload"]);
+    sandbox.write("pkg/web.yaml", fn_config("examples/web-and-database.yaml"));
+    let jobs = || Vec::from_iter(sandbox.objects("pkg").ids().into_iter().filter(|id| id.starts_with("Job ")));
+    render(&sandbox, "pkg");
+    let (files, old) = (sandbox.file_names("pkg"), jobs());
+    sandbox.edit("pkg/web.yaml", "wiki:2.4.0", "wiki:2.5.0");
+
+    assert_lacks(&render(&sandbox, "pkg"), "[warning]");
+
+    assert_eq!(sandbox.file_names("pkg"), files);
+    assert!(jobs().len() == 1 && jobs() != old, "{:?}", jobs());
+    assert_contains(&sandbox.read("pkg/generated/job_wiki-migrate.yaml"), "wiki:2.5.0");
+}
+
+#[test]
+fn a_copy_that_was_made_into_another_object_stays() {
+    let sandbox = package(&["krm-workload"]);
+    render(&sandbox, "pkg");
+    sandbox.write("pkg/db.yaml", sandbox.read("pkg/generated/deployment_web.yaml"));
+    sandbox.edit("pkg/db.yaml", "kind: Deployment\nmetadata:\n  name: web", "kind: StatefulSet\nmetadata:\n  name: db");
+    let before = sandbox.files("pkg");
+
+    assert_contains(&render(&sandbox, "pkg"), "fn.kpt.dev/workload");
+
+    assert_same_files(&sandbox.files("pkg"), &before);
 }
 
 #[test]
@@ -238,8 +270,8 @@ fn a_workload_in_krmignore_counts_as_deleted_unless_pruning_is_off() {
 #[test]
 fn a_sub_package_with_its_own_pipeline_is_left_alone_by_its_parent() {
     let sandbox = package(&["krm-workload"]);
-    let mutators = ["krm-workload", "relocate data eu-"];
-    sandbox.write("pkg/db/Kptfile", kptfile("db", &mutators));
+    sandbox.write("pkg/db/Kptfile", kptfile("db", &["krm-workload"]));
+    relocate(&sandbox, "pkg/db", "data");
     sandbox.write("pkg/db/web.yaml", workload("web"));
 
     render(&sandbox, "pkg");
@@ -254,7 +286,8 @@ fn a_sub_package_with_its_own_pipeline_is_left_alone_by_its_parent() {
 
 #[test]
 fn a_parent_may_rename_what_a_sub_package_generated() {
-    let sandbox = package(&["krm-workload", "relocate prod eu-"]);
+    let sandbox = package(&["krm-workload"]);
+    relocate(&sandbox, "pkg", "prod");
     sandbox.write("pkg/db/Kptfile", kptfile("db", &["krm-workload"]));
     sandbox.write("pkg/db/db.yaml", workload("db"));
     render(&sandbox, "pkg");

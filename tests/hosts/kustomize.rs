@@ -1,5 +1,7 @@
 //! `kustomize build` with the function as an executable, and the legacy plugin under `kubectl`.
 
+use serde_yaml::Value;
+
 use crate::objects::Objects;
 use crate::sandbox::{BINARY, Printed, Run, Sandbox, assert_contains, assert_lacks, fn_config};
 
@@ -60,6 +62,60 @@ fn prefix_namespace_images_and_hashes_reach_a_generators_output() {
     let printed = build(&wired("generator"), "app");
     assert_generated(&printed.stdout);
     assert_eq!(printed.stderr, "");
+}
+
+/// Builds a Workload as the generator of `fn-config/kustomize/generator`, with its prefix and namespace.
+fn generate(workload: &str) -> Objects {
+    let sandbox = wired("generator");
+    let function = "config.kubernetes.io/function: 'exec: {path: krm-workload}'";
+    sandbox.write("app/exec.yaml", workload.replace("config.kubernetes.io/local-config: \"true\"", function));
+    Objects::parse(&build(&sandbox, "app").stdout)
+}
+
+#[test]
+fn prefix_and_namespace_reach_the_references_of_every_controller() {
+    let more = "  serviceAccount: {rules: [{apiGroups: [''], resources: [pods], verbs: [get]}]}\n";
+    let example = fn_config("examples/web-and-database.yaml") + more;
+    let scaled = "kind: StatefulSet\n      autoscaling: {maxReplicas: 2}\n      resources: {requests: {cpu: 1}}";
+    let stored = "kind: Job\n      storage: {dumps: {mountPath: /dumps, size: 1Gi}}";
+    let objects = generate(&example.replace("kind: StatefulSet", scaled).replace("kind: Job", stored));
+    let ids = objects.ids();
+    assert!(ids.iter().all(|id| id.contains(" staging/staging-")), "{ids:?}");
+    let get = |kind: &str| objects.get(ids.iter().find(|id| id.starts_with(&format!("{kind} "))).unwrap());
+    let exists = |kind: &str, name: &Value| objects.get(&format!("{kind} staging/{}", name.as_str().unwrap()));
+
+    let (mut files, mut claims) = (0, 0);
+    for spec in
+        ["Deployment", "StatefulSet", "Job"].map(get).into_iter().chain([&get("CronJob")["spec"]["jobTemplate"]])
+    {
+        let pod = &spec["spec"]["template"]["spec"];
+        exists("ServiceAccount", &pod["serviceAccountName"]);
+        for volume in pod["volumes"].as_sequence().into_iter().flatten() {
+            files += volume.get("configMap").map(|map| exists("ConfigMap", &map["name"])).iter().count();
+            let claim = volume.get("persistentVolumeClaim");
+            claims += claim.map(|claim| exists("PersistentVolumeClaim", &claim["claimName"])).iter().count();
+        }
+    }
+    assert_eq!((files, claims), (3, 1));
+    exists("Service", &get("StatefulSet")["spec"]["serviceName"]);
+    exists("StatefulSet", &get("HorizontalPodAutoscaler")["spec"]["scaleTargetRef"]["name"]);
+    exists("Role", &get("RoleBinding")["roleRef"]["name"]);
+    exists("ServiceAccount", &get("RoleBinding")["subjects"][0]["name"]);
+}
+
+#[test]
+fn prefix_and_namespace_reach_the_bindings_of_a_workload_with_a_namespace() {
+    let rules = "  serviceAccount:\n    rules: [{apiGroups: [''], resources: [pods], verbs: [get]}]\n";
+    let objects = generate(&fn_config("examples/node-agent.yaml").replace("  serviceAccount:\n", rules));
+    let binding = objects.get("ClusterRoleBinding staging-kube-system:log-agent");
+    objects.get(&format!("ClusterRole {}", binding["roleRef"]["name"].as_str().unwrap()));
+    objects.get("ServiceAccount staging/staging-log-agent");
+    assert_eq!(binding["subjects"][0]["namespace"], "staging");
+    for binding in [binding, objects.get("RoleBinding staging/staging-log-agent")] {
+        let subject = &binding["subjects"][0];
+        assert_eq!(subject["name"], "staging-log-agent");
+        assert_eq!(subject["namespace"].as_str().unwrap_or("staging"), "staging");
+    }
 }
 
 #[test]
@@ -170,7 +226,7 @@ fn a_checking_run_is_listed_as_a_transformer() {
         Objects::parse(&fn_config("porch/function-config.yaml"))
     );
 
-    sandbox.edit("app/workload.yaml", "<0.2.0", "<<0.2.0");
+    sandbox.edit("app/workload.yaml", " <0.", " <<0.");
     let printed = sandbox.command(BUILD).arg("app").fails();
     assert_contains(&printed.stderr, "spec.podExecutor.tags[1]");
 }

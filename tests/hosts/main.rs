@@ -4,6 +4,7 @@
 //! `KRM_WORKLOAD_REAL` set to
 //! the directory with Porch's own FunctionConfigs. A missing tool fails its tests; none is skipped.
 
+mod catalog;
 mod checkout;
 mod container;
 mod image;

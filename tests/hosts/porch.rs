@@ -7,8 +7,9 @@ use std::process::Command;
 
 use serde_yaml::Value;
 
+use crate::catalog::install;
 use crate::image::unpack;
-use crate::kpt::{EVAL, RENDER, kptfile, package, refused, render, settle};
+use crate::kpt::{EVAL, RENDER, kptfile, package, refused, render};
 use crate::objects::Objects;
 use crate::sandbox::{IMAGE, Run, Sandbox, assert_contains, assert_lacks, fn_config, read};
 
@@ -79,7 +80,7 @@ fn a_validator_passes_porchs_own_configs_and_stops_a_broken_one() {
     assert_lacks(&render(&sandbox, "pkg"), "[error]");
 
     sandbox.write("pkg/ours.yaml", fn_config("porch/function-config.yaml"));
-    sandbox.edit("pkg/ours.yaml", "<0.2.0", "<<0.2.0");
+    sandbox.edit("pkg/ours.yaml", " <0.", " <<0.");
     let report = refused(&sandbox, &format!("{RENDER} pkg"));
     assert_contains(&report, "krm-workload spec.podExecutor.tags[1]");
 }
@@ -109,7 +110,11 @@ fn a_repeated_tag_is_removed_and_nothing_else() {
     let sandbox = package(&["krm-workload"]);
     let config = fn_config("porch/function-config.yaml");
     sandbox.write("pkg/config.yaml", &config);
-    sandbox.edit("pkg/config.yaml", "    timeToLive", "      - v0.1.0\n    timeToLive");
+    sandbox.edit(
+        "pkg/config.yaml",
+        "    timeToLive",
+        &format!("      - v{}\n    timeToLive", env!("CARGO_PKG_VERSION")),
+    );
     render(&sandbox, "pkg");
     assert_eq!(sandbox.read("pkg/config.yaml"), config);
 }
@@ -121,7 +126,7 @@ fn our_function_config_has_no_finding_and_serves_this_version() {
     let checked = sandbox.command("krm-workload check config.yaml").succeeds();
     assert_lacks(&(checked.stdout + &checked.stderr), "config.yaml");
 
-    let later = "registry.example.com/krm-workload:v0.1.99";
+    let later = &format!("{}.99", IMAGE.rsplit_once('.').unwrap().0);
     for (image, executor) in [(IMAGE, "binary"), (later, "pod")] {
         let line = format!("krm-workload explain {image} --configs config.yaml");
         let explained = sandbox.command(&line).succeeds().stdout;
@@ -129,38 +134,46 @@ fn our_function_config_has_no_finding_and_serves_this_version() {
     }
 }
 
-/// Writes the Kptfile that Porch would derive from our PackageVariant and a blueprint's mutators.
-fn derive_kptfile(sandbox: &Sandbox, blueprint_images: &[&str]) {
+/// Writes to `pkg` what Porch would derive from our blueprint and PackageVariant, and returns its Kptfile.
+fn derive(sandbox: &Sandbox) -> Value {
     let variant: Value = serde_yaml::from_str(&fn_config("porch/package-variant.yaml")).unwrap();
-    let mut derived: Value = serde_yaml::from_str(&kptfile("pkg", &[])).unwrap();
-    derived["pipeline"] = variant["spec"]["pipeline"].clone();
-    let mutators = derived["pipeline"]["mutators"].as_sequence_mut().unwrap();
-    for image in blueprint_images {
-        mutators.push(serde_yaml::from_str(&format!("image: {image}")).unwrap());
-    }
+    let mut derived: Value = serde_yaml::from_str(&fn_config("porch/blueprint/Kptfile.yaml")).unwrap();
+    let added = variant["spec"]["pipeline"]["mutators"].as_sequence().unwrap().clone();
+    derived["pipeline"]["mutators"].as_sequence_mut().unwrap().splice(..0, added);
     sandbox.write("pkg/Kptfile", serde_yaml::to_string(&derived).unwrap());
+    sandbox.write("pkg/shop.yaml", fn_config("porch/blueprint/shop.yaml"));
+    derived
 }
 
 #[test]
-fn our_package_variant_orders_its_mutators_rightly_and_each_is_served() {
+fn porch_serves_each_mutator_of_our_variant() {
     let sandbox = with_porchs_configs();
     sandbox.write("pkg/ours.yaml", fn_config("porch/function-config.yaml"));
-    sandbox.write("pkg/web.yaml", fn_config("examples/web.yaml"));
-    derive_kptfile(&sandbox, &[]);
-
-    settle(&sandbox, &format!("{EVAL} --results-dir results"), "pkg");
-
-    assert!(sandbox.path("pkg/generated/deployment_shop.yaml").exists());
-    assert_eq!(verdicts(&sandbox), ["tag-covered binary", "tag-covered go"]);
+    derive(&sandbox);
+    sandbox.command(&format!("{EVAL} --results-dir results -- mode=check")).succeeds();
+    assert_eq!(verdicts(&sandbox), ["tag-covered go", "tag-covered pod", "tag-covered pod", "tag-covered binary"]);
 }
 
 #[test]
-fn a_blueprint_that_lists_the_function_again_is_refused() {
-    let sandbox = package(&[]);
-    derive_kptfile(&sandbox, &[IMAGE]);
-    let report = refused(&sandbox, &format!("{EVAL} --results-dir results"));
-    assert_contains(&report, "set-namespace");
-    assert_eq!(verdicts(&sandbox), ["mutator-order -"]);
+fn our_variant_of_our_blueprint_is_whole_after_one_render() {
+    let sandbox = Sandbox::new();
+    install(&sandbox);
+    let mut derived = derive(&sandbox);
+    for mutator in derived["pipeline"]["mutators"].as_sequence_mut().unwrap() {
+        let image = mutator.as_mapping_mut().unwrap().remove("image").unwrap();
+        mutator["exec"] = image.as_str().unwrap().rsplit(['/', ':']).nth(1).unwrap().into();
+    }
+    // The clone comes with the blueprint's objects.
+    sandbox.write("pkg/Kptfile", kptfile("shop", &["krm-workload"]));
+    render(&sandbox, "pkg");
+    sandbox.write("pkg/Kptfile", serde_yaml::to_string(&derived).unwrap());
+
+    assert_lacks(&render(&sandbox, "pkg"), "[warning]");
+
+    let objects = sandbox.objects("pkg/generated");
+    let kinds = ["Deployment", "HTTPRoute", "HorizontalPodAutoscaler", "Service", "ServiceAccount", "ServiceMonitor"];
+    assert_eq!(objects.ids(), kinds.map(|kind| format!("{kind} staging/shop")));
+    assert_eq!(objects.get("HTTPRoute staging/shop")["spec"]["hostnames"][0], "shop.staging.example.com");
 }
 
 #[test]
