@@ -134,14 +134,6 @@ impl RepositoryPattern {
         }
         Ok(Self(Pattern::StartsWithAny(starts)))
     }
-
-    pub fn matches(&self, image: &ImageRef) -> bool {
-        let repository = image.normalized_repository();
-        match &self.0 {
-            Pattern::Exact(expected) => repository == *expected,
-            Pattern::StartsWithAny(starts) => starts.iter().any(|start| repository.starts_with(start)),
-        }
-    }
 }
 
 /// Many patterns, among which the first match is found without trying each.
@@ -276,6 +268,12 @@ mod tests {
         ImageRef::parse(text).unwrap_or_else(|error| panic!("{text}: {error}"))
     }
 
+    fn matches(pattern: &RepositoryPattern, text: &str) -> bool {
+        let mut index = PatternIndex::default();
+        index.insert(pattern.clone(), 0);
+        index.first_match(&image(text)).is_some()
+    }
+
     #[test]
     fn a_reference_is_split_into_its_parts() {
         let digest = format!("sha256:{}", "0f".repeat(32));
@@ -347,11 +345,11 @@ mod tests {
             ("localhost:*", "localhost:5000/shop", "localhost/shop"),
         ] {
             let parsed = RepositoryPattern::parse(pattern).unwrap();
-            assert!(parsed.matches(&image(matching)), "{pattern} misses {matching}");
-            assert!(!parsed.matches(&image(other)), "{pattern} matches {other}");
+            assert!(matches(&parsed, matching), "{pattern} misses {matching}");
+            assert!(!matches(&parsed, other), "{pattern} matches {other}");
         }
         let any = RepositoryPattern::parse("*").unwrap();
-        assert!(any.matches(&image("nginx")) && any.matches(&image("ghcr.io/acme/shop")));
+        assert!(matches(&any, "nginx") && matches(&any, "ghcr.io/acme/shop"));
     }
 
     #[test]

@@ -9,6 +9,7 @@ const DECIMAL: [(&str, i32); 10] =
 
 /// The amount. It only serves comparisons, and equal amounts give equal floats in any spelling.
 pub fn parse(text: &str) -> Result<f64, String> {
+    let text = text.trim_matches(' ');
     let unsigned = text.strip_prefix(['+', '-']).unwrap_or(text);
     let suffix = unsigned.trim_start_matches(|c: char| c.is_ascii_digit() || c == '.');
     let number = text.strip_suffix(suffix).unwrap_or_default();

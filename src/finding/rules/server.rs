@@ -2,7 +2,7 @@
 
 crate::finding::rule::rules! {
     UNLIKELY_QUANTITY = "unlikely-quantity", Warning,
-        when "a request or limit seems to lack its unit: `memory: 512` is bytes, and `cpu: 500` whole cores",
+        when "a request or limit seems to lack its unit: `memory: 512` is bytes, `memory: 512m` half of one, and `cpu: 500` whole cores",
         cure "write `512Mi` or `500m`";
     SHARED_PORT = "shared-port", Warning,
         when "two containers of a pod declare one port, on which only one can listen",
@@ -20,9 +20,9 @@ crate::finding::rule::rules! {
         when "a volume has no source, which makes it an `emptyDir`",
         cure "name the source";
     IGNORED_FIELD = "ignored-field", Warning,
-        when "Kubernetes takes a field and does not act on it",
+        when "Kubernetes takes a value, and then drops, replaces or ignores it",
         cure "remove it, or write what the message names";
     GRANTS_NOTHING = "grants-nothing", Warning,
-        when "a role's rule has `GET`, `Pods` or a group with a version, which match no request",
-        cure "write it in lower case, and the group alone";
+        when "a role's rule matches no request: `GET`, `Pods`, a singular, a wrong group or one with a version, or in a Role a resource outside any namespace",
+        cure "follow the message, or move it to `clusterRules`";
 }

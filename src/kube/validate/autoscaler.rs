@@ -2,7 +2,7 @@
 
 use super::check::Check::{self, Among, Between, Text};
 use super::check::MAX;
-use super::relations::{exactly_with, narrow};
+use super::relations::{exactly_one, exactly_with, narrow, needs};
 use super::resources::{amount, positive_amount, resource_name};
 use super::table::{Table, table};
 use crate::finding::{Report, Rule};
@@ -16,6 +16,9 @@ const METRIC_SOURCES: [(&str, &str); 5] = [
     ("Object", "object"),
     ("External", "external"),
 ];
+
+const TARGETS: [(&str, &str); 3] =
+    [("Utilization", "averageUtilization"), ("Value", "value"), ("AverageValue", "averageValue")];
 
 pub const FIELDS: Table<Check> = table! {
     ("HorizontalPodAutoscalerSpec", "minReplicas" | "maxReplicas")
@@ -35,7 +38,14 @@ pub const FIELDS: Table<Check> = table! {
     ("HPAScalingPolicy", "periodSeconds") => Between(1, 1800),
 };
 
-pub fn bounds(spec: &Node, report: &mut Report<'_>) {
+pub fn spec(spec: &Node, report: &mut Report<'_>) {
+    if let Some(target) = spec.get("scaleTargetRef")
+        && target.text("kind") != Some("ReplicationController")
+        && !target.text("apiVersion").is_some_and(|api| api.contains('/'))
+    {
+        let place = target.get("apiVersion").unwrap_or(target).place;
+        report.add(Rule::INVALID_VALUE, place, "the target's `apiVersion` needs a group; write one such as `apps/v1`");
+    }
     if let Some((fewest, most)) = spec.get("minReplicas").zip(spec.int("maxReplicas"))
         && most > 0
         && fewest.as_int() > Some(most)
@@ -53,17 +63,28 @@ pub fn metric(metric: &Node, report: &mut Report<'_>) {
     }
 }
 
-pub fn target(target: &Node, report: &mut Report<'_>) {
-    if target.get("type").is_some_and(|kind| report.is_faulty(kind.place)) {
-        return;
-    }
-    for (name, field) in [("Utilization", "averageUtilization"), ("Value", "value"), ("AverageValue", "averageValue")] {
-        exactly_with(field, "type", name, target, report);
+/// The controller goes by which of the source's `amounts` is there, whatever the `type` says.
+pub fn target(amounts: &[&str], source: &Node, report: &mut Report<'_>) {
+    let Some(target) = source.get("target").filter(|target| !report.is_faulty(target.place)) else { return };
+    exactly_one(amounts, target, report);
+    let used = TARGETS.iter().find(|(_, field)| amounts.contains(field) && target.get(field).is_some());
+    if let Some((name, field)) = used
+        && let Some(kind) = target.get("type").filter(|kind| kind.as_str() != Some(name))
+        && !report.is_faulty(target.place)
+    {
+        report.add(Rule::IGNORED_FIELD, kind.place, format!("the autoscaler goes by `{field}`; write `{name}`"));
     }
 }
 
-pub fn target_type(allowed: &[&str], source: &Node, report: &mut Report<'_>) {
-    narrow(allowed, source.at(&["target", "type"]), report);
+/// Only here does the `type` choose the amount.
+pub fn object_target(source: &Node, report: &mut Report<'_>) {
+    let Some(target) = source.get("target") else { return };
+    narrow(&["Value", "AverageValue"], target.get("type"), report);
+    if let Some((name, field)) = TARGETS.iter().find(|(name, _)| target.text("type") == Some(name))
+        && !report.is_faulty(target.place)
+    {
+        needs(field, &format!("`type: {name}`"), target, report);
+    }
 }
 
 pub fn scaling_rules(rules: &Node, report: &mut Report<'_>) {

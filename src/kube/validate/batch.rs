@@ -48,7 +48,7 @@ pub fn check(root: &Node, kind: Kind, version: KubeVersion, report: &mut Report<
     }
     selection(job, kind, report);
     if job.text("completionMode") == Some("Indexed") {
-        indexed(job, root.at(&["metadata", "name"]), report);
+        indexed(job, kind, root.at(&["metadata", "name"]), report);
     } else if !job.get("completionMode").is_some_and(|mode| report.is_faulty(mode.place)) {
         for field in ["backoffLimitPerIndex", "maxFailedIndexes", "successPolicy"] {
             only_with(field, "completionMode", "Indexed", job, report);
@@ -78,10 +78,11 @@ fn selection(job: &Node, kind: Kind, report: &mut Report<'_>) {
     }
 }
 
-fn indexed(job: &Node, name: Option<&Node>, report: &mut Report<'_>) {
-    // Only where both are absent does `completions` get a default.
-    if job.get("parallelism").is_some() {
-        needs("completions", "`completionMode: Indexed`", job, report);
+fn indexed(job: &Node, kind: Kind, name: Option<&Node>, report: &mut Report<'_>) {
+    let mode = job.get("completionMode").unwrap_or(job);
+    // It gets a default only in a Job, and only beside the default `parallelism`.
+    if job.get("completions").is_none() && (kind == Kind::CronJob || job.get("parallelism").is_some()) {
+        report.add(Rule::MISSING_FIELD, mode.place, "`Indexed` needs `completions`; add it");
     }
     let completions = job.int("completions").unwrap_or(1);
     let counts_by_index = job.get("backoffLimitPerIndex").is_some();
@@ -89,8 +90,12 @@ fn indexed(job: &Node, name: Option<&Node>, report: &mut Report<'_>) {
         lacks("`backoffLimitPerIndex`", "maxFailedIndexes", job, report);
     }
     let is_large = counts_by_index && completions > MOST_INDEXES;
-    if is_large {
-        needs("maxFailedIndexes", "a Job of more than 100,000 indexes", job, report);
+    if is_large && job.get("maxFailedIndexes").is_none() {
+        report.add(
+            Rule::MISSING_FIELD,
+            mode.place,
+            "a Job of more than 100,000 indexes needs `maxFailedIndexes`; add it",
+        );
     }
     let most = if is_large { MOST_INDEXES_OF_LARGE_JOB } else { MOST_INDEXES };
     at_most(most, job.get("parallelism"), report);
@@ -120,7 +125,6 @@ fn at_most(most: i64, field: Option<&Node>, report: &mut Report<'_>) {
 }
 
 fn success_rule(rule: &Node, completions: i64, report: &mut Report<'_>) {
-    at_least_one(&["succeededIndexes", "succeededCount"], rule, report);
     let mut most = completions;
     if let Some((node, text)) = rule.get("succeededIndexes").zip(rule.text("succeededIndexes")) {
         match count_indexes(text, completions) {
@@ -131,6 +135,8 @@ fn success_rule(rule: &Node, completions: i64, report: &mut Report<'_>) {
                 report.check(node.place, format::demand(false, text, "list of indexes", &cure));
             }
         }
+    } else {
+        at_least_one(&["succeededIndexes", "succeededCount"], rule, report);
     }
     at_most(most, rule.get("succeededCount"), report);
 }

@@ -5,7 +5,7 @@ use super::relations::{needs, set_field};
 use super::resources::positive_amount;
 use super::table::{Table, table};
 use crate::finding::{Report, Rule};
-use crate::kube::format;
+use crate::kube::{format, quantity};
 use crate::yaml::Node;
 
 pub const FIELDS: Table<Check> = table! {
@@ -38,8 +38,12 @@ pub fn spec(claim: &Node, report: &mut Report<'_>) {
 pub fn storage_request(resources: &Node, report: &mut Report<'_>) {
     let Some(requests) = resources.get("requests") else { return };
     needs("storage", "a claim", requests, report);
-    for (_, amount) in requests.entries().iter().chain(resources.get("limits").map_or(&[][..], Node::entries)) {
-        report.check(amount.place, amount.as_str().map_or(Ok(()), positive_amount));
+    if let Some((node, size)) = requests.get("storage").zip(requests.text("storage")) {
+        report.check(node.place, positive_amount(size));
+    }
+    // No other amount has a meaning, but the server must be able to read each.
+    for (_, amount) in resources.entries().iter().flat_map(|(_, amounts)| amounts.entries()) {
+        report.check(amount.place, amount.as_str().map_or(Ok(()), |text| quantity::parse(text).map(drop)));
     }
 }
 

@@ -34,7 +34,7 @@ pub const FIELDS: Table<Check> = table! {
     ("EnvFromSource", "prefix") => Check::EnvPrefix,
     ("SecretKeySelector" | "ConfigMapKeySelector", "key") => Text(format::data_key),
     ("SecretKeySelector" | "ConfigMapKeySelector" | "SecretEnvSource" | "ConfigMapEnvSource", "name")
-    | ("LocalObjectReference", "name") => Text(format::dns_subdomain),
+    | ("WindowsSecurityContextOptions", "gmsaCredentialSpecName") => Text(format::dns_subdomain),
     ("ObjectFieldSelector", "apiVersion") => Among(&["v1", ""]),
     ("ResourceFieldSelector", "resource") => Text(exposed_resource),
     ("ResourceFieldSelector", "divisor") => Text(|text| amount(text).map(drop)),
@@ -50,6 +50,10 @@ pub const FIELDS: Table<Check> = table! {
     ("SecurityContext", "procMount") => Among(&["Default", "Unmasked"]),
     ("SeccompProfile" | "AppArmorProfile", "type") => Among(&["RuntimeDefault", "Localhost", "Unconfined"]),
     ("SeccompProfile", "localhostProfile") => Text(format::relative_path),
+    ("AppArmorProfile", "localhostProfile") => {
+        Text(|name| format::demand(name.trim() == name, name, "profile name", "leave out the blanks around it"))
+    },
+    ("WindowsSecurityContextOptions", "runAsUserName") => Text(windows_user),
 };
 
 pub fn check(container: &Node, report: &mut Report<'_>) {
@@ -103,7 +107,10 @@ pub fn env_source(source: &Node, report: &mut Report<'_>) {
         "status.podIPs",
     ];
     exactly_one(&["secretKeyRef", "configMapKeyRef", "fieldRef", "resourceFieldRef", "fileKeyRef"], source, report);
-    field_path(&PATHS, source, report);
+    // That is the first name of `spec.nodeName`, which still works.
+    if source.get("fieldRef").and_then(|field| field.text("fieldPath")) != Some("spec.host") {
+        field_path(&PATHS, source, report);
+    }
 }
 
 pub fn escalation(context: &Node, report: &mut Report<'_>) {
@@ -117,6 +124,14 @@ pub fn escalation(context: &Node, report: &mut Report<'_>) {
         let message = "this contradicts `allowPrivilegeEscalation: false`; remove one of them";
         report.add(Rule::CONFLICTING_FIELDS, grant.place, message);
     }
+}
+
+fn windows_user(text: &str) -> format::Outcome {
+    let user = text.split_once('\\').map_or(text, |(_, user)| user);
+    let valid = user.len() <= 104
+        && user.contains(|c| c != '.' && c != ' ')
+        && !user.contains(|c: char| c.is_ascii_control() || "\"/\\:;|=,+*?<>@[]".contains(c));
+    format::demand(valid, text, "user name", "write `USER` or `DOMAIN\\USER`")
 }
 
 /// Kubernetes expands `$(NAME)` from earlier entries only, and silently leaves the rest as text.

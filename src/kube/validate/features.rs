@@ -1,8 +1,8 @@
 //! The fields and values that older clusters lack.
 
 use super::table::{Table, table};
-use crate::finding::Report;
 use crate::finding::wording::quoted;
+use crate::finding::{Report, Rule};
 use crate::kube::version::KubeVersion;
 use crate::yaml::Node;
 
@@ -64,9 +64,21 @@ pub const VALUES_SINCE: Table<(u32, fn(&str) -> bool)> = table! {
     ("ServiceSpec", "trafficDistribution") => (34, |value| value.starts_with("PreferSame")),
 };
 
+/// The feature gates of fields that 1.34 has off by default, and that no later version is known to have on.
+pub const GATES: Table<&str> = table! {
+    ("Lifecycle", "stopSignal") => "ContainerStopSignals",
+    ("VolumeProjection", "clusterTrustBundle") => "ClusterTrustBundleProjection",
+    ("VolumeProjection", "podCertificate") => "PodCertificateRequest",
+    ("TypedObjectReference", "namespace") => "CrossNamespaceVolumeDataSource",
+};
+
 pub fn check(owner: &str, field: &str, node: &Node, version: KubeVersion, report: &mut Report<'_>) {
     if let Some(minor) = (FIELDS_SINCE.find)(owner, field).filter(|minor| !version.is_at_least(*minor)) {
         return version.require(minor, &format!("`{field}`"), node.place, report);
+    }
+    if let Some(gate) = (GATES.find)(owner, field) {
+        let message = format!("the server drops this unless its feature gate `{gate}` is on; check that it is");
+        report.add_at_key(Rule::IGNORED_FIELD, node.place, message);
     }
     let Some((minor, is_new)) = (VALUES_SINCE.find)(owner, field) else { return };
     for value in node.items().iter().chain([node]) {

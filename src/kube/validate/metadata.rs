@@ -62,6 +62,14 @@ pub fn check(root: &Node, kind: Kind, report: &mut Report<'_>) {
     if !kind.is_custom() && kind != Kind::PodDisruptionBudget {
         finalizers(metadata, report);
     }
+    let named = |name| metadata.list("finalizers").iter().find(|finalizer| finalizer.as_str() == Some(name));
+    if let Some((orphan, _)) = named("orphan").zip(named("foregroundDeletion")) {
+        report.add(
+            Rule::CONFLICTING_FIELDS,
+            orphan.place,
+            "this and `foregroundDeletion` exclude each other; keep one",
+        );
+    }
     let owners = metadata.list("ownerReferences").iter();
     for owner in owners.filter(|owner| owner.flag("controller") == Some(true)).skip(1) {
         report.add(Rule::CONFLICTING_FIELDS, owner.place, "only one owner can be the `controller`; keep one");

@@ -28,7 +28,11 @@ pub(super) const FIELDS: Table<Check> = table! {
     ("PodSpec", "runtimeClassName")
     | ("HostAlias", "hostnames")
     | ("PodResourceClaim", "resourceClaimName" | "resourceClaimTemplateName") => Text(format::dns_subdomain),
-    ("PodSpec", "terminationGracePeriodSeconds") => Between(0, i64::MAX),
+    ("PodSpec", "terminationGracePeriodSeconds") => Check::Node(|seconds, report| {
+        if seconds.as_int().is_some_and(i64::is_negative) {
+            report.add(Rule::IGNORED_FIELD, seconds.place, "Kubernetes takes a negative period for 1 second; write 0 or more");
+        }
+    }),
     ("PodOS", "name") => Among(&["linux", "windows"]),
     ("HostAlias", "ip") | ("PodDNSConfig", "nameservers") => Text(format::ip_address),
     ("PodDNSConfig", "searches") => Text(format::search_domain),
@@ -64,7 +68,7 @@ pub(super) fn check(spec: &Node, controller: Kind, claims: &[Node], version: Kub
     resources::claims(spec, report);
     ports::check(spec, report);
     dns(spec, version, report);
-    sleeps(spec, report);
+    sleeps(spec, version, report);
     host::check(spec, report);
     account(spec, report);
     scheduling::check(spec, report);
@@ -84,6 +88,11 @@ fn lifetime(spec: &Node, controller: Kind, report: &mut Report<'_>) {
         }
     } else {
         narrow(&["Always"], policy, report);
+    }
+    if spec.text("restartPolicy") == Some("Never") {
+        for resize in containers(spec).flat_map(|container| container.list("resizePolicy")) {
+            narrow(&["NotRequired"], resize.get("restartPolicy"), report);
+        }
     }
     let deadline = spec.get("activeDeadlineSeconds").filter(|_| !controller.is_batch());
     for field in deadline.into_iter().chain(set_field(spec, "ephemeralContainers")) {
@@ -146,15 +155,21 @@ fn dns(spec: &Node, version: KubeVersion, report: &mut Report<'_>) {
     }
 }
 
-fn sleeps(spec: &Node, report: &mut Report<'_>) {
+fn sleeps(spec: &Node, version: KubeVersion, report: &mut Report<'_>) {
     let grace = spec.int("terminationGracePeriodSeconds").unwrap_or(GRACE_SECONDS);
     let hooks = containers(spec).filter_map(|container| container.get("lifecycle")).flat_map(Node::entries);
-    for seconds in
-        hooks.filter_map(|(_, hook)| hook.at(&["sleep", "seconds"])).filter(|seconds| seconds.as_int() > Some(grace))
-    {
-        let message =
-            format!("this is longer than `terminationGracePeriodSeconds` ({grace}); shorten it, or raise that");
-        report.add(Rule::CONFLICTING_FIELDS, seconds.place, message);
+    for sleep in hooks.filter_map(|(_, hook)| hook.get("sleep")) {
+        let place = sleep.get("seconds").unwrap_or(sleep).place;
+        match sleep.int("seconds").unwrap_or_default() {
+            _ if report.is_faulty(sleep.place) => {}
+            0 => version.require(33, "a sleep of no time", place, report),
+            seconds if seconds > grace => {
+                let message =
+                    format!("this is longer than `terminationGracePeriodSeconds` ({grace}); shorten it, or raise that");
+                report.add(Rule::CONFLICTING_FIELDS, place, message);
+            }
+            _ => {}
+        }
     }
 }
 

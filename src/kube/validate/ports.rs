@@ -22,7 +22,11 @@ pub fn protocol(port: &Node) -> &str {
 }
 
 pub(super) fn check(spec: &Node, report: &mut Report<'_>) {
-    host_ports(spec, report);
+    host_ports(spec.list("containers"), spec.flag("hostNetwork") == Some(true), report);
+    // Init containers run one after the other, so each may take any port.
+    for init in spec.list("initContainers").chunks(1) {
+        host_ports(init, false, report);
+    }
     shared_ports(spec, report);
     handler_ports(spec, report);
 }
@@ -45,10 +49,9 @@ fn shared_ports(spec: &Node, report: &mut Report<'_>) {
     }
 }
 
-fn host_ports(spec: &Node, report: &mut Report<'_>) {
-    let on_host_network = spec.flag("hostNetwork") == Some(true);
+fn host_ports(containers: &[Node], on_host_network: bool, report: &mut Report<'_>) {
     let mut taken = HashSet::new();
-    for port in spec.list("containers").iter().flat_map(|container| container.list("ports")) {
+    for port in containers.iter().flat_map(|container| container.list("ports")) {
         let explicit = port.get("hostPort").filter(|host| host.as_int() != Some(0));
         let Some(host) = explicit.or(port.get("containerPort").filter(|_| on_host_network)) else { continue };
         if on_host_network && host.as_int() != port.int("containerPort") {

@@ -20,8 +20,7 @@ pub fn fields(required: &[&str], node: &Node, report: &mut Report<'_>) {
             continue;
         };
         let is_empty = value.as_str() == Some("") || matches!(&value.value, Value::List(items) if items.is_empty());
-        // The `value` of a header or a sysctl may be empty.
-        if is_empty && *field != "value" && !report.is_faulty(value.place) {
+        if is_empty && !report.is_faulty(value.place) {
             report.add(Rule::MISSING_FIELD, value.place, format!("`{field}` is empty; give it a value"));
         }
     }
@@ -34,7 +33,8 @@ pub fn of(owner: &str) -> &'static [&'static str] {
         | "EphemeralContainer"
         | "Volume"
         | "EnvVar"
-        | "LocalObjectReference"
+        | "HTTPHeader"
+        | "Sysctl"
         | "PodOS"
         | "PodSchedulingGate"
         | "ResourceClaim"
@@ -56,8 +56,6 @@ pub fn of(owner: &str) -> &'static [&'static str] {
         "VolumeDevice" => &["devicePath", "name"],
         "ExecAction" => &["command"],
         "TCPSocketAction" | "HTTPGetAction" | "GRPCAction" => &["port"],
-        "SleepAction" => &["seconds"],
-        "HTTPHeader" | "Sysctl" => &["name", "value"],
         "SecretKeySelector" | "ConfigMapKeySelector" => &["key", "name"],
         "FileKeySelector" => &["key", "path", "volumeName"],
         "ResourceFieldSelector" => &["resource"],
@@ -70,7 +68,7 @@ pub fn of(owner: &str) -> &'static [&'static str] {
         "LabelSelectorRequirement" | "NodeSelectorRequirement" => &["key", "operator"],
         "NodeSelector" => &["nodeSelectorTerms"],
         "PodAffinityTerm" => &["topologyKey"],
-        "PreferredSchedulingTerm" => &["preference", "weight"],
+        "PreferredSchedulingTerm" => &["weight"],
         "WeightedPodAffinityTerm" => &["podAffinityTerm", "weight"],
         "TopologySpreadConstraint" => &["maxSkew", "topologyKey", "whenUnsatisfiable"],
 
@@ -95,7 +93,7 @@ pub fn of(owner: &str) -> &'static [&'static str] {
         "GCEPersistentDiskVolumeSource" => &["pdName"],
         "GitRepoVolumeSource" => &["repository"],
         "GlusterfsVolumeSource" => &["endpoints", "path"],
-        "ISCSIVolumeSource" => &["iqn", "lun", "targetPortal"],
+        "ISCSIVolumeSource" => &["iqn", "targetPortal"],
         "PhotonPersistentDiskVolumeSource" => &["pdID"],
         "QuobyteVolumeSource" => &["registry", "volume"],
         "RBDVolumeSource" => &["image", "monitors"],

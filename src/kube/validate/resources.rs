@@ -10,6 +10,8 @@ use crate::kube::format::{self, Outcome};
 use crate::kube::quantity;
 use crate::yaml::Node;
 
+const MILLIBYTES: &str = "thousandths of a byte";
+
 pub fn amount(text: &str) -> Result<f64, String> {
     quantity::parse(text).and_then(|amount| {
         if amount < 0.0 { Err(format!("{} is negative; write 0 or more", quoted(text))) } else { Ok(amount) }
@@ -37,7 +39,9 @@ pub fn resource_name(name: &str) -> Outcome {
         None if is_extended(name) && name.find('/') > Some(253 - "requests.".len()) => {
             Err(format!("the domain of {} is too long; use at most 244 characters", quoted(name)))
         }
-        None if name.contains('/') && !name.starts_with("requests.") => format::qualified_name(name),
+        None if name.contains('/') && !(is_extended(name) && name.starts_with("requests.")) => {
+            format::qualified_name(name)
+        }
         None => Err(format!(
             "{} is no resource of a container; {} A device has a domain, as in `nvidia.com/gpu`",
             quoted(name),
@@ -58,11 +62,6 @@ pub fn resource_amount(name: &str, text: &str) -> Outcome {
         Err(format!("a device can't be shared; write a whole number, not {}", quoted(text)))
     } else if page.is_some_and(|page| amount % page != 0.0) {
         Err(format!("{} is not a whole number of pages; write a multiple of the page size", quoted(text)))
-    } else if let Some(number) = text
-        .strip_suffix('m')
-        .filter(|_| matches!(name, "memory" | "ephemeral-storage") && amount > 0.0 && amount < 1024.0)
-    {
-        Err(format!("{} counts thousandths of a byte; did you mean `{number}Mi`?", quoted(text)))
     } else {
         Ok(())
     }
@@ -85,7 +84,8 @@ pub fn exposed_resource(text: &str) -> Outcome {
 pub fn requirements(node: &Node, report: &mut Report<'_>) {
     let entries = |key| node.get(key).map_or(&[][..], Node::entries);
     let limits: HashMap<_, _> = entries("limits").iter().map(|(name, limit)| (name, limit)).collect();
-    let amount = |node: &Node| quantity::parse(node.as_str()?).ok();
+    // The server rounds each amount up to a thousandth. The first rounding takes away the error of a float.
+    let amount = |node: &Node| Some(((quantity::parse(node.as_str()?).ok()? * 1e9).round() / 1e6).ceil());
     for (name, request) in entries("requests") {
         let limit = limits.get(name);
         let amounts = amount(request).zip(limit.and_then(|limit| amount(limit)));
@@ -102,12 +102,21 @@ pub fn requirements(node: &Node, report: &mut Report<'_>) {
             );
         }
     }
+    let mut claims = HashSet::new();
+    for claim in node.list("claims").iter().filter(|claim| !claims.insert((claim.text("name"), claim.text("request"))))
+    {
+        report.add(Rule::DUPLICATE_ENTRY, claim.place, "this claim is listed twice; remove one");
+    }
     let all = || entries("limits").iter().chain(entries("requests"));
     for (name, quantity) in all() {
         let text = quantity.as_str().unwrap_or_default();
         if let Some((unit, meant)) = likely_meaning(name, text) {
             let message = format!("{} counts {unit}; did you mean {}?", quoted(text), quoted(&meant));
-            report.add(Rule::UNLIKELY_QUANTITY, quantity.place, message).propose(text, &meant);
+            // No process starts in less than a byte.
+            let is_fatal =
+                unit == MILLIBYTES && node.at(&["limits", "memory"]).is_some_and(|limit| std::ptr::eq(limit, quantity));
+            let rule = if is_fatal { Rule::INVALID_VALUE } else { Rule::UNLIKELY_QUANTITY };
+            report.add(rule, quantity.place, message).propose(text, &meant);
         }
     }
     if let Some((_, pages)) = all().find(|(name, _)| name.starts_with("hugepages-"))
@@ -122,6 +131,9 @@ fn likely_meaning(resource: &str, text: &str) -> Option<(&'static str, String)> 
     let number = text.trim_end_matches(|c: char| c.is_ascii_alphabetic());
     let amount = quantity::parse(text).ok().filter(|amount| *amount > 0.0)?;
     match resource {
+        "memory" | "ephemeral-storage" if text.ends_with('m') && amount < 1024.0 => {
+            Some((MILLIBYTES, format!("{number}Mi")))
+        }
         "memory" if number == text && amount < 1024.0 * 1024.0 => {
             Some(("bytes", format!("{number}{}", if amount < 16.0 { "Gi" } else { "Mi" })))
         }
@@ -137,7 +149,13 @@ pub fn divisor(node: &Node, report: &mut Report<'_>) {
     const BYTES: [&str; 13] = ["1", "1k", "1M", "1G", "1T", "1P", "1E", "1Ki", "1Mi", "1Gi", "1Ti", "1Pi", "1Ei"];
     let (Some(divisor), Some(resource)) = (node.get("divisor"), node.text("resource")) else { return };
     let allowed: &[&str] = if resource.ends_with(".cpu") { &["1m", "1"] } else { &BYTES };
-    if let Some(text) = divisor.as_str().filter(|text| *text != "0") {
+    let Some((text, amount)) = divisor.as_str().and_then(|text| Some((text, quantity::parse(text).ok()?))) else {
+        return;
+    };
+    // The server compares the shortest spelling with the same kind of unit, so `1000m` is `1`, and `1024` is not `1Ki`.
+    let has_exponent = text.contains(['e', 'E']) && text.ends_with(|c: char| c.is_ascii_digit());
+    let is_same = |name: &&str| quantity::parse(name) == Ok(amount) && name.ends_with('i') == text.ends_with('i');
+    if amount != 0.0 && (has_exponent || !allowed.iter().any(is_same)) {
         among(allowed, text, divisor, report);
     }
 }

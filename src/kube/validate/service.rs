@@ -55,7 +55,8 @@ pub fn check(root: &Node, version: KubeVersion, report: &mut Report<'_>) {
         }
         (_, None) => needs("ports", "a Service that is not headless", spec, report),
     }
-    fields_of_other_types(spec, kind, report);
+    fields_of_other_types(spec, kind, version, report);
+    dropped_fields(spec, kind, report);
     if kind == "LoadBalancer" && spec.list("ports").array_windows().any(|[a, b]| protocol(a) != protocol(b)) {
         version.require(24, "a load balancer with several protocols", written.unwrap_or(spec).place, report);
     }
@@ -75,6 +76,9 @@ fn ports(spec: &Node, version: KubeVersion, report: &mut Report<'_>) {
         if let Some(target) = set_field(port, "targetPort") {
             Check::Port.apply(target, version, report);
         }
+        if let Some(node_port) = set_field(port, "nodePort") {
+            node_port_range(node_port, report);
+        }
         let Some(number) = port.int("port") else { continue };
         if !numbers.insert((number, protocol(port))) {
             report.add(Rule::DUPLICATE_ENTRY, port.place, "an earlier port has this number and protocol; remove one");
@@ -85,6 +89,17 @@ fn ports(spec: &Node, version: KubeVersion, report: &mut Report<'_>) {
         {
             report.add(Rule::DUPLICATE_ENTRY, node_port.place, "an earlier port has this node port; choose a free one");
         }
+    }
+}
+
+fn node_port_range(port: &Node, report: &mut Report<'_>) {
+    if let Some(number) =
+        port.as_int().filter(|number| !(30000..=32767).contains(number) && !report.is_faulty(port.place))
+    {
+        let message = format!(
+            "a cluster refuses {number} unless its range of node ports was changed; choose one from 30000 to 32767"
+        );
+        report.add(Rule::NODE_PORT_RANGE, port.place, message);
     }
 }
 
@@ -138,7 +153,7 @@ fn external_name(spec: &Node, report: &mut Report<'_>) {
     }
 }
 
-fn fields_of_other_types(spec: &Node, kind: &str, report: &mut Report<'_>) {
+fn fields_of_other_types(spec: &Node, kind: &str, version: KubeVersion, report: &mut Report<'_>) {
     const OUTWARD: &str = "`type: NodePort` or `type: LoadBalancer`";
     if kind != "LoadBalancer" {
         for field in ["loadBalancerSourceRanges", "loadBalancerClass", "allocateLoadBalancerNodePorts"] {
@@ -150,9 +165,23 @@ fn fields_of_other_types(spec: &Node, kind: &str, report: &mut Report<'_>) {
     }
     if kind == "ExternalName" || (kind == "ClusterIP" && set_field(spec, "externalIPs").is_none()) {
         refuse_if_set(OUTWARD, "externalTrafficPolicy", spec, report);
+    } else if let Some(policy) = set_field(spec, "externalTrafficPolicy").filter(|_| kind == "ClusterIP") {
+        version.require(29, "this policy for `externalIPs`", policy.place, report);
     }
     if kind == "ClusterIP" {
         spec.list("ports").iter().for_each(|port| refuse_if_set(OUTWARD, "nodePort", port, report));
+    }
+}
+
+fn dropped_fields(spec: &Node, kind: &str, report: &mut Report<'_>) {
+    for (field, applies, condition) in [
+        ("sessionAffinityConfig", spec.text("sessionAffinity") == Some("ClientIP"), "`sessionAffinity: ClientIP`"),
+        ("internalTrafficPolicy", kind != "ExternalName", "a `type` other than `ExternalName`"),
+    ] {
+        if !applies && let Some(node) = spec.get(field) {
+            let message = format!("the server drops this without {condition}; set that, or remove this");
+            report.add_at_key(Rule::IGNORED_FIELD, node.place, message);
+        }
     }
 }
 

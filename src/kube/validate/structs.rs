@@ -16,6 +16,7 @@ pub fn check(owner: &str, node: &Node, report: &mut Report<'_>) {
         "EnvVarSource" => container::env_source(node, report),
         "ResourceFieldSelector" => resources::divisor(node, report),
         "PodResourceClaim" => exactly_one(&["resourceClaimName", "resourceClaimTemplateName"], node, report),
+        "LocalObjectReference" => volume::secret_reference(node, report),
         "SecurityContext" => container::escalation(node, report),
         "PodSecurityContext" => unique(node.list("sysctls"), "name", report),
         "SeccompProfile" | "AppArmorProfile" => exactly_with("localhostProfile", "type", "Localhost", node, report),
@@ -41,16 +42,14 @@ pub fn check(owner: &str, node: &Node, report: &mut Report<'_>) {
         "PersistentVolumeClaimSpec" => claim::spec(node, report),
         "VolumeResourceRequirements" => claim::storage_request(node, report),
 
-        "HorizontalPodAutoscalerSpec" => autoscaler::bounds(node, report),
+        "HorizontalPodAutoscalerSpec" => autoscaler::spec(node, report),
         "MetricSpec" => autoscaler::metric(node, report),
-        "MetricTarget" => autoscaler::target(node, report),
         "ResourceMetricSource" | "ContainerResourceMetricSource" => {
-            autoscaler::target_type(&["Utilization", "AverageValue"], node, report);
+            autoscaler::target(&["averageUtilization", "averageValue"], node, report);
         }
-        "PodsMetricSource" => autoscaler::target_type(&["AverageValue"], node, report),
-        "ObjectMetricSource" | "ExternalMetricSource" => {
-            autoscaler::target_type(&["Value", "AverageValue"], node, report);
-        }
+        "PodsMetricSource" => autoscaler::target(&["averageValue"], node, report),
+        "ExternalMetricSource" => autoscaler::target(&["value", "averageValue"], node, report),
+        "ObjectMetricSource" => autoscaler::object_target(node, report),
         "HPAScalingRules" => autoscaler::scaling_rules(node, report),
         "PodDisruptionBudgetSpec" => at_most_one(&["minAvailable", "maxUnavailable"], node, report),
 

@@ -25,7 +25,7 @@ fn structs() -> HashMap<String, Value> {
 fn each_key_of_a_table_names_a_real_field() {
     let structs = structs();
     let checks: Vec<_> = fields::TABLES.iter().flat_map(|table| table.keys).copied().collect();
-    for keys in [&checks[..], features::FIELDS_SINCE.keys, features::VALUES_SINCE.keys] {
+    for keys in [&checks[..], features::FIELDS_SINCE.keys, features::VALUES_SINCE.keys, features::GATES.keys] {
         let mut seen = HashSet::new();
         for (owners, fields) in keys {
             for (owner, field) in owners.iter().flat_map(|owner| fields.iter().map(move |field| (*owner, *field))) {
@@ -68,8 +68,8 @@ fn each_field_that_a_check_looks_up_is_real() {
         .flatten()
         .map(|(key, _)| &**key)
         .collect();
-    // These are in the CRD of HTTPRoute.
-    known.extend(["parentRefs", "backendRefs"]);
+    // Two fields of an HTTPRoute, and the names of two resources.
+    known.extend(["parentRefs", "backendRefs", "memory", "storage"]);
     let mut count = 0;
     for file in std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/src/kube/validate")).unwrap() {
         let file = file.unwrap().file_name().into_string().unwrap();
@@ -89,13 +89,22 @@ fn each_field_that_a_check_looks_up_is_real() {
 #[test]
 fn the_required_fields_cover_those_of_the_schema() {
     // The server gives these a default, or takes their absence.
-    let defaulted =
-        [("RoleRef", "apiGroup"), ("PodFailurePolicyOnPodConditionsPattern", "status"), ("PodFailurePolicy", "rules")];
+    let optional = [
+        ("RoleRef", "apiGroup"),
+        ("PodFailurePolicyOnPodConditionsPattern", "status"),
+        ("PodFailurePolicy", "rules"),
+        ("SleepAction", "seconds"),
+        ("HTTPHeader", "value"),
+        ("Sysctl", "value"),
+        ("PreferredSchedulingTerm", "preference"),
+        ("ISCSIVolumeSource", "lun"),
+        ("LocalObjectReference", "name"),
+    ];
     for (name, schema) in structs().iter().filter(|(name, _)| !name.contains("Status") && !name.ends_with("Condition"))
     {
         let ours = required::of(name);
         for field in schema["required"].as_array().into_iter().flatten().filter_map(Value::as_str) {
-            let is_covered = ours.contains(&field) || defaulted.contains(&(name, field)) || field == "metadata";
+            let is_covered = ours.contains(&field) || optional.contains(&(name, field)) || field == "metadata";
             assert!(is_covered, "{name} needs {field}");
         }
         assert!(ours.iter().all(|field| schema["properties"].get(field).is_some()), "{name}");

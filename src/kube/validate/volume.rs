@@ -5,7 +5,8 @@ use std::collections::{HashMap, HashSet};
 use super::check::Check::{self, Among, Between, OptionalText, Text};
 use super::containers::containers;
 use super::downward::field_path;
-use super::relations::{at_most_one, exactly_one, needs, set_field, unique};
+use super::relations::{at_most_one, exactly_one, needs, repeats, set_field, unique};
+use super::required;
 use super::resources::amount;
 use super::table::{Table, table};
 use crate::finding::wording::{quoted, suggestion};
@@ -70,6 +71,9 @@ pub const FIELDS: Table<Check> = table! {
     ("ImageVolumeSource", "pullPolicy") => Among(&["Always", "IfNotPresent", "Never", ""]),
     ("NFSVolumeSource", "path") => Text(format::url_path),
     ("CSIVolumeSource", "driver") => Text(csi_driver),
+    ("CSIVolumeSource", "nodePublishSecretRef") | ("CinderVolumeSource" | "StorageOSVolumeSource", "secretRef") => {
+        Check::Node(required_secret)
+    },
     ("AWSElasticBlockStoreVolumeSource" | "GCEPersistentDiskVolumeSource", "partition")
     | ("FCVolumeSource" | "ISCSIVolumeSource", "lun") => Between(0, 255),
     ("AzureDiskVolumeSource", "cachingMode") => Among(&["None", "ReadOnly", "ReadWrite"]),
@@ -98,7 +102,24 @@ pub fn source(volume: &Node, report: &mut Report<'_>) {
 pub fn projection(source: &Node, report: &mut Report<'_>) {
     const SOURCES: [&str; 6] =
         ["configMap", "secret", "downwardAPI", "serviceAccountToken", "clusterTrustBundle", "podCertificate"];
-    exactly_one(&SOURCES, source, report);
+    at_most_one(&SOURCES, source, report);
+}
+
+/// A pod runs without a pull secret that is not there, as long as it can do without.
+pub fn secret_reference(reference: &Node, report: &mut Report<'_>) {
+    let name = reference.get("name").unwrap_or(reference);
+    if !report.is_faulty(reference.place)
+        && let Err(cause) = format::dns_subdomain(name.as_str().unwrap_or_default())
+    {
+        report.add(Rule::IGNORED_FIELD, name.place, format!("this can refer to no Secret: {cause}"));
+    }
+}
+
+fn required_secret(reference: &Node, report: &mut Report<'_>) {
+    required::fields(&["name"], reference, report);
+    if let Some((node, name)) = set_field(reference, "name").zip(reference.text("name")) {
+        report.check(node.place, format::dns_subdomain(name));
+    }
 }
 
 pub fn downward_file(file: &Node, report: &mut Report<'_>) {
@@ -179,7 +200,17 @@ pub fn mount(node: &Node, report: &mut Report<'_>) {
 
 pub fn projected_paths(node: &Node, report: &mut Report<'_>) {
     let sources = node.list("sources").iter().flat_map(Node::entries).map(|(_, source)| source);
-    unique(sources.flat_map(|source| source.list("items").iter().chain([source])), "path", report);
+    unique(sources.clone().flat_map(|source| source.list("items")), "path", report);
+    // The server leaves a token's path out of that comparison.
+    for (path, _) in repeats(sources.flat_map(|source| source.list("items").iter().chain([source])), "path") {
+        if !report.is_faulty(path.place) {
+            report.add(
+                Rule::IGNORED_FIELD,
+                path.place,
+                "an earlier source has this path, and only one file stays; give each its own",
+            );
+        }
+    }
 }
 
 pub fn azure_disk(disk: &Node, report: &mut Report<'_>) {
