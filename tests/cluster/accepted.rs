@@ -24,7 +24,7 @@ fn restricted<'a>(sources: &'a [Value], objects: &'a [Value]) -> impl Iterator<I
 }
 
 #[test]
-fn every_example_is_accepted() {
+fn every_example_is_accepted_with_real_files() {
     let (mut failures, mut made, mut hardened) = (Vec::new(), 0, 0);
     for path in tools::list("fn-config/examples") {
         if path.extension().is_none_or(|extension| extension != "yaml") {
@@ -78,12 +78,12 @@ fn resource_list(path: &Path) -> Value {
 }
 
 #[test]
-fn every_golden_output_is_accepted() {
+fn every_golden_output_is_accepted_with_real_files() {
     golden_output_is_accepted(&CURRENT, |name| !name.starts_with("kube-1.18"));
 }
 
 #[test]
-fn golden_output_for_1_18_is_accepted_by_1_18() {
+fn golden_output_for_1_18_is_accepted_by_1_18_with_real_files() {
     golden_output_is_accepted(&OLDEST, |name| name.starts_with("kube-1.18"));
 }
 

@@ -219,7 +219,7 @@ const DIFFERENCES: &[(usize, &str)] = &[
 ];
 
 #[test]
-fn online_boutique_can_be_said_as_workloads() {
+fn online_boutique_can_be_said_as_workloads_with_real_files() {
     let manifests = tools::real("online-boutique.yaml");
     let originals: Vec<_> = serde_yaml::Deserializer::from_str(&manifests)
         .map(|document| Value::deserialize(document).unwrap())

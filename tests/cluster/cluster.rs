@@ -4,11 +4,12 @@ use std::collections::HashSet;
 use std::net::TcpStream;
 use std::path::{Path, PathBuf};
 use std::process::Command;
-use std::sync::{LazyLock, Mutex};
+use std::sync::{LazyLock, Mutex, OnceLock};
 
 use serde_json::{Value, json};
 
 use crate::daemon::{Daemon, free_ports};
+use crate::offspring;
 use crate::tools::{self, Run, text};
 
 pub static CURRENT: LazyLock<Cluster> = LazyLock::new(|| Cluster::start("1.34", Path::new("kube-apiserver")));
@@ -19,6 +20,8 @@ pub static OLDEST: LazyLock<Cluster> =
 /// The namespace in which Pod Security enforces, and warns of, its `restricted` level.
 const RESTRICTED: &str = "pod-security-restricted";
 
+const CUSTOM_KINDS: [&str; 3] = ["HTTPRoute", "ServiceMonitor", "FunctionConfig"];
+
 pub struct Cluster {
     pub version: &'static str,
     /// `kubectl proxy`, which gives a verdict for each object at the cost of one plain request.
@@ -27,6 +30,8 @@ pub struct Cluster {
     kubeconfig: PathBuf,
     namespaces: Mutex<HashSet<String>>,
     daemons: [Daemon; 3],
+    controllers: OnceLock<Daemon>,
+    definitions: [OnceLock<()>; 3],
 }
 
 /// What the server would have stored, and its warnings.
@@ -36,7 +41,7 @@ pub struct Admitted {
 }
 
 impl Cluster {
-    fn start(version: &'static str, apiserver: &Path) -> Self {
+    pub fn start(version: &'static str, apiserver: &Path) -> Self {
         let [store, peer, secure, plain] = free_ports();
         let listens = |port| TcpStream::connect(("127.0.0.1", port)).is_ok();
 
@@ -65,17 +70,15 @@ impl Cluster {
 
         let cluster = Self {
             version,
-            proxy: url.clone(),
-            agent: agent.clone(),
+            proxy: url,
+            agent,
             kubeconfig: proxy.file("kubeconfig"),
             namespaces: Mutex::default(),
             daemons: [proxy, server, etcd],
+            controllers: OnceLock::new(),
+            definitions: Default::default(),
         };
         cluster.check_version();
-        for name in ["httproutes", "servicemonitors", "functionconfigs"] {
-            let path = cluster.install_definition(name);
-            cluster.daemons[1].wait_until("a CRD is served", || serves(&path));
-        }
         cluster
     }
 
@@ -86,16 +89,39 @@ impl Cluster {
         assert!(body.contains(&wanted), "not {}: {body}", self.version);
     }
 
-    /// Creates a CRD and returns the path at which its objects will be served.
-    fn install_definition(&self, name: &str) -> String {
-        let definition = tools::documents(&tools::real(&format!("crds/{name}.yaml"))).remove(0);
-        let path = "/apis/apiextensions.k8s.io/v1/customresourcedefinitions";
-        if let Err(refusal) = self.post(path, &definition) {
-            panic!("{} refuses the CRD of {name}: {refusal}", self.version);
-        }
-        let spec = &definition["spec"];
-        let (group, version) = (text(&spec["group"]), text(&spec["versions"][0]["name"]));
-        format!("/apis/{group}/{version}/{name}")
+    /// Installs the CRD of an HTTPRoute, a ServiceMonitor or a FunctionConfig, which needs the real files.
+    pub fn provide_definition(&self, kind: &str) {
+        let Some(index) = CUSTOM_KINDS.iter().position(|custom| *custom == kind) else { return };
+        self.definitions[index].get_or_init(|| {
+            let name = format!("{}s", kind.to_lowercase());
+            let definition = tools::documents(&tools::real(&format!("crds/{name}.yaml"))).remove(0);
+            if let Err(refusal) = self.post("/apis/apiextensions.k8s.io/v1/customresourcedefinitions", &definition) {
+                panic!("{} refuses the CRD of {name}: {refusal}", self.version);
+            }
+            let spec = &definition["spec"];
+            let (group, version) = (text(&spec["group"]), text(&spec["versions"][0]["name"]));
+            let url = format!("{}/apis/{group}/{version}/{name}", self.proxy);
+            let is_served = || self.agent.get(&url).call().is_ok_and(|response| response.status().is_success());
+            self.daemons[1].wait_until("a CRD is served", is_served);
+        });
+    }
+
+    /// Starts the controllers that make pods, unless they run. With no node, each pod stays pending.
+    pub fn controllers(&self) -> &Daemon {
+        self.controllers.get_or_init(|| {
+            let arguments = "--kubeconfig kubeconfig --secure-port 0 --leader-elect=false
+                --controllers deployment,replicaset,statefulset,daemonset,job,garbagecollector,pvc-protection";
+            Daemon::start(
+                Path::new("kube-controller-manager"),
+                arguments,
+                &[("kubeconfig", &tools::read(&self.kubeconfig))],
+            )
+        })
+    }
+
+    /// The file through which a client such as kpt reaches this server, and no other.
+    pub fn kubeconfig(&self) -> &Path {
+        &self.kubeconfig
     }
 
     pub fn has_pod_security(&self) -> bool {
@@ -110,8 +136,9 @@ impl Cluster {
         tools::run(command, stdin)
     }
 
-    /// Creates the object's namespace if need be, and returns its name.
+    /// Creates the object's namespace and CRD if need be, and returns the namespace's name.
     pub fn provide_namespace<'a>(&self, object: &'a Value) -> Result<&'a str, String> {
+        self.provide_definition(text(&object["kind"]));
         let name = object["metadata"]["namespace"].as_str().filter(|name| !name.is_empty()).unwrap_or("default");
         let mut known = self.namespaces.lock().unwrap();
         if !known.contains(name) {
@@ -138,16 +165,21 @@ impl Cluster {
             other => format!("apis/{other}"),
         };
         let kind = text(&object["kind"]).to_lowercase();
-        let ending = if kind.ends_with('s') { "es" } else { "s" };
-        let query = "dryRun=All&fieldValidation=Strict";
-        let path = format!("/{api}/namespaces/{namespace}/{kind}{ending}?{query}");
-        self.post(&path, object)
+        let plural = match kind.strip_suffix('y') {
+            Some(stem) => format!("{stem}ies"),
+            None if kind.ends_with('s') => format!("{kind}es"),
+            None => format!("{kind}s"),
+        };
+        let scope = if kind.starts_with("cluster") { String::new() } else { format!("namespaces/{namespace}/") };
+        self.post(&format!("/{api}/{scope}{plural}?dryRun=All&fieldValidation=Strict"), object)
     }
 
-    /// Why the object would not work as written, if it would not. A Deployment's pod is tried too,
-    /// since the server checks some fields only then.
+    /// Why the object would not work as written, if it would not. What a controller would make of it is tried too.
     pub fn objection(&self, object: &Value) -> Option<String> {
-        [Some(object.clone()), pod_of(object)].into_iter().flatten().find_map(|sent| {
+        [object.clone()].into_iter().chain(offspring::of(object)).find_map(|mut sent| {
+            if text(&sent["kind"]).starts_with("Cluster") {
+                sent["metadata"]["namespace"] = Value::Null;
+            }
             let objection = match self.dry_run(&sent) {
                 Ok(admitted) => format!("it drops {}", dropped(&sent, &admitted.object)?),
                 Err(refusal) => refusal,
@@ -157,12 +189,12 @@ impl Cluster {
         })
     }
 
-    /// What Pod Security's `restricted` level has against a Deployment and against its pod.
-    pub fn security_objections(&self, deployment: &Value) -> Vec<String> {
-        let mut deployment = deployment.clone();
-        deployment["metadata"]["namespace"] = RESTRICTED.into();
-        let pod = pod_of(&deployment).expect("a Deployment");
-        [deployment, pod]
+    /// What Pod Security's `restricted` level has against a controller and against its pod.
+    pub fn security_objections(&self, controller: &Value) -> Vec<String> {
+        let mut controller = controller.clone();
+        controller["metadata"]["namespace"] = RESTRICTED.into();
+        let pod = offspring::of(&controller).pop().expect("a controller");
+        [controller, pod]
             .iter()
             .flat_map(|object| match self.dry_run(object) {
                 Ok(admitted) => {
@@ -207,10 +239,11 @@ fn etcd_arguments(store: u16, peer: u16) -> String {
 
 fn server_arguments(version: &str, store: u16, secure: u16) -> String {
     // The key that the server makes for its own certificate will do to sign tokens.
+    // With the watch cache, a controller's watches need a later etcd than 3.4.
     let particular = match version {
         "1.18" => "--insecure-port 0",
         _ => {
-            "--service-account-issuer tests
+            "--watch-cache=false --service-account-issuer tests
              --service-account-key-file certs/apiserver.key
              --service-account-signing-key-file certs/apiserver.key"
         }
@@ -240,21 +273,6 @@ fn kubeconfig(port: u16, server: &Daemon) -> String {
     .to_string()
 }
 
-/// The pod that a Deployment's ReplicaSet would ask for.
-fn pod_of(object: &Value) -> Option<Value> {
-    if object["kind"] != "Deployment" {
-        return None;
-    }
-    let (owner, template) = (&object["metadata"], &object["spec"]["template"]);
-    let mut metadata = json!({"generateName": format!("{}-5d8f7c9b64-", text(&owner["name"]))});
-    for (field, source) in
-        [("namespace", owner), ("labels", &template["metadata"]), ("annotations", &template["metadata"])]
-    {
-        metadata[field] = source[field].clone();
-    }
-    Some(json!({"apiVersion": "v1", "kind": "Pod", "metadata": metadata, "spec": template["spec"]}))
-}
-
 /// A field that was sent and not kept. This is how a server treats a feature that is switched off,
 /// and how 1.18, which has no strict validation, treats a field that it does not know.
 fn dropped(sent: &Value, kept: &Value) -> Option<String> {
@@ -266,6 +284,10 @@ fn dropped(sent: &Value, kept: &Value) -> Option<String> {
             .iter()
             .enumerate()
             .find_map(|(index, entry)| dropped(entry, &kept[index]).map(|rest| format!("[{index}]{rest}"))),
+        // A value of an enum that is switched off is set back to the default.
+        Value::String(word) if word.len() > 2 && word.starts_with(char::is_uppercase) => {
+            (sent != kept).then(String::new)
+        }
         // Go leaves zero values out.
         _ if [json!(null), json!(false), json!(0), json!("")].contains(sent) => None,
         _ => kept.is_null().then(String::new),

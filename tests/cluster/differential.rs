@@ -1,36 +1,40 @@
-//! The function and the API server agree on which Workloads are sound.
+//! The function and the API server agree, both ways, on which Workloads are sound.
 
-use std::collections::HashSet;
+use std::collections::HashMap;
 use std::env;
+
+use serde_json::{Value, json};
 
 use crate::cluster::{CURRENT, Cluster, OLDEST};
 use crate::generator::{self, Case, Verdict};
-use crate::tools::{self, assert_none, describe};
+use crate::tools::{self, Fault, assert_none, describe};
+use crate::{schedules, strictness, unchecked};
+
+/// The server's words for a value that the function gives the right type or form, as it does to `"3"`.
+const CONVERTED: [&str; 3] = ["cannot unmarshal", "at least one letter", "a valid percent string"];
 
 struct Judge {
     cluster: &'static Cluster,
     /// Most Workloads share most of their objects, and one question for each is enough.
-    accepted: HashSet<String>,
+    answers: HashMap<(String, bool), Option<String>>,
     rendered: usize,
+    refused_by_both: usize,
+    listed: usize,
 }
 
 impl Judge {
+    fn is_current(&self) -> bool {
+        self.cluster.version == CURRENT.version
+    }
+
     fn try_case(&mut self, case: &Case) -> Result<(), String> {
         let must_render = match case.verdict {
             Verdict::Good | Verdict::Left => true,
-            Verdict::Recent => self.cluster.version == CURRENT.version,
+            Verdict::Recent => self.is_current(),
             Verdict::Borderline | Verdict::Bad => false,
         };
         let faults = match tools::expand(&case.workload, self.cluster.version) {
-            Ok(objects) => {
-                self.rendered += 1;
-                return match (self.try_objects(case, &objects), case.verdict) {
-                    (Ok(()), Verdict::Bad) => Err("is bad, but renders".to_owned()),
-                    (Ok(()), Verdict::Left) => Err("is left to the server, which accepts it".to_owned()),
-                    (Err(_), Verdict::Left) => Ok(()),
-                    (outcome, _) => outcome,
-                };
-            }
+            Ok(objects) => return self.try_rendered(case, &objects),
             Err(faults) => faults,
         };
         if must_render {
@@ -41,25 +45,59 @@ impl Judge {
             let (field, faults) = (&case.field, describe(&faults));
             return Err(format!("is bad at {field}, but gets {faults}"));
         }
-        Ok(())
+        self.try_refused(case, &faults)
     }
 
-    fn try_objects(&mut self, case: &Case, objects: &[serde_json::Value]) -> Result<(), String> {
-        for object in objects {
-            let key = object.to_string();
-            if self.accepted.contains(&key) {
-                continue;
-            }
-            let mut objection = self.cluster.objection(object);
-            if self.cluster.has_pod_security() && tools::promises_restricted(&case.workload, object) {
-                objection = objection.or(self.cluster.security_objections(object).pop());
-            }
-            if let Some(objection) = objection {
-                return Err(format!("renders, but {objection}"));
-            }
-            self.accepted.insert(key);
+    fn try_rendered(&mut self, case: &Case, objects: &[Value]) -> Result<(), String> {
+        self.rendered += 1;
+        match (self.objection(&case.workload, objects), case.verdict) {
+            (None, Verdict::Bad) => Err("is bad, but renders".to_owned()),
+            (None, Verdict::Left) => Err("is left to the server, which accepts it".to_owned()),
+            (Some(_), Verdict::Left) => Ok(()),
+            (Some(objection), _) => Err(format!("renders, but {objection}")),
+            // If the unchecked objects had a fault of their own, the server would seem to share every refusal.
+            (None, Verdict::Good) if self.is_current() => match self.unchecked_objection(case) {
+                Some(objection) if !CONVERTED.iter().any(|words| objection.contains(words)) => {
+                    Err(format!("is good, but unchecked {objection}"))
+                }
+                _ => Ok(()),
+            },
+            (None, _) => Ok(()),
         }
-        Ok(())
+    }
+
+    fn try_refused(&mut self, case: &Case, faults: &[Fault]) -> Result<(), String> {
+        // What the current server refuses is refused for every version.
+        if !self.is_current() && faults.iter().any(|fault| fault.rule != "cluster-too-old") {
+            return Ok(());
+        }
+        if self.unchecked_objection(case).is_some() {
+            self.refused_by_both += 1;
+            return Ok(());
+        }
+        self.listed += 1;
+        let Some(Fault { rule, field, message }) = faults.iter().find(|fault| strictness::entry_for(fault).is_none())
+        else {
+            return Ok(());
+        };
+        Err(format!("is taken by the server, but gets {rule} {field} ~ {message}"))
+    }
+
+    fn unchecked_objection(&mut self, case: &Case) -> Option<String> {
+        self.objection(&case.bare, &unchecked::objects(&case.bare, self.cluster.version))
+    }
+
+    fn objection(&mut self, workload: &Value, objects: &[Value]) -> Option<String> {
+        objects.iter().find_map(|object| {
+            let cluster = self.cluster;
+            let is_restricted = cluster.has_pod_security() && tools::promises_restricted(workload, object);
+            let ask = || {
+                cluster
+                    .objection(object)
+                    .or_else(|| is_restricted.then(|| cluster.security_objections(object).pop())?)
+            };
+            self.answers.entry((object.to_string(), is_restricted)).or_insert_with(ask).clone()
+        })
     }
 }
 
@@ -68,12 +106,15 @@ fn brief(line: &str) -> String {
     line.chars().take(600).collect()
 }
 
-fn agree_on(table: &str) {
-    let seed = env::var("KRM_WORKLOAD_SEED").map_or(1, |seed| seed.parse().unwrap());
-    let cases = generator::cases(table, seed);
+fn seed() -> u64 {
+    env::var("KRM_WORKLOAD_SEED").map_or(1, |seed| seed.parse().unwrap())
+}
+
+fn agree_on(table: &str, cases: &[Case]) {
+    let seed = seed();
     let mut failures = Vec::new();
     for cluster in [&CURRENT, &OLDEST] {
-        let mut judge = Judge { cluster, accepted: HashSet::new(), rendered: 0 };
+        let mut judge = Judge { cluster, answers: HashMap::new(), rendered: 0, refused_by_both: 0, listed: 0 };
         // What is a mistake for the current server is one for the old server too.
         let is_tried = |case: &&Case| match case.verdict {
             Verdict::Good | Verdict::Recent | Verdict::Borderline => true,
@@ -86,27 +127,63 @@ fn agree_on(table: &str) {
                 failures.push(format!("{part} {failure}\n    {}: {whole}", cluster.version));
             }
         }
-        let (version, tried, rendered) = (cluster.version, tried.len(), judge.rendered);
-        println!("{table} for {version}, seed {seed}: {tried} Workloads, {rendered} rendered");
+        let (version, tried, Judge { rendered, refused_by_both, listed, .. }) = (cluster.version, tried.len(), judge);
+        println!(
+            "{table} for {version}, seed {seed}: {tried} Workloads, {rendered} rendered, {refused_by_both} refused by both, {listed} on the list"
+        );
     }
     assert_none(&failures);
 }
 
-macro_rules! tables {
-    ($($table:ident),*) => {
-        $(#[test]
-        fn $table() {
-            agree_on(stringify!($table));
-        })*
-
-        #[test]
-        fn every_table_is_tried_and_they_make_enough_workloads() {
-            let tables = [$(stringify!($table)),*];
-            assert_eq!(tables.len(), tools::list("tests/cluster/values").len());
-            let cases = tables.iter().flat_map(|table| generator::cases(table, 1));
-            assert!(cases.count() >= 500);
-        }
-    };
+fn agree_on_table(table: &str) {
+    agree_on(table, &generator::cases(table, seed()));
 }
 
-tables!(account, components, container, names, pod_template, probes, routing, scaling, service, volumes);
+/// These make HTTPRoutes and ServiceMonitors, whose CRDs the server needs.
+mod with_real_files {
+    use crate::{generator, tools};
+
+    macro_rules! tables {
+        ($($table:ident),*) => {
+            $(#[test]
+            fn $table() {
+                super::agree_on_table(stringify!($table));
+            })*
+
+            #[test]
+            fn every_table_is_tried_and_they_make_enough_workloads() {
+                let tables = ["kinds", $(stringify!($table)),*];
+                assert_eq!(tables.len(), tools::list("tests/cluster/values").len());
+                let cases = tables.iter().flat_map(|table| generator::cases(table, 1));
+                assert!(cases.count() >= 3000);
+            }
+        };
+    }
+
+    tables!(
+        account,
+        application,
+        components,
+        container,
+        names,
+        patches,
+        pod_template,
+        probes,
+        routing,
+        scaling,
+        service,
+        volumes
+    );
+}
+
+#[test]
+fn kinds() {
+    agree_on_table("kinds");
+}
+
+#[test]
+fn random_schedules() {
+    let schedules = schedules::random(400, seed());
+    let cases: Vec<_> = schedules.iter().map(|schedule| generator::borderline(json!({"schedule": schedule}))).collect();
+    agree_on("schedules", &cases);
+}

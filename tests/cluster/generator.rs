@@ -13,6 +13,7 @@
 //! | `alone` | other fields or a component would change the verdict, so none are added |
 //!
 //! In a string, `a^63` is 63 times `a`. Whatever else renders, the server must accept.
+//! Whatever is refused, the server must refuse too, unless `strictness.yaml` has the error.
 
 use fastrand::Rng;
 use serde::Deserialize;
@@ -31,6 +32,8 @@ pub enum Verdict {
 
 pub struct Case {
     pub workload: Value,
+    /// The Workload with no fields but those of its table.
+    pub bare: Value,
     pub verdict: Verdict,
     /// The path of the value under test.
     pub field: String,
@@ -71,6 +74,9 @@ const GROUPS: [&[&str]; 5] = [
 /// What a component can't inherit.
 const UNSHARED: [&str; 4] = ["selector", "enableIngress", "expose", "port"];
 
+/// What a component can't have.
+const TOP_LEVEL: [&str; 3] = ["metadata", "serviceAccount", "patches"];
+
 /// Characters on either side of the line in some rule.
 const TYPOS: &str = "aZ09-._/:*%@ =+,#?é";
 
@@ -89,6 +95,12 @@ pub fn cases(table: &str, seed: u64) -> Vec<Case> {
     }
     let table = tools::repository(&format!("tests/cluster/values/{table}.yaml"));
     parts(&tools::read(&table), &mut rng).into_iter().map(|part| complete(part, &background, &mut rng)).collect()
+}
+
+/// A Workload that may render or not.
+pub fn borderline(fields: Value) -> Case {
+    let (part, workload) = (fields.to_string(), workload(serde_json::from_value(fields).unwrap()));
+    Case { bare: workload.clone(), workload, verdict: Verdict::Borderline, field: String::new(), part }
 }
 
 fn parts(table: &str, rng: &mut Rng) -> Vec<Part> {
@@ -158,7 +170,7 @@ fn map_strings(value: &Value, change: &mut impl FnMut(&str) -> Value) -> Value {
 }
 
 /// Expands each `a^63`.
-fn repeat(pattern: &str) -> String {
+pub fn repeat(pattern: &str) -> String {
     let mut pieces = pattern.split('^');
     let mut result = pieces.next().unwrap().to_owned();
     for piece in pieces {
@@ -201,6 +213,7 @@ fn clash(a: &str, b: &str) -> bool {
 
 fn complete(part: Part, background: &[Vec<Part>], rng: &mut Rng) -> Case {
     let description = Value::from(part.fields.clone()).to_string();
+    let bare = workload(part.fields.clone());
     let mut spec = part.fields;
     for table in background.iter().filter(|_| !part.alone) {
         let Some(other) = rng.choice(table) else {
@@ -210,16 +223,13 @@ fn complete(part: Part, background: &[Vec<Part>], rng: &mut Rng) -> Case {
             spec.extend(other.fields.clone());
         }
     }
-    if !spec.contains_key("components") {
-        spec.entry("image").or_insert("app:1.0.0".into());
-    }
-    let metadata = spec.remove("metadata");
+    provide_image(&mut spec);
 
     let mut field = part.field;
     if !part.alone && rng.u8(0..3) == 0 {
         let (own, shared): (Map<_, _>, _) = spec
             .into_iter()
-            .partition(|(key, _)| UNSHARED.contains(&key.as_str()) || key != "serviceAccount" && rng.bool());
+            .partition(|(key, _)| UNSHARED.contains(&key.as_str()) || !TOP_LEVEL.contains(&key.as_str()) && rng.bool());
         if own.contains_key(field.split(['.', '[']).next().unwrap()) {
             field = format!("components.part.{field}");
         }
@@ -230,9 +240,21 @@ fn complete(part: Part, background: &[Vec<Part>], rng: &mut Rng) -> Case {
         field = format!("spec.{field}").trim_end_matches('.').to_owned();
     }
 
+    Case { workload: workload(spec), bare, verdict: part.verdict, field, part: description }
+}
+
+fn provide_image(spec: &mut Map<String, Value>) {
+    if !spec.contains_key("components") {
+        spec.entry("image").or_insert("app:1.0.0".into());
+    }
+}
+
+fn workload(mut spec: Map<String, Value>) -> Value {
+    provide_image(&mut spec);
+    let metadata = spec.remove("metadata");
     let mut workload = tools::workload(spec.into());
     for (key, value) in metadata.iter().flat_map(|m| m.as_object().unwrap()) {
         workload["metadata"][key] = value.clone();
     }
-    Case { workload, verdict: part.verdict, field, part: description }
+    workload
 }

@@ -60,7 +60,6 @@ patches:
   initContainers by name: {spec: {initContainers: [{name: prepare, args: [b]}, {name: second, image: "second:1.0.0"}]}}
   env by name: {spec: {containers: [{name: main, env: [{name: C, value: "3"}, {name: A, value: x}, {name: B, valueFrom: {secretKeyRef: {key: other}}}]}]}}
   ports by containerPort: {spec: {containers: [{name: main, ports: [{containerPort: 8000, hostPort: 8000}, {containerPort: 82, name: debug}]}]}}
-  ports by containerPort whatever the protocol: {spec: {containers: [{name: proxy, ports: [{containerPort: 9001, protocol: UDP}]}]}}
   volumeMounts by mountPath: {spec: {containers: [{name: main, volumeMounts: [{mountPath: /config, readOnly: true}, {name: cache, mountPath: /tmp}]}]}}
   volumeDevices by devicePath: {spec: {volumes: [{name: more, persistentVolumeClaim: {claimName: more}}], containers: [{name: proxy, volumeDevices: [{name: more, devicePath: /dev/b}]}]}}
   volumes by name: {spec: {volumes: [{name: cache, emptyDir: {medium: Memory}}, {name: keys, secret: {secretName: keys}}]}}

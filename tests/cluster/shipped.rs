@@ -21,17 +21,17 @@ fn function_config() -> String {
 }
 
 #[test]
-fn the_rendered_examples_pipe_into_kubectl() {
+fn the_rendered_examples_pipe_into_kubectl_with_real_files() {
     apply(&tools::krm_workload(&["render", "fn-config/examples/"], "").succeeded());
 }
 
 #[test]
-fn porchs_crd_accepts_our_function_config() {
+fn porchs_crd_accepts_our_function_config_with_real_files() {
     apply(&function_config());
 }
 
 #[test]
-fn porchs_crd_refuses_it_with_a_misspelt_field() {
+fn porchs_crd_refuses_it_with_a_misspelt_field_with_real_files() {
     let misspelt = function_config().replace("podExecutor:", "podExecuter:");
     let object = &documents(&misspelt)[0];
     let objection = CURRENT.objection(object).unwrap();

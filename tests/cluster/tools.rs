@@ -56,6 +56,7 @@ pub fn patch_locally(documents: &str, kind: &str, patch: &str) -> Run {
 }
 
 pub struct Fault {
+    pub rule: String,
     pub field: String,
     pub message: String,
 }
@@ -81,6 +82,7 @@ pub fn expand(workload: &Value, kube_version: &str) -> Result<Vec<Value>, Vec<Fa
         .iter()
         .filter(|result| result["severity"] == "error")
         .map(|result| Fault {
+            rule: text(&result["tags"]["rule"]).to_owned(),
             field: text(&result["field"]["path"]).to_owned(),
             message: text(&result["message"]).to_owned(),
         })
@@ -180,7 +182,8 @@ pub fn promises_restricted(workload: &Value, object: &Value) -> bool {
         None => rest.is_empty().then_some(spec),
     };
     let security = source.and_then(|own| own.get("security").or(spec.get("security")));
-    object["kind"] == "Deployment" && security.is_some_and(|s| s["profile"] == "restricted")
+    matches!(text(&object["kind"]), "Deployment" | "StatefulSet" | "DaemonSet" | "Job" | "CronJob")
+        && security.is_some_and(|s| s["profile"] == "restricted")
 }
 
 /// Fails with every line of `failures`, so that one run shows them all.

@@ -5,12 +5,12 @@
   bad: ["", Runner, a_b, "system:a", a/b, a..b, a^254]
 - in: [{serviceAccount: X}]
   good: [{}, {automountToken: true}, {automountToken: false}, {rules: []}]
-  borderline: [true, false, null]
-  bad: [[a], {create: true}, {automountToken: maybe}]
+  borderline: [null]
+  bad: [true, false, [a], {create: true}, {automountToken: maybe}]
 - in: [{serviceAccount: {imagePullSecrets: X}}]
   good: [[], [{name: registry}, {name: a.b}]]
-  borderline: [[registry], [{name: a}, {name: a}]]
-  bad: [[{name: Registry}], [{name: ""}], [{}], [{nam: a}]]
+  borderline: [[registry], [{name: a}, {name: a}], [{name: Registry}], [{name: ""}], [{}]]
+  bad: [[Registry], [{nam: a}]]
 - in: [{serviceAccount: {rules: [X]}}]
   good:
     - {apiGroups: [""], resources: [pods, pods/log], verbs: [get, list, watch]}

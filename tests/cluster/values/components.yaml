@@ -35,7 +35,7 @@
   bad:
     - {autoscaling: {maxReplicas: 3, cpu: 50}, replicas: 1}
     - {autoscaling: {maxReplicas: 3, memory: 50}}
-    - {port: 81, probes: {liveness: {tcpSocket: {port: 80}}}}
+    - {port: 81, probes: {liveness: {tcpSocket: {port: http}}}}
 - in: [{image: "app:1.0.0", port: 80, components: {a: {}}, selector: X}]
   alone: true
   bad: [{app: web}]

@@ -20,9 +20,9 @@
   borderline: [null, {value: a}, {valueFrom: {fieldRef: {fieldPath: metadata.name}}}]
   bad: [[a]]
 - in: [{env: X}]
-  good: [{}, [], {A: a, B: $(A)}, {A: $$(B), B: b}, [{name: A}], [{name: B, value: b}, {name: A, value: $(B)}]]
+  good: [{}, [], {A: a, B: $(A)}, {A: $$(B), B: b}, {A: $(B), B: b}, [{name: A}], [{name: B, value: b}, {name: A, value: $(B)}]]
   borderline: [[{name: A, value: a}, {name: A, value: b}], [{name: A, value: "", valueFrom: {fieldRef: {fieldPath: metadata.name}}}]]
-  bad: [{A: $(B), B: b}, [A=b], [{value: a}], [{name: A, value: a, valueFrom: {fieldRef: {fieldPath: metadata.name}}}], [{name: A, val: a}]]
+  bad: [{A: $(B), B: $(A)}, [A=b], [{value: a}], [{name: A, value: a, valueFrom: {fieldRef: {fieldPath: metadata.name}}}], [{name: A, val: a}]]
 - in:
     - {env: {A: X}}
     - {env: [{name: A, valueFrom: X}]}

@@ -32,10 +32,8 @@
     - {resourceClaims: [{name: gpu, resourceClaimTemplateName: gpu}], containers: [{name: main, resources: {claims: [{name: gpu}]}}]}
   borderline: [{volumes: [{name: scratch}]}]
   left:
-    - {hostUsers: false, hostNetwork: true}
-    - {overhead: {cpu: -1}}
+    - {containers: [{name: main, lifecycle: {stopSignal: SIGINT}}]}
     - {resources: {requests: {cpu: 1m}}, containers: [{name: main, resources: {requests: {cpu: 1}, limits: null}}]}
-    - {affinity: {nodeAffinity: {requiredDuringSchedulingIgnoredDuringExecution: {nodeSelectorTerms: [{matchFields: [{key: a, operator: Exists}]}]}}}}
   bad:
     - {nodeSelecter: {a: b}}
     - {nodeSelector: [a]}
@@ -213,3 +211,69 @@
     - {container.apparmor.security.beta.kubernetes.io/absent: runtime/default}
     - {seccomp.security.alpha.kubernetes.io/pod: strict}
     - {controller.kubernetes.io/pod-deletion-cost: high}
+
+# What charts emit for an unset value, and fields that depend on distant ones.
+- in: [{podTemplate: {spec: X}}]
+  alone: true
+  good:
+    - {dnsPolicy: "", restartPolicy: "", imagePullSecrets: [{name: ""}, {}], serviceAccount: other}
+    - {containers: [{name: main, imagePullPolicy: "", terminationMessagePolicy: "", ports: [{containerPort: 80, name: "", protocol: ""}]}]}
+    - {containers: [{name: main, env: [{name: A, value: $(B)}, {name: B, value: b}, {name: B}]}]}
+    - {containers: [{name: main, livenessProbe: {httpGet: {port: 81, scheme: "", httpHeaders: [{name: A}]}}}]}
+    - {containers: [{name: main, resources: {requests: {memory: 100m, cpu: 0.0002}, limits: {cpu: 0.0001}}}]}
+    - {volumes: [{name: a}, {name: b, projected: {sources: [{}]}}, {name: c, iscsi: {targetPortal: a, iqn: "iqn.2001-04.com.example:a"}}]}
+    - {affinity: {nodeAffinity: {preferredDuringSchedulingIgnoredDuringExecution: [{weight: 1}]}}}
+    - {affinity: {nodeAffinity: {requiredDuringSchedulingIgnoredDuringExecution: {nodeSelectorTerms: [{matchFields: [{key: metadata.name, operator: In, values: [a]}]}]}}}}
+    - {hostNetwork: true, securityContext: {sysctls: [{name: kernel.shm_rmid_forced, value: "1"}]}}
+    - {initContainers: [{name: a, image: "a:1", ports: [&host {containerPort: 80, hostPort: 80}]}, {name: b, image: "a:1", ports: [*host]}]}
+    - {securityContext: {windowsOptions: {runAsUserName: 'NT AUTHORITY\SYSTEM'}}}
+  recent:
+    - {hostNetwork: true, securityContext: {windowsOptions: {hostProcess: true}}}
+    - {os: {name: windows}, securityContext: {runAsNonRoot: true, sysctls: []}}
+    - {hostUsers: false, containers: [{name: main, securityContext: {procMount: Unmasked}}]}
+    - {topologySpreadConstraints: [{maxSkew: 1, topologyKey: a, whenUnsatisfiable: DoNotSchedule, labelSelector: {}, matchLabelKeys: [pod-template-hash]}]}
+    - {dnsConfig: {searches: [a, b, c, d, e, f, g]}}
+    - {dnsConfig: {searches: [_a.b, .]}}
+    - {schedulingGates: [{name: example.com/a}]}
+    - {containers: [{name: main, lifecycle: {preStop: {sleep: {}}}}]}
+  borderline:
+    - {terminationGracePeriodSeconds: -1}
+    - {securityContext: {sysctls: [{name: kernel.shm_rmid_forced}]}}
+    - {topologySpreadConstraints: [{maxSkew: 1, topologyKey: a, whenUnsatisfiable: DoNotSchedule, labelSelector: {matchLabels: {b: c}}, matchLabelKeys: [b]}]}
+    - {affinity: {podAffinity: {requiredDuringSchedulingIgnoredDuringExecution: [{topologyKey: a, labelSelector: {matchLabels: {b: c}}, matchLabelKeys: [b]}]}}}
+    - {affinity: {podAffinity: {requiredDuringSchedulingIgnoredDuringExecution: [{topologyKey: a, labelSelector: {matchExpressions: [{key: b, operator: Exists}]}, matchLabelKeys: [b]}]}}}
+    - {affinity: {podAffinity: {requiredDuringSchedulingIgnoredDuringExecution: [{topologyKey: a, labelSelector: {}, matchLabelKeys: [b], mismatchLabelKeys: [b]}]}}}
+    - {affinity: {nodeAffinity: {requiredDuringSchedulingIgnoredDuringExecution: {nodeSelectorTerms: [{matchExpressions: [{key: a, operator: In, values: [b c]}]}]}}}}
+    - {affinity: {nodeAffinity: {preferredDuringSchedulingIgnoredDuringExecution: [{weight: 1, preference: {matchExpressions: [{key: a, operator: In, values: [b c]}]}}]}}}
+    - {initContainers: [{name: a, image: "a:1", resizePolicy: [{resourceName: cpu, restartPolicy: RestartContainer}]}]}
+    - {initContainers: [{name: a, image: "a:1", resizePolicy: [{resourceName: cpu, restartPolicy: NotRequired}]}]}
+    - {hostNetwork: true, initContainers: [{name: a, image: "a:1", ports: [{containerPort: 80, hostPort: 81}]}]}
+    - {containers: [{name: main, resizePolicy: [{resourceName: cpu}]}]}
+    - {containers: [{name: main, restartPolicy: Always}]}
+    - {containers: [{name: main, securityContext: {seccompProfile: {type: Localhost, localhostProfile: ""}}}]}
+    - {containers: [{name: main, securityContext: {seccompProfile: {type: RuntimeDefault, localhostProfile: ""}}}]}
+    - {hostAliases: [{ip: 192.0.2.01, hostnames: [a]}]}
+    - {hostnameOverride: a}
+    - {hostUsers: false, volumes: [{name: a, persistentVolumeClaim: {claimName: a}}], containers: [{name: main, volumeDevices: [{name: a, devicePath: /dev/a}]}]}
+  bad:
+    - {hostUsers: false, hostNetwork: true}
+    - {overhead: {cpu: -1}}
+    - {affinity: {nodeAffinity: {requiredDuringSchedulingIgnoredDuringExecution: {nodeSelectorTerms: [{matchFields: [{key: a, operator: Exists}]}]}}}}
+    - {topologySpreadConstraints: [{maxSkew: 1, topologyKey: a, whenUnsatisfiable: DoNotSchedule, matchLabelKeys: [b]}]}
+    - {affinity: {podAffinity: {requiredDuringSchedulingIgnoredDuringExecution: [{topologyKey: a, mismatchLabelKeys: [b]}]}}}
+    - {hostNetwork: true, securityContext: {sysctls: [{name: net.core.somaxconn, value: "1"}]}}
+    - {hostIPC: true, securityContext: {sysctls: [{name: kernel/shmmax, value: "1"}]}}
+    - {securityContext: {windowsOptions: {hostProcess: true}}}
+    - {hostNetwork: true, containers: [{name: main, securityContext: {windowsOptions: {hostProcess: true}}}, {name: a, image: "a:1"}]}
+    - {securityContext: {windowsOptions: {runAsUserName: ""}}}
+    - {securityContext: {windowsOptions: {gmsaCredentialSpecName: A}}}
+    - {os: {name: linux}, securityContext: {windowsOptions: {}}}
+    - {os: {name: windows}, hostPID: true}
+    - {securityContext: {appArmorProfile: {type: Localhost, localhostProfile: " a"}}}
+    - {containers: [{name: main, securityContext: {procMount: Unmasked}}]}
+    - {resourceClaims: [{name: a, resourceClaimName: A_b}]}
+    - {resourceClaims: [{name: a, resourceClaimName: a}], containers: [{name: main, resources: {claims: [{name: a}, {name: a}]}}]}
+    - {schedulingGates: [{name: a}], nodeName: a}
+    - {schedulingGates: [{name: a}, {name: a}]}
+    - {containers: [{name: main, resizePolicy: [&resize {resourceName: cpu, restartPolicy: NotRequired}, *resize]}]}
+    - {initContainers: [{name: a, image: "a:1", ports: [*host, {containerPort: 81, hostPort: 80}]}]}

@@ -10,16 +10,16 @@
     - {httpGet: {}}
     - {httpGet: {path: /, port: admin, scheme: HTTPS, httpHeaders: [{name: X-A-1, value: ""}]}}
     - {tcpSocket: {port: 8000}}
+    - {tcpSocket: {port: 80}}
+    - {tcpSocket: {port: dns}}
+    - {httpGet: {port: 53}}
     - {tcpSocket: {port: "81"}}
     - {exec: {command: [cat, /ready]}}
     - {initialDelaySeconds: 0, periodSeconds: 1, timeoutSeconds: 2147483647, failureThreshold: 30, successThreshold: 1}
   recent: [{grpc: {}}, {grpc: {port: admin, service: a.B}}, {grpc: {port: 8000}}]
   borderline: ["", healthz, null, true, {periodSeconds: 0}, {successThreshold: 0}, {httpGet: {path: healthz}}, {httpGet: null}, {httpGet: {scheme: ""}}]
   bad:
-    - {tcpSocket: {port: 80}}
     - {tcpSocket: {port: 0}}
-    - {tcpSocket: {port: dns}}
-    - {httpGet: {port: 53}}
     - {httpGet: {port: http}}
     - {grpc: {port: dns}}
     - {httpGet: {scheme: https}}

@@ -10,10 +10,9 @@
   good: [a, a/b.conf, ..a, ""]
   bad: [/a, .., a/../b]
 - in: [{volumes: X}]
-  good: [[], [{name: a, mountPath: /a, readOnly: true, emptyDir: {}}, {name: b, mountPath: /a/b, readOnly: false, emptyDir: {}}]]
+  good: [[], [{name: a, mountPath: /a}], [{name: a, mountPath: /a, readOnly: true, emptyDir: {}}, {name: b, mountPath: /a/b, readOnly: false, emptyDir: {}}]]
   borderline: [[{name: a, emptyDir: {}}], [{name: a, mountPath: /a, emptyDir: {}}, {name: a, mountPath: /b, emptyDir: {}}]]
   bad:
-    - [{name: a, mountPath: /a}]
     - [{mountPath: /a, emptyDir: {}}]
     - [{name: a, mountPath: /a, emptyDir: {}}, {name: b, mountPath: /a, emptyDir: {}}]
     - [{name: a, mountPath: /a, emptyDir: {}}, {name: a, mountPath: /b, secret: {secretName: b}}]
@@ -51,6 +50,7 @@
     - {name: v, mountPath: /v, emptyDir: {medium: HugePages-2Mi}}
     - {name: v, mountPath: /v, hostPath: {path: data}}
     - {name: v, mountPath: /v, projected: {}}
+    - {name: v, mountPath: /v, projected: {sources: [{secret: {name: a, items: [{key: a, path: a}]}}, {serviceAccountToken: {path: a}}]}}
     - {name: v, mountPath: /v, projected: {sources: [{}]}}
     - {name: v, mountPath: /v, configMap: {name: a, items: [{key: a, path: a}, {key: b, path: a}]}}
     - {name: v, mountPath: /v, image: {reference: "data:1.0.0"}}
