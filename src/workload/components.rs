@@ -16,7 +16,7 @@ use crate::yaml::{Node, Place, Value};
 /// The fields of the top level that are no defaults.
 const WORKLOADS_OWN: [&str; 4] = ["components", "serviceAccount", "patches", "bare"];
 /// The maps of which a component adds, replaces or deletes single entries.
-const MERGED_MAPS: [&str; 5] = ["env", "files", "labels", "annotations", "controllerLabels"];
+const MERGED_MAPS: [&str; 6] = ["env", "files", "labels", "annotations", "objectLabels", "controllerLabels"];
 
 /// What one controller is made from. A Workload without `components` has a single one.
 pub struct Component<'s> {
@@ -112,8 +112,12 @@ pub fn take_deletions(workload: &mut Node) -> HashSet<Place> {
 
 /// All components, also those that are switched off.
 pub fn split<'s>(spec: &'s At<Spec>, cx: &mut Context<'_, '_>) -> Vec<Component<'s>> {
+    let may_have_name = cx.is_bare && spec.components.is_none();
     for (place, message) in [
-        (place_of(&spec.name), "only a component has a `name` here; move it under the Workload's `metadata`"),
+        (
+            if may_have_name { None } else { place_of(&spec.name) },
+            "only a component has a `name` here; move it under the Workload's `metadata`",
+        ),
         (place_of(&spec.enabled), "only a component can be switched off; remove this, or move it into one"),
     ] {
         if let Some(place) = place {
@@ -123,7 +127,9 @@ pub fn split<'s>(spec: &'s At<Spec>, cx: &mut Context<'_, '_>) -> Vec<Component<
     let Some(components) = &spec.components else {
         let kind = kinds::written(spec).unwrap_or(Kind::Deployment);
         let dropped = refuse_unusable(spec, kind, cx);
-        return vec![Component { kind, object_name: cx.name.clone(), name: None, own: spec, defaults: None, dropped }];
+        let name = spec.name.as_ref().filter(|name| may_have_name && !cx.report.is_faulty(name.place));
+        let object_name = name.map_or_else(|| cx.name.clone(), text);
+        return vec![Component { kind, object_name, name: None, own: spec, defaults: None, dropped }];
     };
     if components.0.is_empty() {
         cx.report.add(

@@ -30,10 +30,9 @@ impl Dialect for WorkloadDialect {
     fn check_field(&self, owner: &str, field: &str, node: &Node, report: &mut Report<'_>) {
         match (owner, field) {
             ("ObjectMeta", _) => self.rules.check_field(owner, field, node, report),
-            ("Spec" | "ExposedService" | "ExtraService", "selector") | (_, "labels" | "controllerLabels") => {
-                kube::check_labels(node, report)
-            }
-            (_, "annotations") => {
+            ("Spec" | "ExposedService" | "ExtraService" | "MetricsSpec" | "DisruptionBudget", "selector")
+            | (_, "labels" | "objectLabels" | "controllerLabels") => kube::check_labels(node, report),
+            (_, "annotations" | "roleAnnotations") => {
                 kube::check_annotations(node, report);
                 check_reserved(node, report);
             }

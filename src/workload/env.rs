@@ -33,7 +33,7 @@ impl Variable {
 }
 
 pub fn resolve(component: &Component<'_>, cx: &mut Context<'_, '_>) -> Vec<Node> {
-    let mut layers = component.layers(|spec| &spec.env).map(|layer| match &layer.value {
+    let layers = component.layers(|spec| &spec.env).map(|layer| match &layer.value {
         Env::Map(map) => {
             map.0.iter().map(|(name, value)| Variable { entry: entry(name, value, cx), is_from_map: true }).collect()
         }
@@ -45,12 +45,12 @@ pub fn resolve(component: &Component<'_>, cx: &mut Context<'_, '_>) -> Vec<Node>
             .collect(),
         Env::Unreadable => Vec::new(),
     });
+    let mut layers = layers.collect::<Vec<Vec<_>>>().into_iter();
     let defaults = layers.next().unwrap_or_default();
     let mut variables = match layers.next() {
         Some(own) => merge(defaults, own),
         None => defaults,
     };
-    drop(layers);
     variables.retain(|variable| !cx.deletions.contains(&variable.entry.place));
     if variables.iter().any(|variable| variable.is_from_map && variable.references().next().is_some()) {
         variables = after_their_references(variables, cx);
@@ -58,16 +58,40 @@ pub fn resolve(component: &Component<'_>, cx: &mut Context<'_, '_>) -> Vec<Node>
     variables.into_iter().map(|variable| variable.entry).collect()
 }
 
-fn entry(name: &SmolStr, value: &At<EnvValue>, cx: &Context<'_, '_>) -> Node {
+fn entry(name: &SmolStr, value: &At<EnvValue>, cx: &mut Context<'_, '_>) -> Node {
     match &value.value {
         EnvValue::Literal(text) => map!(value.place; "name": name, "value": text),
         EnvValue::From(written) => {
             let mut source = cx.node(written.place).clone();
+            spell_out(&mut source, cx);
             let text = source.remove("value").filter(|text| !text.is_null());
             let source = if text.is_some() { non_empty(source) } else { Some(source) };
             map!(value.place; "name": name, "value": text, "valueFrom": source)
         }
         EnvValue::Unreadable => map!(value.place; "name": name),
+    }
+}
+
+/// Turns `secret`, `configMap` and `field` into the sources that they are short for.
+fn spell_out(source: &mut Node, cx: &mut Context<'_, '_>) {
+    let mut optional = source.remove("optional").filter(|flag| !flag.is_null());
+    for (short, long) in [("secret", "secretKeyRef"), ("configMap", "configMapKeyRef"), ("field", "fieldRef")] {
+        let Some(written) = source.remove(short).filter(|written| !written.is_null()) else { continue };
+        if source.get(long).is_some() {
+            cx.refuse(Rule::CONFLICTING_FIELDS, written.place, format!("this is short for `{long}`; keep one of them"));
+        }
+        let text = written.as_str().unwrap_or_default();
+        let (name, key) = text.split_once('/').unwrap_or_default();
+        let body = match short {
+            "field" => map!(written.place; "fieldPath": text),
+            _ => map!(written.place; "name": name, "key": key, "optional": optional.take()),
+        };
+        source
+            .set(long, if cx.report.is_faulty(written.place) { Node::new(written.place, Value::Broken) } else { body });
+    }
+    if let Some(flag) = optional {
+        let message = "here this needs `secret` or `configMap`; move it under `secretKeyRef` or `configMapKeyRef`";
+        cx.refuse(Rule::CONFLICTING_FIELDS, flag.place, message);
     }
 }
 

@@ -62,6 +62,25 @@ impl Labels {
         Self { selector, of_pods, of_objects, is_bare: cx.is_bare }
     }
 
+    /// Adds labels that the objects get, and the pods don't: `selectorOnObjects` and `objectLabels`.
+    pub fn for_objects(
+        mut self,
+        has_selector: Option<&At<bool>>,
+        further: &[(SmolStr, At<SmolStr>)],
+        report: &mut Report<'_>,
+    ) -> Self {
+        match has_selector {
+            Some(At { value: true, .. }) if self.is_bare => self.of_objects = self.of_pods.clone(),
+            Some(&At { value: false, place }) if !self.is_bare => {
+                let message =
+                    "only a bare Workload's objects can lack the selector's labels; remove this, or set `bare`";
+                report.add(Rule::CONFLICTING_FIELDS, place, message);
+            }
+            _ => {}
+        }
+        if further.is_empty() { self } else { Self { of_objects: self.of_object(further, report), ..self } }
+    }
+
     /// The labels of an object, with those that the user gave it alone.
     pub fn of_object(&self, further: &[(SmolStr, At<SmolStr>)], report: &mut Report<'_>) -> Pairs {
         extended(self.of_objects.clone(), if self.is_bare { 0 } else { self.selector.len() }, further, report)

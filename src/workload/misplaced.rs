@@ -49,7 +49,9 @@ fn other_name(owner: &str, key: &str) -> Option<&'static str> {
         ("PolicySpec", "egress" | "to") => "write `allowTo`",
         ("Spec", "template") => "write `podTemplate`",
         ("Spec", "volumeMounts") => "give each entry of `volumes` its `mountPath`",
-        ("Spec", "securityContext" | "podSecurityContext") => "write `security`, or `podTemplate.spec.securityContext`",
+        ("Spec", "securityContext" | "podSecurityContext") => {
+            "write `security`, whose `pod` and `container` take a `securityContext`"
+        }
         ("Spec", "podDisruptionBudget" | "pdb") => "write `disruptionBudget`",
         ("Spec", "serviceMonitor") => "write `metrics`",
         ("Spec", "namespace") => "move it under the Workload's `metadata`",
@@ -115,8 +117,8 @@ fn home(owner: &str, key: &str) -> Option<&'static str> {
         "Probe" => &[("under `httpGet`", fields_of::<core::HTTPGetAction>()), ("under `exec`", &["command"])],
         "MountedVolume" => &[("into a container's `volumeMounts` in `podTemplate`", fields_of::<core::VolumeMount>())],
         "Security" => &[
-            ("under `podTemplate.spec.securityContext`", fields_of::<core::PodSecurityContext>()),
-            ("under a container's `securityContext` in `podTemplate`", fields_of::<core::SecurityContext>()),
+            ("under `security.pod` or `podTemplate.spec.securityContext`", fields_of::<core::PodSecurityContext>()),
+            ("under `security.container`", fields_of::<core::SecurityContext>()),
         ],
         "PodTemplateSpec" => &[
             ("under `podTemplate.metadata`", &["labels", "annotations"]),

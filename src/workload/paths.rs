@@ -19,6 +19,8 @@ pub struct Path {
     pub path: SmolStr,
     pub kind: PathType,
     pub port: Port,
+    /// How an Ingress refers to that port.
+    pub reference: PortRef,
 }
 
 pub fn hosts(one: &Field<Host>, many: &Field<Vec<At<Host>>>, cx: &mut Context<'_, '_>) -> Vec<At<SmolStr>> {
@@ -64,8 +66,11 @@ pub fn paths(
                 "this path is listed twice, so one entry would never match; remove one",
             );
         }
-        let port = ports.tcp(port.or(default_port.as_ref()), None, owner, cx)?.clone();
-        Some(At { place, value: Path { path, kind, port } })
+        let written = port.or(default_port.as_ref());
+        let port = ports.tcp(written, None, owner, cx)?.clone();
+        let is_by_name = !cx.is_bare || written.is_some_and(|written| matches!(written.value, PortRef::Name(_)));
+        let reference = if is_by_name { port.reference() } else { PortRef::Number(port.number) };
+        Some(At { place, value: Path { path, kind, port, reference } })
     });
     resolved.collect()
 }

@@ -110,7 +110,7 @@ fn base(
         "serviceAccountName": account,
         "restartPolicy": component.kind.is_batch().then_some("Never"),
         "terminationGracePeriodSeconds": component.get(|spec| &spec.termination_grace_period_seconds),
-        "securityContext": component.get(|spec| &spec.security).and_then(security::pod_context),
+        "securityContext": security::pod_context(component, cx),
         "containers": vec![main_container(component, ports, files, cx)],
         "volumes": volumes,
     );
@@ -148,7 +148,7 @@ fn main_container(component: &Component<'_>, ports: &Ports<'_>, files: &[File], 
         "readinessProbe": readiness,
         "livenessProbe": liveness,
         "volumeMounts": mounts,
-        "securityContext": component.get(|spec| &spec.security).and_then(security::container_context),
+        "securityContext": security::container_context(component, cx),
     );
     if let Some(cause) = security::restriction(component.get(|spec| &spec.security)) {
         pod_security::harden(&mut container, cause);

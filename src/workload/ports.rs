@@ -23,6 +23,8 @@ pub struct Ports<'s> {
     index: HashMap<PortRef, usize>,
     /// For each of the main container's numbers and protocols, the position of the port that declares it.
     declarers: HashMap<(i32, Protocol), usize>,
+    /// The names in `containerPorts`. A probe can use no other container's.
+    own_names: HashSet<SmolStr>,
     /// The table has an error of its own, so a reference that misses proves nothing.
     pub is_faulty: bool,
 }
@@ -58,7 +60,10 @@ impl<'s> Ports<'s> {
             }
             ports.push(At { place, value: Port::of_number(DEFAULT_NUMBER, cx) });
         }
-        let declares = component.get(|spec| &spec.container_ports).is_none();
+        let written = component.get(|spec| &spec.container_ports).map(|ports| cx.node(ports.place).items());
+        table.own_names =
+            written.into_iter().flatten().filter_map(|port| port.text("name")).map(SmolStr::from).collect();
+        let declares = written.is_none();
         ports.into_iter().for_each(|port| table.add(port, declares));
         table.is_faulty = entries.iter().any(|entry| cx.report.is_faulty(entry.place));
         table
@@ -120,6 +125,9 @@ impl<'s> Ports<'s> {
 
     /// How a probe refers to the container's side of a port.
     pub fn container_reference(&self, port: &Port) -> PortRef {
+        if let Some(name) = port.target_name.as_ref().filter(|name| self.own_names.contains(*name)) {
+            return PortRef::Name(name.clone());
+        }
         let declarer =
             self.declarers.get(&(port.target, port.protocol)).and_then(|position| self.declared.get(*position));
         declarer

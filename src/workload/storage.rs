@@ -6,7 +6,7 @@ use super::components::Component;
 use super::context::Context;
 use super::parts::map;
 use super::spec::Storage;
-use crate::kube::Kind;
+use crate::kube::{Kind, format};
 use crate::read::At;
 use crate::yaml::Node;
 
@@ -26,7 +26,9 @@ pub fn claim_name(component: &Component<'_>, name: &str) -> SmolStr {
 /// A StatefulSet's pods get these volumes from its claim templates.
 pub fn volumes(component: &Component<'_>, cx: &Context<'_, '_>) -> Vec<Node> {
     let own = entries(component, cx).into_iter().filter(|_| component.kind != Kind::StatefulSet);
-    own.map(|(name, storage)| volume(At { place: storage.place, value: name }, &claim_name(component, name))).collect()
+    // A key that can't be a volume's name is reported as that, and not again for its claim.
+    let claim = |name| claim_name(component, if format::dns_label(name).is_ok() { name } else { "unnamed" });
+    own.map(|(name, storage)| volume(At { place: storage.place, value: name }, &claim(name))).collect()
 }
 
 /// The volumes that a StatefulSet's controller will add, and that its containers may therefore mount.

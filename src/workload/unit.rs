@@ -33,7 +33,12 @@ impl<'s> Unit<'s> {
         }
         let selector = if is_batch { &None } else { &own.selector };
         let labels =
-            Labels::resolve(selector, component.name, &component.merged(|spec| &spec.labels, cx), own.place, cx);
+            Labels::resolve(selector, component.name, &component.merged(|spec| &spec.labels, cx), own.place, cx)
+                .for_objects(
+                    component.get(|spec| &spec.selector_on_objects),
+                    &component.merged(|spec| &spec.object_labels, cx),
+                    cx.report,
+                );
         let ports = Ports::resolve(component, cx);
         let files = files::resolve(component, cx);
         let template = pod::resolve(component, &labels, &ports, &files, account, cx);

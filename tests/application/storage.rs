@@ -40,14 +40,12 @@ fn a_claim_outlasts_its_entry() {
 fn a_faulty_entry_is_reported_at_its_field() {
     each_finds(&[
         ("storage: {data: {mountPath: /data}}", "error missing-field spec.storage.data"),
+        ("storage: {my_data: {mountPath: /data, size: 1Gi}}", "error invalid-value spec.storage.my_data"),
         ("storage: {data: {size: 1Gi}}", "error missing-field spec.storage.data"),
         ("storage: {data: {mountPath: /data, size: 1GB}}", "error invalid-value spec.storage.data.size"),
         (
             "storage: {data: {mountPath: /d, size: 1Gi, accessModes: [RWO]}}",
             "error invalid-value spec.storage.data.accessModes[0]",
-        ),
-        (
-            "error invalid-value spec.storage.my_data",
         ),
         (
             "storage: {data: {mountPath: /data, size: 1Gi}}, components: {a: {}}",

@@ -6,7 +6,8 @@ use crate::finding::Rule;
 use crate::krm::Built;
 use crate::kube::Kind;
 use crate::workload::context::Context;
-use crate::workload::parts::map;
+use crate::workload::labels::custom_selector;
+use crate::workload::parts::{Part, map};
 use crate::workload::spec::{DisruptionBudget, PodCount, Spec};
 use crate::workload::unit::Unit;
 
@@ -28,7 +29,11 @@ pub fn build(unit: &Unit<'_>, cx: &mut Context<'_, '_>) -> Option<Built> {
         );
         cx.report.add(Rule::BLOCKING_BUDGET, count.place, message);
     }
-    let selector = map!(spec.place; "matchLabels": unit.labels.pod_selector(spec.place, cx.report));
+    let labels = match &spec.selector {
+        Some(custom) => custom_selector(custom, cx).as_slice().node(custom.place),
+        None => unit.labels.pod_selector(spec.place, cx.report),
+    };
+    let selector = map!(spec.place; "matchLabels": labels);
     let body = map!(spec.place; "minAvailable": spec.min_available, "maxUnavailable": spec.max_unavailable, "selector": selector);
     let metadata = Metadata::of(unit, &spec.name, &spec.labels, &spec.annotations, cx);
     Some(metadata.with_spec(Kind::PodDisruptionBudget, body, cx))

@@ -4,7 +4,7 @@ use smol_str::SmolStr;
 
 use super::metadata::Metadata;
 use crate::krm::Built;
-use crate::kube::Kind;
+use crate::kube::{Kind, format};
 use crate::read::At;
 use crate::workload::components::Component;
 use crate::workload::context::Context;
@@ -25,7 +25,9 @@ pub fn build(unit: &Unit<'_>, cx: &mut Context<'_, '_>) -> Vec<Built> {
     if unit.component.kind == Kind::StatefulSet {
         return Vec::new();
     }
-    let claims = storage::entries(unit.component, cx).into_iter().map(|(name, storage)| {
+    // The pod's check has reported a key that can't be a volume's name.
+    let entries = storage::entries(unit.component, cx).into_iter().filter(|(name, _)| format::dns_label(name).is_ok());
+    let claims = entries.map(|(name, storage)| {
         let at = |value: SmolStr| At { place: storage.place, value };
         let metadata = Metadata {
             name: at(storage::claim_name(unit.component, name)),

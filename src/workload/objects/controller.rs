@@ -30,7 +30,10 @@ pub fn build(unit: &Unit<'_>, cx: &mut Context<'_, '_>) -> Built {
 fn long_running_spec(unit: &Unit<'_>, cx: &mut Context<'_, '_>) -> Node {
     let (component, place) = (unit.component, unit.component.own.place);
     let scaling = component.scaling();
-    if let Some(scaling) = scaling {
+    // Many manifests have both, and taking `replicas` out of one that is live scales it down to one pod.
+    if let Some(scaling) = scaling
+        && !cx.is_bare
+    {
         cx.exclusive(("autoscaling", &scaling.autoscaling), ("replicas", &scaling.replicas));
     }
     let mut spec = map!(place; "replicas": scaling.and_then(|scaling| scaling.replicas), "serviceName": service::governing_name(unit, cx));

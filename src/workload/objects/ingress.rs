@@ -7,7 +7,6 @@ use crate::kube::Kind;
 use crate::workload::context::Context;
 use crate::workload::parts::{map, pairs, text};
 use crate::workload::paths::{hosts, paths};
-use crate::workload::port::Port;
 use crate::workload::spec::{ExposedIngress, PathType, PortRef};
 use crate::workload::unit::Unit;
 use crate::yaml::{Node, Place};
@@ -57,7 +56,7 @@ pub fn build(unit: &Unit<'_>, cx: &mut Context<'_, '_>) -> Option<Built> {
 
     let rule = |host| {
         let paths = paths.iter().map(|path| {
-            map!(path.place; "path": &path.path, "pathType": path.kind, "backend": backend(&path.port, unit, path.place, cx))
+            map!(path.place; "path": &path.path, "pathType": path.kind, "backend": backend(path.reference.clone(), unit, path.place, cx))
         });
         map!(place; "host": host, "http": map!(place; "paths": paths.collect::<Vec<_>>()))
     };
@@ -70,12 +69,12 @@ pub fn build(unit: &Unit<'_>, cx: &mut Context<'_, '_>) -> Option<Built> {
     Some(Metadata::of(unit, &spec.name, &spec.labels, &spec.annotations, cx).with_spec(Kind::Ingress, body, cx))
 }
 
-fn backend(port: &Port, unit: &Unit<'_>, place: Place, cx: &Context<'_, '_>) -> Node {
+fn backend(port: PortRef, unit: &Unit<'_>, place: Place, cx: &Context<'_, '_>) -> Node {
     let service = unit.service_name().value;
     if !cx.version.is_at_least(19) {
-        return map!(place; "serviceName": service, "servicePort": port.reference());
+        return map!(place; "serviceName": service, "servicePort": port);
     }
-    let port = match port.reference() {
+    let port = match port {
         PortRef::Name(name) => map!(place; "name": name),
         PortRef::Number(number) => map!(place; "number": number),
     };

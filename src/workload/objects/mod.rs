@@ -10,6 +10,7 @@ mod ingress;
 mod metadata;
 mod monitor;
 mod policy;
+mod rights;
 mod rollout;
 mod route;
 mod service;

@@ -8,7 +8,8 @@ use crate::krm::Built;
 use crate::kube::Kind;
 use crate::read::At;
 use crate::workload::context::Context;
-use crate::workload::parts::{Pairs, map, pairs, text};
+use crate::workload::labels::custom_selector;
+use crate::workload::parts::{Pairs, extend, map, pairs, text};
 use crate::workload::spec::milliseconds;
 use crate::workload::unit::Unit;
 use crate::yaml::Place;
@@ -27,14 +28,26 @@ pub fn build(unit: &Unit<'_>, cx: &mut Context<'_, '_>) -> Option<Built> {
     let metadata = Metadata::of(unit, &spec.name, &spec.labels, &spec.annotations, cx);
     unit.ports.require_service("`metrics`", spec.place, cx)?;
     let port = unit.ports.tcp(spec.port.as_ref(), Some("metrics"), spec.place, cx)?;
-    let endpoint = map!(spec.place;
+    let usual_path = (!cx.is_bare).then_some(At { place: spec.place, value: SmolStr::new_static("/metrics") });
+    let mut endpoint = map!(spec.place;
         "port": port.name.as_ref(),
         "targetPort": port.name.is_none().then_some(port.target),
-        "path": spec.path.as_ref().map_or(At { place: spec.place, value: SmolStr::new_static("/metrics") }, text),
+        "path": spec.path.as_ref().map(text).or(usual_path),
         "interval": spec.interval.as_ref().map(text),
         "scrapeTimeout": spec.scrape_timeout.as_ref().map(text),
     );
-    let selector = map!(spec.place; "matchLabels": service_selector(unit, spec.place, cx).as_slice());
+    let further = cx.tidy_copy(spec.endpoint.as_ref());
+    for field in ["port", "targetPort", "path", "interval", "scrapeTimeout"] {
+        if let Some(node) = further.as_ref().and_then(|further| further.get(field)) {
+            cx.refuse(Rule::CONFLICTING_FIELDS, node.place, "`metrics` itself gives this; set it there");
+        }
+    }
+    extend(&mut endpoint, further);
+    let labels = match &spec.selector {
+        Some(custom) => custom_selector(custom, cx).value,
+        None => service_selector(unit, spec.place, cx),
+    };
+    let selector = map!(spec.place; "matchLabels": labels.as_slice());
     Some(metadata.with_spec(
         Kind::ServiceMonitor,
         map!(spec.place; "selector": selector, "endpoints": vec![endpoint]),

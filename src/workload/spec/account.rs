@@ -4,8 +4,8 @@ use k8s_openapi::api::core::v1::LocalObjectReference;
 use k8s_openapi::api::rbac::v1::PolicyRule;
 
 use super::shapes::{Field, TextMap, forms, maps};
-use super::values::{ObjectName, RoleName};
-use crate::read::{At, Fragment};
+use super::values::{ObjectName, RoleName, RoleReference};
+use crate::read::{At, Entries, Fragment};
 
 forms! {
     /// The name of an existing account, or an account to create.
@@ -35,5 +35,15 @@ maps! {
         pub role_name: Field<RoleName>,
         /// The name of the ClusterRole and of its binding. Default: `NAMESPACE:NAME`.
         pub cluster_role_name: Field<RoleName>,
+        /// Default: `roleName`.
+        pub binding_name: Field<RoleName>,
+        /// Default: `clusterRoleName`.
+        pub cluster_binding_name: Field<RoleName>,
+        /// RoleBindings by their full name, each to an existing Role, or to `ClusterRole/NAME`.
+        pub bindings: Option<Entries<At<RoleReference>>>,
+        /// ClusterRoleBindings by their full name, each to an existing ClusterRole.
+        pub cluster_bindings: Option<Entries<At<RoleName>>>,
+        /// For its roles and bindings.
+        pub role_annotations: Option<TextMap>,
     }
 }

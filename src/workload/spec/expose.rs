@@ -2,9 +2,9 @@
 
 use super::shapes::{Field, TextMap, forms, maps, words};
 use super::values::{
-    AppProtocol, DnsLabel, Duration, Gateway, Host, ObjectName, PortNumber, PortRef, ServiceName, UrlPath,
+    AppProtocol, DnsLabel, Duration, Gateway, Host, ObjectName, PortNumber, PortRef, ServiceName, Untyped, UrlPath,
 };
-use crate::read::At;
+use crate::read::{At, Entries, Fragment};
 
 words! {
     ServiceType { ClusterIp = "ClusterIP", NodePort = "NodePort", LoadBalancer = "LoadBalancer" }
@@ -126,10 +126,14 @@ maps! {
     pub struct MetricsSpec {
         /// Default: the port named `metrics`, else the serving port.
         pub port: Field<PortRef>,
-        /// Default: `/metrics`.
+        /// Default: `/metrics`, which a bare Workload leaves to Prometheus.
         pub path: Field<UrlPath>,
         pub interval: Field<Duration>,
         pub scrape_timeout: Field<Duration>,
+        /// The other fields of the ServiceMonitor's endpoint.
+        pub endpoint: Option<Fragment<Entries<Untyped>>>,
+        /// The labels that it finds the Service by.
+        pub selector: Field<TextMap>,
         /// Labels of the ServiceMonitor, by which Prometheus selects it.
         pub labels: Option<TextMap>,
         /// Default: the controller's name.

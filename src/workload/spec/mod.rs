@@ -18,5 +18,5 @@ pub use pod::{ContainerPortEntry, Env, EnvSource, EnvValue, ProbeEntry, Probes, 
 pub use policy::{PeerEntry, PeerSpec};
 pub use scaling::{DisruptionBudget, Rollout, RolloutType};
 pub use shapes::{Field, TextMap};
-pub use values::{Host, Number, PodCount, PortRef, UrlPath, milliseconds};
+pub use values::{CLUSTER_ROLE_PREFIX, Host, Number, PodCount, PortRef, UrlPath, milliseconds, role_name};
 pub use workload::{ControllerKind, Spec, Workload};

@@ -4,7 +4,7 @@ use k8s_openapi::api::core::v1 as core;
 use smol_str::SmolStr;
 
 use super::shapes::{Field, forms, maps, words};
-use super::values::{Number, PortNumber, PortRef, UrlPath};
+use super::values::{KeyReference, Number, PortNumber, PortRef, UrlPath};
 use crate::read::{At, Entries, Fragment};
 
 words! {
@@ -26,6 +26,14 @@ maps! {
     pub struct EnvSource {
         /// The value, in a form that a downstream package can turn into a source.
         value: Option<SmolStr>,
+        /// `NAME/KEY`, short for `secretKeyRef`.
+        secret: Option<KeyReference>,
+        /// `NAME/KEY`, short for `configMapKeyRef`.
+        config_map: Option<KeyReference>,
+        /// Whether the pod starts without that `secret` or `configMap`.
+        optional: Option<bool>,
+        /// A path such as `metadata.name`, short for `fieldRef`.
+        field: Option<SmolStr>,
         secret_key_ref: Option<Fragment<core::SecretKeySelector>>,
         config_map_key_ref: Option<Fragment<core::ConfigMapKeySelector>>,
         field_ref: Option<Fragment<core::ObjectFieldSelector>>,
@@ -94,5 +102,9 @@ maps! {
         pub fs_group: Field<Number<0>>,
         /// For the main container.
         pub read_only_root_filesystem: Field<bool>,
+        /// The other fields of the pod's `securityContext`.
+        pub pod: Option<Fragment<core::PodSecurityContext>>,
+        /// The other fields of the main container's `securityContext`.
+        pub container: Option<Fragment<core::SecurityContext>>,
     }
 }

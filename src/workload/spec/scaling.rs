@@ -30,6 +30,8 @@ maps! {
     pub struct DisruptionBudget {
         pub min_available: Field<PodCount>,
         pub max_unavailable: Field<PodCount>,
+        /// Default: the controller's selector.
+        pub selector: Field<TextMap>,
         /// Default: the controller's name.
         pub name: Field<ObjectName>,
         pub labels: Option<TextMap>,

@@ -10,6 +10,9 @@ use smol_str::SmolStr;
 use crate::finding::wording::quoted;
 use crate::kube::format::{self, Outcome};
 
+/// How a RoleBinding names a ClusterRole.
+pub const CLUSTER_ROLE_PREFIX: &str = "ClusterRole/";
+
 macro_rules! checked_text {
     ($($(#[$doc:meta])* $name:ident: $check:expr;)*) => {$(
         $(#[$doc])*
@@ -38,7 +41,9 @@ checked_text! {
     DnsLabel: format::dns_label;
     ObjectName: format::dns_subdomain;
     ServiceName: format::service_name;
+    KeyReference: key_reference;
     RoleName: role_name;
+    RoleReference: |text: &str| role_name(text.strip_prefix(CLUSTER_ROLE_PREFIX).unwrap_or(text));
     AppProtocol: format::qualified_name;
     Host: format::host;
     UrlPath: format::url_path;
@@ -169,11 +174,19 @@ impl<'de> Deserialize<'de> for PodCount {
 #[schemars(inline)]
 pub struct Untyped(#[schemars(with = "serde_json::Value")] serde::de::IgnoredAny);
 
-fn role_name(text: &str) -> Outcome {
+pub fn role_name(text: &str) -> Outcome {
     if matches!(text, "" | "." | "..") || text.contains(['/', '%']) {
         return Err(format!("{} is no name of a role; leave out `/` and `%`", quoted(text)));
     }
     Ok(())
+}
+
+/// The text is not shown, since it may be the secret itself.
+fn key_reference(text: &str) -> Outcome {
+    match text.split_once('/').map(|(name, key)| (format::dns_subdomain(name), key)) {
+        Some((Ok(()), key)) if !key.is_empty() && !key.contains('/') => Ok(()),
+        _ => Err("this names an object and one of its keys; write `NAME/KEY`, such as `db/password`".to_owned()),
+    }
 }
 
 fn gateway(text: &str) -> Outcome {

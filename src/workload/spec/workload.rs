@@ -96,6 +96,10 @@ maps! {
         pub labels: Field<TextMap>,
         /// For the controller.
         pub annotations: Field<TextMap>,
+        /// Puts the selector's labels on the objects of a bare Workload, as any other does.
+        pub selector_on_objects: Field<bool>,
+        /// Labels for the objects, and not for the pods.
+        pub object_labels: Field<TextMap>,
         /// Labels for the controller alone.
         pub controller_labels: Field<TextMap>,
         /// The main container's ports. The Service's ports then declare none.
@@ -104,7 +108,7 @@ maps! {
         pub patches: Field<Entries<Fragment<Entries<Untyped>>>>,
         /// Turns the conventions off, so that the objects hold only what is written. Not allowed in a component.
         pub bare: Field<bool>,
-        /// The full name of a component's objects. Default: `NAME-COMPONENT`.
+        /// The full name of a component's objects. Default: `NAME-COMPONENT`. A bare Workload may have one itself.
         pub name: Field<ObjectName>,
         /// `false` leaves a component out.
         pub enabled: Field<bool>,
