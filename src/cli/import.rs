@@ -8,7 +8,7 @@ use anyhow::Result;
 use super::args::SettingsArgs;
 use super::console::{print, unwritable, warn};
 use super::{diagnostics, load};
-use crate::finding::Finding;
+use crate::finding::{Finding, Rule};
 use crate::krm::Host;
 use crate::settings::{Mode, Overrides};
 
@@ -16,11 +16,13 @@ use crate::settings::{Mode, Overrides};
 pub fn run(paths: &[PathBuf], args: &SettingsArgs) -> Result<bool> {
     let overrides = Overrides { mode: Some(Mode::Import), ..load::overrides(args)? };
     let inputs = load::read_inputs(paths, args)?;
-    let outcome = load::parse_inputs(&inputs, args)?.run(Host::Render, &overrides).map_err(unwritable)?;
+    let mut outcome = load::parse_inputs(&inputs, args)?.run(Host::Render, &overrides).map_err(unwritable)?;
+    let summary = outcome.findings.extract_if(.., |finding| finding.rule == Rule::IMPORT_SUMMARY).next();
     warn(&diagnostics::annotated(&outcome.findings, &inputs, &io::stderr()));
-    let succeeded = !outcome.findings.iter().any(Finding::is_error);
+    let succeeded = !outcome.findings.iter().chain(&summary).any(Finding::is_error);
     if succeeded {
         print(&outcome)?;
+        warn(&summary.map(|summary| summary.message + "\n").unwrap_or_default());
     }
     Ok(succeeded)
 }

@@ -3,8 +3,9 @@
 use super::job::{Changes, Job};
 use crate::finding::Finding;
 use crate::krm::Package;
-use crate::yaml::{Error, ListEdit, Patch};
+use crate::yaml::{Error, Patch};
 
-pub fn run(job: &Job<'_>, _package: &Package<'_>, _findings: &mut Vec<Finding>) -> Result<Changes, Error> {
-    Ok(Changes { items: ListEdit::default(), patches: job.texts.iter().map(|_| Patch::default()).collect() })
+pub fn run<'a>(job: &Job<'a>, package: &'a Package<'a>, findings: &mut Vec<Finding>) -> Result<Changes, Error> {
+    let items = crate::import::run(package, job.host, job.settings, job.style, findings)?;
+    Ok(Changes { items, patches: job.texts.iter().map(|_| Patch::default()).collect() })
 }

@@ -8,6 +8,7 @@ mod catalog;
 mod checkout;
 mod container;
 mod image;
+mod import;
 mod kpt;
 mod kpt_update;
 mod kustomize;

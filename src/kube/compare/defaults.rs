@@ -1,7 +1,8 @@
 //! What the API server fills in, for each kind.
 //!
 //! A missing row only makes two equal objects differ, while a wrong one hides a change. So a default
-//! that depends on the cluster, such as `ipFamilies`, has none.
+//! that depends on the cluster, such as `ipFamilies`, has none. Stored seals are hashes of what is
+//! left, so a new row makes the objects that it concerns miss their seals.
 
 use super::field::{Field, Pruner, flag, group, int, is_empty_map, number, quantity, strings, text, when, within};
 use super::pod::{CLAIM_SPEC, LABEL_SELECTOR, METADATA, TEMPLATE};
@@ -151,7 +152,7 @@ const SERVICE: &[Field] = &[
             text("protocol", "TCP"),
             int("nodePort", 0),
             when("targetPort", |port, target| {
-                number(target).is_some() && number(target) == port.get("port").and_then(number)
+                number(target).is_some_and(|target| target == 0 || Some(target) == port.get("port").and_then(number))
             }),
         ],
     ),

@@ -22,7 +22,8 @@ impl Difference<'_> {
     }
 }
 
-pub(super) fn are_same(left: &Node, right: &Node) -> bool {
+/// For two parts of normal forms.
+pub fn are_same(left: &Node, right: &Node) -> bool {
     match (&left.value, &right.value) {
         (Value::List(left), Value::List(right)) => {
             left.len() == right.len() && left.iter().zip(right).all(|(left, right)| are_same(left, right))

@@ -12,5 +12,5 @@ mod pod;
 mod tests;
 
 pub use defaults::drop_defaults;
-pub use difference::Difference;
+pub use difference::{Difference, are_same};
 pub use normal::Normal;

@@ -2,7 +2,6 @@
 
 use std::ops::Deref;
 
-use sha2::{Digest, Sha256};
 use smol_str::{SmolStr, format_smolstr};
 
 use super::defaults::{drop_defaults, fields_of};
@@ -31,13 +30,6 @@ impl Normal {
     /// The fields in which the two differ, in the order of their keys. `self` is the left side.
     pub fn differences<'a>(&'a self, other: &'a Self) -> Vec<Difference<'a>> {
         difference::between(&self.0, &other.0)
-    }
-
-    /// SHA-256 of the meaning, the same on every platform. It changes for the objects that a new default concerns.
-    pub fn digest(&self) -> [u8; 32] {
-        let mut hash = Sha256::new();
-        feed(&self.0, &mut hash);
-        hash.finalize().into()
     }
 }
 
@@ -106,33 +98,5 @@ fn spell_amount(amount: f64) -> SmolStr {
         Some((unit, size)) => format_smolstr!("{}{unit}", amount / size),
         None if thousandths / 1e3 == amount => format_smolstr!("{thousandths}m"),
         None => format_smolstr!("{amount}"),
-    }
-}
-
-/// A tag and a length come before each part, so that no two trees give the same bytes.
-fn feed(node: &Node, hash: &mut Sha256) {
-    let mut part = |tag: u8, count: usize, bytes: &[u8]| {
-        hash.update([tag]);
-        hash.update((count as u64).to_le_bytes());
-        hash.update(bytes);
-    };
-    match &node.value {
-        Value::Null | Value::Broken => part(b'~', 0, &[]),
-        Value::Bool(flag) => part(b'?', usize::from(*flag), &[]),
-        Value::Int(number) => part(b'#', 8, &number.to_le_bytes()),
-        Value::Plain(number) => part(b'.', number.len(), number.as_bytes()),
-        Value::Text(text) => part(b'"', text.len(), text.as_bytes()),
-        Value::List(items) => {
-            part(b'[', items.len(), &[]);
-            items.iter().for_each(|item| feed(item, hash));
-        }
-        Value::Map(entries) => {
-            part(b'{', entries.len(), &[]);
-            for (key, value) in entries {
-                hash.update((key.len() as u64).to_le_bytes());
-                hash.update(key.as_bytes());
-                feed(value, hash);
-            }
-        }
     }
 }

@@ -6,11 +6,11 @@ fn normal(text: &str) -> Normal {
     Normal::of(&tree.root, |key| key.starts_with("host/"))
 }
 
-/// The paths that differ, after checking that equality and the digest agree with them.
+/// The paths that differ, after checking that equality agrees with them.
 fn paths(left: &str, right: &str) -> Vec<String> {
     let (left, right) = (normal(left), normal(right));
     let paths: Vec<_> = left.differences(&right).iter().map(|difference| difference.path()).collect();
-    assert_eq!((left == right, left.digest() == right.digest()), (paths.is_empty(), paths.is_empty()));
+    assert_eq!(left == right, paths.is_empty());
     paths
 }
 

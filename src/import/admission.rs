@@ -1,0 +1,66 @@
+//! Which controllers are whole objects that a Workload can be tried for, and what each Workload is called.
+
+use foldhash::HashSet;
+use smol_str::{SmolStr, format_smolstr};
+
+use super::obstacle::Obstacle;
+use super::original::Original;
+use crate::krm::Package;
+use crate::kube::Kind;
+use crate::kube::validate::pod::containers;
+
+pub fn check(controller: &Original<'_>) -> Result<(), Obstacle> {
+    let object = &controller.object;
+    let refuse = |node, reason: &str| Err(Obstacle::within(controller, node, reason));
+    let incomplete = |node, field: &str| refuse(node, &format!("it has no {field}, so it is a patch or is incomplete"));
+    if let Some(prefix) = object.at(&["metadata", "generateName"]) {
+        return refuse(Some(prefix), "each `kubectl create` gives it a new name, and a Workload's objects keep theirs");
+    }
+    if object.name().is_empty() {
+        return incomplete(object.get("metadata"), "name");
+    }
+    let Some(pod) = object
+        .pod_template()
+        .and_then(|template| template.get("spec"))
+        .filter(|pod| !pod.list("containers").is_empty())
+    else {
+        return incomplete(object.get("spec"), "containers");
+    };
+    if !controller.kind.is_some_and(Kind::is_batch) && object.at(&["spec", "selector"]).is_none() {
+        return incomplete(object.get("spec"), "`selector`");
+    }
+    for container in containers(pod) {
+        match container.text("image") {
+            None => return incomplete(Some(container), "`image` here"),
+            Some(image) if image.contains(['$', '{', '<', '%']) => {
+                return refuse(
+                    container.get("image"),
+                    "this image is a placeholder; import the file after it has been filled in",
+                );
+            }
+            Some(_) => {}
+        }
+    }
+    Ok(())
+}
+
+/// The namespaces and names of the Workloads so far.
+pub struct Names(HashSet<(SmolStr, SmolStr)>);
+
+impl Names {
+    pub fn of(package: &Package<'_>) -> Self {
+        let subjects = package.items.iter().filter_map(|item| Some(&item.workload()?.item.subject));
+        Self(subjects.map(|subject| (subject.namespace.clone(), subject.name.clone())).collect())
+    }
+
+    /// The controller's name, or that and its kind where a controller of another kind has it too.
+    pub fn free_for(&self, controller: &Original<'_>) -> Option<SmolStr> {
+        let subject = &controller.item.subject;
+        let candidates = [subject.name.clone(), format_smolstr!("{}-{}", subject.name, subject.kind.to_lowercase())];
+        candidates.into_iter().find(|name| !self.0.contains(&(subject.namespace.clone(), name.clone())))
+    }
+
+    pub fn take(&mut self, controller: &Original<'_>, name: SmolStr) {
+        self.0.insert((controller.item.subject.namespace.clone(), name));
+    }
+}

@@ -1,0 +1,57 @@
+//! `serviceAccount`.
+
+use smol_str::format_smolstr;
+
+use super::choice::{Choice, Rights};
+use super::metadata::{Shared, annotations_of, common_labels, name_of};
+use super::nodes::{NEW, fields, has_only, joined, list, map};
+use crate::yaml::Node;
+
+/// `used` is the name in the pod, and `workload` the Workload's.
+pub fn draft(choice: &Choice<'_>, used: Option<Node>, workload: &Node, shared: &Shared<'_>) -> Option<Node> {
+    let Some(account) = choice.account else { return used };
+    let (object, like) = (&account.object, shared.like);
+    let secrets = object
+        .list("imagePullSecrets")
+        .iter()
+        .map(|secret| secret.get("name").filter(|_| has_only(secret, &["name"])).unwrap_or(secret).clone());
+    let mut of_rights = choice.rights().map(|member| annotations_of(&member.object));
+    let first = of_rights.next().flatten().map(|annotations| annotations.entries().to_vec()).unwrap_or_default();
+    let role_annotations = of_rights.fold(first, |common, annotations| like.shared(&common, annotations.as_ref()));
+    let own = fields([
+        ("name", like.unless(name_of(object), workload)),
+        ("labels", shared.further(&common_labels(std::iter::once(account).chain(choice.rights()), like))),
+        ("annotations", annotations_of(object)),
+        ("automountToken", object.get("automountServiceAccountToken").cloned()),
+        ("imagePullSecrets", list(NEW, secrets.collect())),
+        ("roleAnnotations", map(NEW, role_annotations)),
+    ]);
+    let in_namespace = rights(&choice.in_namespace, ["roleName", "bindingName", "rules", "bindings"], workload, shared);
+    let keys = ["clusterRoleName", "clusterBindingName", "clusterRules", "clusterBindings"];
+    let in_cluster = rights(&choice.in_cluster, keys, workload, shared);
+    Some(joined(own, joined(in_namespace, in_cluster)).unwrap_or(Node::map(NEW, [])))
+}
+
+fn rights(rights: &Rights<'_>, keys: [&'static str; 4], workload: &Node, shared: &Shared<'_>) -> Option<Node> {
+    let [role_name, binding_name, rules, bindings] = keys;
+    let own = rights.own.and_then(|(role, binding)| {
+        let name = name_of(&role.object)?;
+        fields([
+            (role_name, shared.like.unless(Some(name), workload)),
+            (binding_name, shared.like.unless(name_of(&binding.object), name)),
+            (rules, role.object.get("rules").cloned()),
+        ])
+    });
+    let others = rights.bindings.iter().filter_map(|binding| {
+        let role = binding.object.get("roleRef")?;
+        let name = role.get("name")?;
+        // A RoleBinding may grant a ClusterRole's rules within its namespace.
+        let reference = if binding.item.subject.kind.strip_suffix("Binding") == role.text("kind") {
+            name.clone()
+        } else {
+            Node::string(role.place, format_smolstr!("{}/{}", role.text("kind")?, name.as_str()?))
+        };
+        Some((binding.object.name().into(), reference))
+    });
+    joined(own, fields([(bindings, map(NEW, others.collect()))]))
+}

@@ -1,0 +1,18 @@
+//! Says a group's objects in a Workload's fields: first-class ones first, and `podTemplate` for the rest of the pod.
+//!
+//! Nothing here is trusted. What a draft lacks or gets wrong, the proof finds.
+
+mod account;
+mod choice;
+mod companions;
+mod container;
+mod controller;
+mod metadata;
+mod nodes;
+mod ports;
+mod routing;
+mod services;
+mod volumes;
+mod workload;
+
+pub use workload::{Draft, draft};

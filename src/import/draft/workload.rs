@@ -1,0 +1,181 @@
+//! Puts the parts of a Workload together.
+
+use smol_str::SmolStr;
+
+use super::choice::Choice;
+use super::metadata::{Shared, annotations_of, common_labels, labels_of, name_of};
+use super::nodes::{Likeness, NEW, fields, joined, list, map, non_empty, text};
+use super::services::{is_headless, ports_of};
+use super::volumes::Mounts;
+use super::{account, companions, container, controller, ports, routing, services, volumes};
+use crate::import::comments::Notes;
+use crate::import::group::Group;
+use crate::import::obstacle::Obstacle;
+use crate::import::original::Original;
+use crate::krm::{API_VERSION, Object, annotation};
+use crate::kube::Kind;
+use crate::yaml::{Node, Value};
+
+/// The fields of `spec` in the order that reads best: what runs, how it is reached, how it is run, and the rest.
+const ORDER: &str = "bare kind name schedule timeZone image containerName command args env envFrom resources \
+    containerPorts port expose probes metrics volumes storage security terminationGracePeriodSeconds \
+    replicas autoscaling disruptionBudget rollout statefulSet cronJob job \
+    selector selectorOnObjects labels objectLabels controllerLabels annotations serviceAccount podTemplate";
+
+pub struct Draft<'a> {
+    pub workload: Node,
+    /// The controller comes first.
+    pub covered: Vec<&'a Original<'a>>,
+    /// Why each other companion has no part in it.
+    pub unused: Vec<Obstacle>,
+}
+
+pub fn draft<'a>(group: &Group<'a>, name: &SmolStr, notes: &Notes) -> Draft<'a> {
+    let (object, like) = (&group.controller.object, Likeness(notes));
+    let choice = Choice::of(group, like);
+    let covered: Vec<_> = std::iter::once(group.controller).chain(choice.members()).collect();
+    let own_name = name_of(object).cloned().unwrap_or(text(""));
+    let name = if object.name() == name { own_name.clone() } else { text(name.clone()) };
+    let shared = Shared { like, name: &own_name, labels: common_labels(covered.iter().copied(), like) };
+
+    let mut spec = spec(group.controller, &choice, &name, &shared).unwrap_or(Node::map(NEW, []));
+    if let Value::Map(entries) = &mut spec.value {
+        entries.sort_by_cached_key(|(key, _)| ORDER.split(' ').position(|known| known == key));
+    }
+    let metadata = fields([
+        ("name", Some(name)),
+        ("namespace", object.at(&["metadata", "namespace"]).cloned()),
+        ("annotations", fields([(annotation::LOCAL_CONFIG, Some(text("true")))])),
+    ]);
+    let root = [
+        ("apiVersion", Some(text(API_VERSION))),
+        ("kind", Some(text("Workload"))),
+        ("metadata", metadata),
+        ("spec", Some(spec)),
+    ];
+    Draft { workload: Node::map(NEW, root), unused: choice.unused(group), covered }
+}
+
+fn spec(original: &Original<'_>, choice: &Choice<'_>, name: &Node, shared: &Shared<'_>) -> Option<Node> {
+    let (object, kind, like) = (&original.object, original.kind?, shared.like);
+    let mut spec = object.get("spec")?.clone();
+    let selector = if kind.is_batch() { None } else { spec.remove("selector")?.remove("matchLabels") };
+    let mut template = object.pod_template()?.clone();
+    let labels = labels(object, &mut template, selector.as_ref(), choice, shared);
+    let account = template.get_mut("spec")?.remove("serviceAccountName");
+    let pod = pod(template, &mut spec, kind, choice, shared);
+
+    let main = choice.services.first();
+    let own = fields([
+        ("bare", Some(Node::new(NEW, Value::Bool(true)))),
+        ("kind", object.get("kind").filter(|_| !matches!(kind, Kind::Deployment | Kind::CronJob)).cloned()),
+        ("name", like.unless(Some(shared.name), name)),
+        ("schedule", spec.remove("schedule")),
+        ("timeZone", spec.remove("timeZone")),
+        ("replicas", spec.remove("replicas")),
+        ("rollout", controller::rollout(&mut spec, kind)),
+        ("annotations", annotations_of(object)),
+        ("serviceAccount", account::draft(choice, account, name, shared)),
+    ]);
+    let headless = main.filter(|main| is_headless(main)).and_then(|main| name_of(&main.object));
+    let rest = controller::rest(spec, kind, headless, like);
+    let around = around(choice, selector.as_ref(), shared);
+    [labels, pod, rest, around, fields([("selector", selector)])].into_iter().fold(own, joined)
+}
+
+/// Takes out of the pod template the labels that other fields give it.
+fn labels(
+    controller: &Object<'_>,
+    template: &mut Node,
+    selector: Option<&Node>,
+    choice: &Choice<'_>,
+    shared: &Shared<'_>,
+) -> Option<Node> {
+    let like = shared.like;
+    let selected = selector.map_or(&[][..], Node::entries);
+    let (mut everywhere, mut on_objects) = like.split(&shared.labels, labels_of(template));
+    let given = [selected, &everywhere].concat();
+    let has_selector = !selected.is_empty() && like.split(selected, &everywhere).1.is_empty();
+    if has_selector {
+        everywhere = like.split(&everywhere, selected).1;
+    }
+    let further = map(NEW, like.split(labels_of(template), &given).1);
+    if let Some(metadata) = template.get_mut("metadata") {
+        match further {
+            Some(further) => metadata.set("labels", further),
+            None => drop(metadata.remove("labels")),
+        }
+    }
+    let mut on_controller = like.split(labels_of(controller), &shared.labels).1;
+    if choice.members().next().is_none() {
+        std::mem::swap(&mut on_objects, &mut on_controller);
+    }
+    fields([
+        ("selectorOnObjects", has_selector.then(|| Node::new(NEW, Value::Bool(true)))),
+        ("labels", map(NEW, everywhere)),
+        ("objectLabels", map(NEW, on_objects)),
+        ("controllerLabels", map(NEW, on_controller)),
+    ])
+}
+
+/// The fields that give the pod, with `podTemplate`. `spec` is the controller's.
+fn pod(mut template: Node, spec: &mut Node, kind: Kind, choice: &Choice<'_>, shared: &Shared<'_>) -> Option<Node> {
+    let like = shared.like;
+    let mut pod = template.remove("spec")?;
+    let mut mounts = Mounts::of(&pod, like);
+    let containers = pod.remove("containers")?;
+    let (main, sidecars) = containers.items().split_first()?;
+    let mut main = main.clone();
+    let served = choice.services.first().map_or(&[][..], |service| ports_of(service));
+    let ports = ports::of_container(served, main.remove("ports"), like);
+    if kind.is_batch() && like.agree(pod.get("restartPolicy"), Some(&text("Never"))) {
+        pod.remove("restartPolicy");
+    }
+    let own = fields([
+        ("image", main.remove("image")),
+        ("containerName", like.unless(main.get("name"), shared.name)),
+        ("command", main.remove("command")),
+        ("args", main.remove("args")),
+        ("env", main.remove("env").map(|list| container::env(list, like))),
+        ("envFrom", main.remove("envFrom")),
+        ("resources", main.remove("resources")),
+        ("containerPorts", ports.declared),
+        ("probes", container::probes(&mut main, ports.probed.as_ref(), like)),
+        ("volumes", volumes::volumes(&mut pod, &mut mounts, like)),
+        ("storage", volumes::storage(spec, &mut mounts, like)),
+        ("security", container::security(&mut pod, &mut main)),
+        ("terminationGracePeriodSeconds", pod.remove("terminationGracePeriodSeconds")),
+    ]);
+    mounts.leave_rest(&mut main, like);
+
+    let name = main.remove("name");
+    let main = non_empty(main).and_then(|rest| joined(fields([("name", name)]), Some(rest)));
+    let containers = list(NEW, main.into_iter().chain(sidecars.iter().cloned()).collect());
+    let rest = joined(Some(pod), fields([("containers", containers)]));
+    let metadata = template.remove("metadata").and_then(non_empty);
+    joined(own, fields([("podTemplate", fields([("metadata", metadata), ("spec", rest)]))]))
+}
+
+/// The fields that give the companions, but for the account.
+fn around(choice: &Choice<'_>, selector: Option<&Node>, shared: &Shared<'_>) -> Option<Node> {
+    let main = choice.services.first();
+    let served = main.map_or(&[][..], |service| ports_of(service));
+    let (port, services) = services::draft(&choice.services, selector, shared);
+    let routing = fields([
+        ("ingress", choice.ingress.and_then(|ingress| routing::ingress(&ingress.object, served, shared))),
+        ("route", choice.route.and_then(|route| routing::route(&route.object, served, shared))),
+    ]);
+    fields([
+        ("port", port),
+        ("expose", joined(services, routing)),
+        (
+            "metrics",
+            choice
+                .monitor
+                .zip(main)
+                .and_then(|(monitor, main)| companions::metrics(&monitor.object, &main.object, shared)),
+        ),
+        ("autoscaling", choice.autoscaler.and_then(|autoscaler| companions::autoscaling(&autoscaler.object, shared))),
+        ("disruptionBudget", choice.budget.and_then(|budget| companions::budget(&budget.object, selector, shared))),
+    ])
+}

@@ -1,0 +1,191 @@
+//! `import` on other projects' applications, and `mode: import` under kpt.
+
+#[path = "../support/mod.rs"]
+mod support;
+
+use std::path::PathBuf;
+use std::{env, fs};
+
+use serde_json::Value;
+
+use crate::kpt::{RENDER, assert_same_files, kptfile};
+use crate::sandbox::{Run, Sandbox, assert_contains, assert_lacks, read};
+
+#[path = "../import/meaning.rs"]
+mod meaning;
+#[path = "../import/mutation.rs"]
+mod mutation;
+#[path = "../import/run.rs"]
+#[allow(dead_code, reason = "its fixtures are for the other crate")]
+mod run;
+
+use meaning::{documents, identify, stream};
+
+const IMPORT: &str = "kpt fn eval pkg --exec krm-workload --truncate-output=false -- mode=import";
+const CONTROLLERS: [&str; 5] = ["Deployment", "StatefulSet", "DaemonSet", "Job", "CronJob"];
+
+/// The name of each application, and its files' texts.
+fn applications() -> Vec<(String, Vec<String>)> {
+    let real = PathBuf::from(env::var_os("KRM_WORKLOAD_REAL").expect("KRM_WORKLOAD_REAL is not set"));
+    let mut paths: Vec<_> = fs::read_dir(real.join("apps"))
+        .unwrap()
+        .map(|entry| entry.unwrap().path())
+        .filter(|path| path.is_dir())
+        .collect();
+    paths.sort();
+    paths.push(real.join("online-boutique.yaml"));
+    let texts = |path: &PathBuf| {
+        let files = ignore::WalkBuilder::new(path).standard_filters(false).sort_by_file_name(Ord::cmp).build();
+        files
+            .map(|entry| entry.unwrap().into_path())
+            .filter(|file| file.is_file())
+            .map(|file| read(&file) + "\n")
+            .collect()
+    };
+    paths.iter().map(|path| (path.file_name().unwrap().display().to_string(), texts(path))).collect()
+}
+
+/// In block style, without comments.
+fn lines(objects: &[Value]) -> usize {
+    stream(objects).lines().count() - objects.len()
+}
+
+#[test]
+fn real_applications_become_short_workloads_with_real_files() {
+    let (mut controllers, mut workloads, mut replaced) = (0, Vec::new(), Vec::new());
+    for (name, files) in applications() {
+        let input = files.join("---\n");
+        let run = run::import(&input);
+        run::command("render", &run.stdout);
+        for comment in input.lines().map(str::trim).filter(|line| line.starts_with("# ")) {
+            assert_contains(&run.stdout, comment);
+        }
+        let (before, after) = (documents(&input), documents(&run.stdout));
+        controllers += before.iter().filter(|object| CONTROLLERS.iter().any(|kind| object["kind"] == *kind)).count();
+        replaced.extend(before.into_iter().filter(|object| !after.contains(object)));
+        for workload in after.into_iter().filter(|object| object["kind"] == "Workload") {
+            let text = stream(std::slice::from_ref(&workload));
+            assert!(!text.contains("$patch") && !text.contains(": null\n"), "{text}");
+            if let Some(patches) = workload["spec"].get("patches") {
+                println!("{name}: {} has the patches {patches}", identify(&workload));
+            }
+            workloads.push(workload);
+        }
+        run.stderr.lines().filter(|line| line.contains("stays as it is")).for_each(|line| println!("{name}: {line}"));
+    }
+    let unpatched = workloads.iter().filter(|workload| workload["spec"].get("patches").is_none()).count();
+    let [imported, unpatched, size] = [
+        ("controllers imported", workloads.len(), controllers),
+        ("Workloads without patches", unpatched, workloads.len()),
+        ("lines", lines(&workloads), lines(&replaced)),
+    ]
+    .map(|(what, part, whole)| {
+        let percent = 100.0 * part as f64 / whole as f64;
+        println!("{what}: {part} of {whole}, {percent:.1}%");
+        percent
+    });
+    assert!(imported >= 97.0 && unpatched >= 85.0 && size <= 70.0);
+}
+
+#[test]
+fn changes_are_imported_exactly_or_left_alone_with_real_files() {
+    let of_a_workload =
+        |object: &Value| !["CustomResourceDefinition", "ConfigMap"].iter().any(|kind| object["kind"] == *kind);
+    let objects =
+        |(_, files): (_, Vec<String>)| documents(&files.join("---\n")).into_iter().filter(of_a_workload).collect();
+    mutation::check(&applications().into_iter().map(objects).collect::<Vec<_>>(), 215);
+}
+
+const APPLICATION: &str = "\
+# The storefront.
+apiVersion: apps/v1
+kind: Deployment
+metadata: # kpt-merge: /web
+  name: web
+spec:
+  replicas: 2 # kpt-set: ${replicas}
+  selector:
+    matchLabels:
+      app: web
+  template:
+    metadata:
+      labels:
+        app: web
+    spec:
+      containers:
+      - name: web
+        image: web:1.0 # kpt-set: web:${tag}
+        env:
+        # Seconds.
+        - name: TIMEOUT
+          value: \"30\"
+        ports:
+        - containerPort: 8080
+---
+apiVersion: v1
+kind: Service
+metadata:
+  name: web
+spec:
+  selector:
+    app: web
+  ports:
+  - port: 80 # The balancer expects this one.
+    targetPort: 8080
+---
+apiVersion: v1
+kind: ConfigMap
+metadata:
+  name: web # Not imported.
+";
+
+/// Adds the entry that the import asked for. The render after that must change no file.
+#[track_caller]
+fn render_changes_nothing(sandbox: &Sandbox) {
+    sandbox.write("pkg/Kptfile", kptfile("pkg", &["krm-workload"]));
+    let imported = sandbox.files("pkg");
+    sandbox.command(&format!("{RENDER} pkg")).succeeds();
+    assert_same_files(&sandbox.files("pkg"), &imported);
+}
+
+#[test]
+fn kpt_converts_a_package_in_place_with_its_comments_and_setters() {
+    let sandbox = Sandbox::new();
+    sandbox.write("pkg/Kptfile", kptfile("pkg", &[]));
+    sandbox.write("pkg/web.yaml", APPLICATION);
+    let report = sandbox.command(IMPORT).succeeds().stderr;
+    assert_contains(&report, "add `- exec: krm-workload`");
+    assert_contains(&report, "1 controller imported, 0 left");
+    assert_eq!(sandbox.file_names("pkg"), ["Kptfile", "web-workload.yaml", "web.yaml"]);
+    for kept in [
+        "# The storefront.\napiVersion",
+        "replicas: 2 # kpt-set: ${replicas}",
+        "image: web:1.0 # kpt-set: web:${tag}",
+        "# Seconds.\n    TIMEOUT",
+        "port: 80 # The balancer expects this one.",
+    ] {
+        assert_contains(&sandbox.read("pkg/web-workload.yaml"), kept);
+    }
+    assert_contains(&sandbox.read("pkg/web.yaml"), "name: web # Not imported.");
+    assert_lacks(&sandbox.read("pkg/web.yaml"), "kpt-set");
+    render_changes_nothing(&sandbox);
+
+    let functions = env::var("KRM_WORKLOAD_FUNCTIONS").expect("KRM_WORKLOAD_FUNCTIONS is not set");
+    sandbox.command(&format!("kpt fn eval pkg --exec {functions}/apply-setters -- tag=2.0 replicas=5")).succeeds();
+    sandbox.command(&format!("{RENDER} pkg")).succeeds();
+    let objects = sandbox.objects("pkg");
+    assert_eq!(objects.container("web")["image"], "web:2.0");
+    assert_eq!(objects.get("Deployment web")["spec"]["replicas"], 5);
+}
+
+#[test]
+fn the_render_after_a_conversion_changes_nothing_with_real_files() {
+    for (name, files) in applications() {
+        let sandbox = Sandbox::new();
+        sandbox.write("pkg/Kptfile", kptfile("pkg", &[]));
+        files.iter().enumerate().for_each(|(index, text)| sandbox.write(&format!("pkg/{index}.yaml"), text));
+        let report = sandbox.command(IMPORT).succeeds().stderr;
+        assert!(report.contains("now generates"), "{name}: {report}");
+        render_changes_nothing(&sandbox);
+    }
+}

@@ -1,0 +1,81 @@
+//! What can't be proven stays byte for byte, and a finding says why.
+
+use crate::run::{DEPLOYMENT, SERVICE, assert_contains, command, import};
+
+#[test]
+fn a_controller_that_no_workload_gives_stays_with_its_companions() {
+    let owner = "  name: web\n  ownerReferences: [{apiVersion: v1, kind: Pod, name: a, uid: b}]\nspec";
+    for (old, new, reason) in [
+        ("image: web:1", "image: $IMAGE", "placeholder"),
+        ("image: web:1", "imagePullPolicy: Never", "it has no `image` here, so it is a patch"),
+        ("  selector:\n    matchLabels:\n      app: web\n", "", "it has no `selector`"),
+        ("  name: web\nspec", "  generateName: web-\nspec", "a new name"),
+        ("  name: web\nspec", owner, "another object owns it"),
+        ("apps/v1", "extensions/v1beta1", "a Workload gives `apps/v1`"),
+        ("image: web:1", "image: web:1\n        image: web:2", "a key twice"),
+        ("image: web:1", "image: web:1\n        imag: web:2", "a Workload would refuse it (unknown-field)"),
+        ("image: web:1", "image: web:1\n        args: [1.10]", "would give this another value"),
+    ] {
+        let input = format!("---\n{}{SERVICE}", DEPLOYMENT.replace(old, new));
+        let run = command("import", &input);
+        assert_eq!(run.stdout, input);
+        assert_contains(&run.stderr, "warning[not-imported]");
+        assert_contains(&run.stderr, reason);
+        assert_contains(&run.stderr, "0 controllers imported, 1 left;");
+    }
+}
+
+#[test]
+fn an_object_that_is_there_twice_stays() {
+    let input = format!("---\n{DEPLOYMENT}---\n{}", DEPLOYMENT.replace("web:1", "web:2"));
+    let run = import(&input);
+    assert_eq!(run.stdout, input);
+    assert_contains(&run.stderr, "the input has it twice");
+}
+
+#[test]
+fn a_companion_that_stays_does_not_hold_back_its_controller() {
+    let autoscaler = "---\napiVersion: autoscaling/v1\nkind: HorizontalPodAutoscaler\nmetadata: {name: web}\n\
+                      spec: {scaleTargetRef: {apiVersion: apps/v1, kind: Deployment, name: web}, maxReplicas: 3}\n";
+    let run = import(&format!("{DEPLOYMENT}        resources: {{requests: {{cpu: 1}}}}\n{SERVICE}{autoscaler}"));
+    assert!(run.stdout.ends_with(autoscaler) && !run.stdout.contains("kind: Service"), "{}", run.stdout);
+    assert_contains(&run.stderr, "HorizontalPodAutoscaler web stays as it is, since a Workload gives `autoscaling/v2`");
+    assert_contains(&run.stderr, "1 controller imported, 0 left;");
+}
+
+#[test]
+fn a_service_over_two_controllers_stays_plain() {
+    let version = |name: &str| {
+        DEPLOYMENT
+            .replace("name: web", &format!("name: {name}"))
+            .replace("        app: web\n", &format!("        app: web\n        v: {name}\n"))
+    };
+    let run = import(&format!("{}---\n{}{SERVICE}", version("blue"), version("green")));
+    assert!(run.stdout.ends_with(SERVICE), "{}", run.stdout);
+    assert_contains(&run.stderr, "2 controllers imported");
+}
+
+#[test]
+fn a_message_shows_no_env_value() {
+    let run = command("import", &format!("{DEPLOYMENT}        env:\n        - name: PIN\n          value: 73519\n"));
+    assert_contains(&run.stderr, "env[0].value");
+    assert!(!run.stderr.lines().next().unwrap().contains("73519"), "{}", run.stderr);
+}
+
+#[test]
+fn what_stays_of_a_list_keeps_its_spelling_and_comments() {
+    let entry =
+        |document: &str| format!("- {}\n", document.trim_start_matches("---\n").trim_end().replace('\n', "\n  "));
+    let settings = "apiVersion: v1\nkind: ConfigMap\nmetadata: {name:  'web'} # as typed\ndata:\n  a: |\n    - b\n";
+    let input =
+        format!("# head\napiVersion: v1\nkind: List\nitems:\n{}# between\n{}", entry(DEPLOYMENT), entry(settings));
+    let output = import(&input).stdout;
+    assert!(
+        output.starts_with("---\n# head\napiVersion: fn.kpt.dev/")
+            && output.ends_with(&format!("---\n# between\n{settings}")),
+        "{output}"
+    );
+
+    let untouched = format!("---\napiVersion: v1\nkind: List\nitems:\n{}", entry(settings));
+    assert_eq!(import(&untouched).stdout, untouched);
+}

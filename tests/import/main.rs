@@ -1,0 +1,13 @@
+//! `import`, as a command and as a mode of the function.
+
+#[path = "../support/mod.rs"]
+mod support;
+
+mod comments;
+mod function;
+mod left_alone;
+mod live;
+mod meaning;
+mod mutation;
+mod run;
+mod shapes;
