@@ -4,38 +4,41 @@ use std::cell::LazyCell;
 
 use foldhash::HashSet;
 
-use super::survey::command::{is_placeholder, is_shell, program_name, shell_variables};
+use super::survey::command::{is_placeholder, is_shell, program_name, shell_variables, unwrapped};
 use super::survey::{Pod, list_at};
 use super::warnings::Warnings;
 use crate::finding::Rule;
 use crate::finding::wording::quoted;
 use crate::yaml::Node;
 
-/// Programs that hand their words to a shell, run them as code, or fill in `${NAME}` themselves.
-const EXPANDERS: [&str; 22] = [
+/// Programs that hand their words to a shell, or that give `$NAME` a meaning themselves.
+const EXPANDERS: [&str; 14] = [
     "awk",
     "envsubst",
     "flock",
     "fluent-bit",
-    "gradle",
-    "java",
+    "jq",
     "logstash",
     "make",
     "mvn",
-    "node",
-    "npm",
-    "otelcol",
-    "otelcol-contrib",
-    "otelcol-k8s",
-    "perl",
-    "php",
     "runuser",
     "sed",
     "ssh",
     "su",
     "watch",
-    "yarn",
+    "yq",
 ];
+/// Languages with `$NAME` in their code, and the option that takes code.
+const INLINE_CODE: [(&str, &str); 4] = [("node", "-e"), ("perl", "-e"), ("php", "-r"), ("ruby", "-e")];
+
+#[derive(Clone, Copy, PartialEq)]
+enum Reader {
+    /// A shell or the like, or the image's entry point, which is often a shell script.
+    MayExpand,
+    /// Spring fills in `${NAME}` in `--` options and in variables. The JVM itself never does.
+    Java,
+    Literal,
+}
 
 pub fn check(pod: &Pod<'_>, warnings: &mut Warnings<'_>) {
     for container in &pod.containers {
@@ -50,39 +53,62 @@ pub fn check(pod: &Pod<'_>, warnings: &mut Warnings<'_>) {
                 warnings.add(Rule::VARIABLE_WITHOUT_SHELL, (&pod.controller, node), &message);
             }
         };
-        // Without `command` the image's entry point runs, and that is often a shell script.
-        let words = container.list("command").iter().chain(container.list("args"));
-        if !container.list("command").is_empty() && !may_expand(words.clone()) {
-            let cure = |name: &str| format!("write {}, which Kubernetes expands", quoted(&format!("$({name})")));
-            words.for_each(|word| report(word, false, &cure));
-            for entry in container.list("env").iter().filter(|entry| !names_itself(entry)) {
-                entry.get("value").into_iter().for_each(|value| report(value, true, &cure));
-            }
+        let (command, args) = (container.list("command"), container.list("args"));
+        let reader = Reader::of(command, args);
+        let cure = |name: &str| format!("write {}, which Kubernetes expands", quoted(&format!("$({name})")));
+        for word in command.iter().chain(args).filter(|word| reader.takes_literally(word)) {
+            report(word, false, &cure);
+        }
+        if reader == Reader::Literal {
+            let entries = container.list("env").iter().filter(|entry| !names_itself(entry));
+            entries.filter_map(|entry| entry.get("value")).for_each(|value| report(value, true, &cure));
         }
         for words in Pod::handlers(container).map(|handler| list_at(handler, &["exec", "command"])) {
-            if !may_expand(words.iter()) {
-                let cure = |_: &str| "run the command as one line after `sh` and `-c`".to_owned();
-                words.iter().for_each(|word| report(word, false, &cure));
+            let reader = Reader::of(words, &[]);
+            for word in words.iter().filter(|word| reader.takes_literally(word)) {
+                report(word, false, &|_| "run the command as one line after `sh` and `-c`".to_owned());
             }
         }
     }
 }
 
+impl Reader {
+    fn of(command: &[Node], args: &[Node]) -> Self {
+        let Some(program) = unwrapped(command).first().and_then(Node::as_str).map(program_name) else {
+            return Self::MayExpand;
+        };
+        let runs_code = |word| INLINE_CODE.contains(&(program, word));
+        // A shell counts in any position, since there is no end to wrappers such as `timeout 5 sh -c`.
+        let mut words = command.iter().chain(args).filter_map(Node::as_str);
+        if words.any(|word| is_shell(word) || word.ends_with(".sh") || runs_code(word))
+            || program.contains("entrypoint")
+            || EXPANDERS.contains(&program)
+            || program.starts_with("otelcol")
+        {
+            Self::MayExpand
+        } else if program == "java" {
+            Self::Java
+        } else {
+            Self::Literal
+        }
+    }
+
+    fn takes_literally(self, word: &Node) -> bool {
+        self == Self::Literal || (self == Self::Java && word.as_str().is_some_and(|word| !word.starts_with("--")))
+    }
+}
+
 /// Without those like `HOST: ${HOST}`, which show that a tool fills in this name before the cluster sees it.
 fn declared(container: &Node) -> HashSet<&str> {
-    let entries = container.list("env").iter().filter(|entry| !entry.text("value").is_some_and(is_placeholder));
+    let entries = container.list("env").iter().filter(|entry| !entry.text("value").is_some_and(is_filled_in));
     entries.filter_map(|entry| entry.text("name")).collect()
+}
+
+fn is_filled_in(value: &str) -> bool {
+    is_placeholder(value) && !value.starts_with("$(")
 }
 
 /// That is a matter for `self-extending-variable`.
 fn names_itself(entry: &Node) -> bool {
     shell_variables(entry.text("value").unwrap_or_default()).any(|variable| Some(variable.name) == entry.text("name"))
-}
-
-/// Any word counts, since there is no end to wrappers such as `timeout 5 sh -c`.
-fn may_expand<'n>(words: impl Iterator<Item = &'n Node>) -> bool {
-    words.filter_map(Node::as_str).any(|word| {
-        let name = program_name(word);
-        is_shell(word) || EXPANDERS.contains(&name) || name.ends_with(".sh") || name.contains("entrypoint")
-    })
 }

@@ -48,6 +48,8 @@ fn a_variable_where_no_shell_runs() {
     let [message] = with("command: [/bin/member], args: [-v, '--at=${IP}']").warns(rule, ["spec.args[1]"]);
     assert_says(&message, &["`$(IP)`"]);
     with("command: [tini, --, ls, $DIR/x]").warns(rule, ["spec.command[3]"]);
+    with("command: [java, '-Xlog:${DIR}', -jar, a.jar]").warns(rule, ["spec.command[1]"]);
+    with("command: [node, server.js, watch, '${DIR}']").warns(rule, ["spec.command[3]"]);
     with("kind: Job, command: [ls, '${DIR:-/}']").warns(rule, ["spec.command[1]"]);
     with("probes: {readiness: {exec: {command: [pg_isready, -h, $IP]}}}")
         .warns(rule, ["spec.probes.readiness.exec.command[2]"]);
@@ -64,12 +66,14 @@ fn variables_that_something_expands() {
         "timeout, '5', sh, -c",
         "su, app, -c",
         "/start.sh",
-        "java, -jar, a.jar",
+        "envsubst",
         "node, -e",
     ] {
         with(&format!("command: [{command}], args: ['${{DIR}}']")).is_quiet();
     }
     with("args: ['${DIR}']").is_quiet();
+    with("command: [tini, --], args: ['${DIR}']").is_quiet();
+    with("command: [java, -jar, a.jar, '--data=${DIR}']").is_quiet();
     with("command: [run, $(DIR), '$${DIR}', '${OTHER}', $DIRECTORY, '${env:DIR}', '${FILLED}']").is_quiet();
     with("probes: {readiness: {exec: {command: [sh, -c, ls $DIR]}}}").is_quiet();
     web("env: {HOST: db, SPRING_DATASOURCE_URL: 'jdbc:h2://${HOST}'}").is_quiet();
