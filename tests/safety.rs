@@ -114,6 +114,45 @@ fn defaults_for_many_components_are_refused() {
     }
 }
 
+/// So many Workloads in block style, which the function refuses as soon as it has read too much of one.
+fn workloads(count: usize, field: &str) -> String {
+    let item = |n| {
+        format!(
+            "- apiVersion: fn.kpt.dev/v1alpha1\n  kind: Workload\n  metadata: {{name: w{n}}}\n  spec:\n    image: a:1\n    {field}\n"
+        )
+    };
+    format!("{HEADER}items:\n{}", (0..count).map(item).collect::<String>())
+}
+
+#[test]
+fn a_huge_workload_is_refused() {
+    let volume = "\n        - {name: data, emptyDir: {}}";
+    let fields = [
+        format!("args: [{}]", "a,".repeat(10_000_000)),
+        format!("podTemplate:\n      spec:\n        volumes:{}", volume.repeat(48_000_000 / volume.len())),
+        format!("args: [{}]", "a,".repeat(100_000)),
+        format!("args: [{}]", "a".repeat(16 << 20)),
+        format!("args: [&a [{}], {}]", "a,".repeat(1000), "*a,".repeat(100)),
+    ];
+    for field in fields {
+        assert_refused(&capped_function(&workloads(1, &field)), "larger than the limit of 100000 nodes or 16 MiB");
+    }
+}
+
+#[test]
+fn a_huge_resource_is_refused_before_its_kind_is_known() {
+    let input = format!("spec:\n{}kind: Workload\n", format!("- [{}]\n", "a,".repeat(4000)).repeat(1000));
+    assert_refused(&capped("exec \"$0\" check -", &input), "more than the limit of 4000000 keys and values");
+}
+
+#[test]
+fn too_many_large_workloads_are_refused() {
+    for (count, args) in [(7, "a,".repeat(90_000)), (65, "a".repeat(1 << 20))] {
+        let run = capped_function(&workloads(count, &format!("args: [{args}]")));
+        assert_refused(&run, "the Workloads together pass the limit of 600000 nodes or 64 MiB");
+    }
+}
+
 #[test]
 fn a_long_name_or_path_is_not_copied_into_every_result_and_object() {
     let long = "a".repeat(100_000);

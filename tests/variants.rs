@@ -107,6 +107,8 @@ fn slips_from_editors_and_web_pages_are_named() {
         sample.assert_refused(format!("```\n{}```\n", sample.text), "remove the Markdown code fence");
         sample.assert_refused(" \n", "the input is empty");
     }
+    DOCUMENTS.assert_refused("// exported\n{\n  \"kind\": \"Secret\"\n}\n", "remove the `//` comment");
+    DOCUMENTS.assert_refused("/* exported */\n{\n  \"kind\": \"Secret\"\n}\n", "remove the `/* */` comment");
     JSON.assert_refused(format!("// exported\n{}", JSON.text), "remove the `//` comment");
     JSON.assert_refused(JSON.with("  ", "\t").replace("8080,", "8080"), "check the indentation, quotes and brackets");
 }

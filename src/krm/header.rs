@@ -4,7 +4,7 @@ use smol_str::SmolStr;
 
 use super::item::{Item, Ownership};
 use super::{API_VERSION, annotation};
-use crate::yaml::{Error, Expander, Raw, Reached, Span, scalar};
+use crate::yaml::{Error, Expander, Reached, Span, scalar};
 
 pub struct Header {
     pub item: Item,
@@ -30,7 +30,7 @@ pub enum Class {
 }
 
 pub fn read<'a>(root: Reached<'a>, expander: &mut Expander<'a, '_>) -> Result<Header, Error> {
-    let mut item = Item { span: root.node.span, name_span: root.node.span, ..Item::default() };
+    let mut item = Item { span: root.span(), name_span: root.span(), ..Item::default() };
     let mut ownership = None;
     let (mut api_version, mut kind, mut metadata) = (None, None, None);
     for entry in expander.entries_by_precedence(root)? {
@@ -42,15 +42,13 @@ pub fn read<'a>(root: Reached<'a>, expander: &mut Expander<'a, '_>) -> Result<He
         };
         slot.get_or_insert((entry.key, expander.follow(entry.value)?));
     }
-    let text = |field: Option<(&Raw, Reached<'_>)>| {
-        field.and_then(|(_, value)| value.node.text().cloned()).unwrap_or_default()
-    };
+    let text = |field: Field<'_>| field.and_then(|(_, value)| value.text().cloned()).unwrap_or_default();
     (item.subject.api_version, item.subject.kind) = (text(api_version), text(kind));
 
     let metadata = metadata.map(|(_, metadata)| expander.entries_by_precedence(metadata)).transpose()?;
     let field = |name: &str| metadata.iter().flatten().find(|entry| entry.key.text().is_some_and(|key| key == name));
     if let Some(name) = field("name") {
-        item.name_span = name.value.node.span;
+        item.name_span = name.value.span();
         item.subject.name = text_of(name.value, expander)?;
     }
     if let Some(namespace) = field("namespace") {
@@ -61,15 +59,15 @@ pub fn read<'a>(root: Reached<'a>, expander: &mut Expander<'a, '_>) -> Result<He
     }
 
     let class = match class_of(&item.subject.api_version, &item.subject.kind) {
-        Class::Workload if let Some(slip) = slip(api_version, kind, "Workload", root.node.span) => slip,
-        Class::Settings if let Some(slip) = slip(api_version, kind, "WorkloadSettings", root.node.span) => slip,
+        Class::Workload if let Some(slip) = slip(api_version, kind, "Workload", root.span()) => slip,
+        Class::Settings if let Some(slip) = slip(api_version, kind, "WorkloadSettings", root.span()) => slip,
         class => class,
     };
     Ok(Header { item, ownership, class })
 }
 
 fn text_of<'a>(value: Reached<'a>, expander: &mut Expander<'a, '_>) -> Result<SmolStr, Error> {
-    Ok(expander.follow(value)?.node.text().cloned().unwrap_or_default())
+    Ok(expander.follow(value)?.text().cloned().unwrap_or_default())
 }
 
 fn read_annotations<'a>(
@@ -152,15 +150,15 @@ fn is_within(edits: usize, text: &str, name: &str) -> bool {
         && strsim::osa_distance(&letters.collect::<String>(), &name.to_ascii_lowercase()) <= edits
 }
 
-type Field<'a> = Option<(&'a Raw, Reached<'a>)>;
+type Field<'a> = Option<(Reached<'a>, Reached<'a>)>;
 
 fn slip(api_version: Field<'_>, kind: Field<'_>, ours: &'static str, item: Span) -> Option<Class> {
     [("kind", kind, ours), ("apiVersion", api_version, API_VERSION)].into_iter().find_map(|(field, written, meant)| {
         let span = match written {
             None => item,
-            Some((key, _)) if key.text().is_none_or(|key| key != field) => key.span,
-            Some((_, value)) if value.node.text().is_some_and(|text| text == meant) => return None,
-            Some((_, value)) => value.node.span,
+            Some((key, _)) if key.text().is_none_or(|key| key != field) => key.span(),
+            Some((_, value)) if value.text().is_some_and(|text| text == meant) => return None,
+            Some((_, value)) => value.span(),
         };
         Some(Class::Misspelt { field, meant, span })
     })

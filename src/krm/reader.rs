@@ -1,23 +1,29 @@
 //! Turns parsed nodes into items, keeping of each only what later stages need.
 
+use smol_str::SmolStr;
+
 use super::header::{self, Class, Header};
 use super::item::{Item, Role};
 use crate::finding::Report;
 use crate::finding::Rule;
 use crate::finding::{Finding, Subject};
 use crate::yaml::limits::{self, Allowance};
-use crate::yaml::{Anchors, Error, Expander, Parser, Raw, Reached, Span, Tree};
+use crate::yaml::{Anchors, Error, Expander, Parsed, Parser, Reached, Span, Tree, too_large};
+
+/// With a key for each value. Past this, a Workload is refused before a tree is made of it.
+const WRITTEN_WORKLOAD_NODES: usize = 2 * limits::WORKLOAD.nodes;
 
 /// Reads all the texts of one run, under one budget for aliases.
 pub struct Reader {
     /// The text being read, for [`Subject::source`].
     pub source: u32,
     /// Its file, if it is one. This takes the place of the items' path annotations.
-    pub path: Option<smol_str::SmolStr>,
+    pub path: Option<SmolStr>,
     pub findings: Vec<Finding>,
     aliases: Allowance,
     /// For the bodies of other items. Running out makes one unreadable, and is no fault.
     foreign_aliases: Allowance,
+    workloads: Allowance,
 }
 
 /// A resource in a plain file.
@@ -29,7 +35,14 @@ pub struct Document {
 
 impl Default for Reader {
     fn default() -> Self {
-        Self { source: 0, path: None, findings: Vec::new(), aliases: limits::ALIASES, foreign_aliases: limits::ALIASES }
+        Self {
+            source: 0,
+            path: None,
+            findings: Vec::new(),
+            aliases: limits::ALIASES,
+            foreign_aliases: limits::ALIASES,
+            workloads: limits::WORKLOADS,
+        }
     }
 }
 
@@ -47,40 +60,41 @@ impl Reader {
 
     pub(super) fn item(&mut self, parser: &mut Parser<'_>) -> Result<Item, Error> {
         let Some(opened) = parser.open_map()? else {
-            let root = parser.node()?;
-            return self.whole(root, None, &parser.anchors, false);
+            let root = Parsed::read(parser)?;
+            return self.whole(&root, None, &parser.anchors, false);
         };
-        let mut entries = Vec::with_capacity(4);
-        let mut wanted = vec!["apiVersion", "kind", "metadata"];
-        let mut header = None;
+        let mut root = Parsed::map(opened);
+        let mut missing = ["apiVersion", "kind", "metadata"].map(Some);
+        let mut header: Option<Header> = None;
         loop {
             if let Some(span) = parser.close(opened)? {
-                return self.whole(Raw::map(span, entries), header, &parser.anchors, false);
+                root.close(span);
+                return self.whole(&root, header, &parser.anchors, false);
             }
-            let (key, value) = (parser.node()?, parser.node()?);
-            wanted.retain(|name| key.text().is_none_or(|key| key != name));
-            entries.push((key, value));
-            if !wanted.is_empty() || header.is_some() {
+            let limit: (usize, fn(usize) -> Error) = match header {
+                Some(Header { class: Class::Workload, .. }) => (WRITTEN_WORKLOAD_NODES, workload_too_large),
+                _ => (limits::RESOURCE_NODES, too_large),
+            };
+            let key = root.add_entry(parser, limit)?.map(SmolStr::as_str);
+            missing = missing.map(|name| name.filter(|name| key != Some(name)));
+            if missing != [None; 3] || header.is_some() {
                 continue;
             }
             // The header is complete, and for most items it is all that matters.
-            let start = Raw::map(Span::at(opened.start), entries);
-            let known = self.header((&start).into(), &parser.anchors)?;
+            let known = self.header(root.root(), &parser.anchors)?;
             if known.ownership.is_none() && matches!(known.class, Class::Foreign | Class::ConfigMap) {
-                let span = parser.skip_entries(opened)?;
-                return Ok(Item { span, ..known.item });
+                return Ok(Item { span: parser.skip_entries(opened)?, ..known.item });
             }
-            (entries, header) = (start.into_entries(), Some(known));
+            header = Some(known);
         }
     }
 
     /// Reads the functionConfig, which hosts may send as null or `{}`.
     pub(super) fn config(&mut self, parser: &mut Parser<'_>) -> Result<Option<Item>, Error> {
-        let root = parser.node()?;
-        let is_blank = root.is_null()
-            || (root.is_map()
-                && Expander::new(&parser.anchors, &mut self.aliases).entries_by_precedence((&root).into())?.is_empty());
-        (!is_blank).then(|| self.whole(root, None, &parser.anchors, true)).transpose()
+        let parsed = Parsed::read(parser)?;
+        let (root, mut expander) = (parsed.root(), Expander::new(&parser.anchors, &mut self.aliases));
+        let is_blank = root.is_null() || (root.is_map() && expander.entries_by_precedence(root)?.is_empty());
+        (!is_blank).then(|| self.whole(&parsed, None, &parser.anchors, true)).transpose()
     }
 
     fn header(&mut self, root: Reached<'_>, anchors: &Anchors) -> Result<Header, Error> {
@@ -92,11 +106,20 @@ impl Reader {
         Ok(header)
     }
 
-    fn whole(&mut self, root: Raw, header: Option<Header>, anchors: &Anchors, as_config: bool) -> Result<Item, Error> {
-        let Header { mut item, ownership, class } = header.map_or_else(|| self.header((&root).into(), anchors), Ok)?;
-        item.span = root.span;
-        let root = Reached::from(&root);
+    fn whole(
+        &mut self,
+        parsed: &Parsed,
+        header: Option<Header>,
+        anchors: &Anchors,
+        as_config: bool,
+    ) -> Result<Item, Error> {
+        let root = parsed.root();
+        let Header { mut item, ownership, class } = header.map_or_else(|| self.header(root, anchors), Ok)?;
+        item.span = root.span();
         item.role = match (class, ownership) {
+            (Class::Workload, _) if parsed.nodes() > WRITTEN_WORKLOAD_NODES => {
+                return Err(workload_too_large(item.span.start()));
+            }
             (Class::Workload, _) => Role::Workload,
             (Class::Settings, _) => Role::Settings,
             (Class::Kptfile, _) => Role::Kptfile,
@@ -115,7 +138,26 @@ impl Reader {
             (Class::Foreign | Class::ConfigMap, None) => Role::Foreign,
         };
         self.fill_body(&mut item, root, anchors)?;
+        if let Some(workload) = item.workload() {
+            self.charge(workload.tree, item.span.start())?;
+        }
         Ok(item)
+    }
+
+    /// Expanding a Workload takes many times its size.
+    fn charge(&mut self, workload: &Tree, offset: usize) -> Result<(), Error> {
+        let (nodes, bytes) = workload.root.size();
+        if nodes > limits::WORKLOAD.nodes || bytes > limits::WORKLOAD.bytes {
+            return Err(workload_too_large(offset));
+        }
+        if !self.workloads.spend(nodes, bytes) {
+            let limit = limits::WORKLOADS;
+            return Err(Error::new(
+                offset,
+                format!("the Workloads together pass the limit of {limit}; split the package"),
+            ));
+        }
+        Ok(())
     }
 
     fn fill_body(&mut self, item: &mut Item, root: Reached<'_>, anchors: &Anchors) -> Result<(), Error> {
@@ -194,6 +236,10 @@ impl Reader {
         }
         Ok(())
     }
+}
+
+fn workload_too_large(offset: usize) -> Error {
+    Error::new(offset, format!("this Workload is larger than the limit of {}; split it into several", limits::WORKLOAD))
 }
 
 fn misspelt(subject: &Subject, field: &'static str, proposed: &str, span: Span) -> Finding {

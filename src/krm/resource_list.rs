@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use super::item::Item;
 use super::{FUNCTION_NAME, Reader, results};
 use crate::finding::wording::{nearest, quoted};
-use crate::yaml::{Error, ListLayout, Parser, Raw, Span, slips};
+use crate::yaml::{Error, ListLayout, Parsed, Parser, Reached, Span, slips};
 
 const API_VERSIONS: [&str; 3] =
     ["config.kubernetes.io/v1", "config.kubernetes.io/v1beta1", "config.kubernetes.io/v1alpha1"];
@@ -26,8 +26,8 @@ pub struct ResourceList {
 /// The parts of a ResourceList, as far as they have been read.
 #[derive(Default)]
 struct Parts {
-    api_version: Option<Raw>,
-    kind: Option<Raw>,
+    api_version: Option<Parsed>,
+    kind: Option<Parsed>,
     config: Option<Item>,
     items: Option<(ListLayout, Vec<Item>)>,
     /// For each result that is this function's own, its position and its span.
@@ -51,23 +51,24 @@ impl ResourceList {
         let mut seen = HashSet::new();
         let (mut last_key, mut last_value_end) = (Span::default(), 0);
         while parser.close(root)?.is_none() {
-            let key = parser.node()?;
-            let name = known_key(&key)?;
+            let key = Parsed::read(&mut parser)?;
+            let key = key.root();
+            let name = known_key(key)?;
             if name.is_some_and(|name| !seen.insert(name)) {
                 return Err(Error::new(
-                    key.span.start(),
+                    key.span().start(),
                     "this key is written twice in the ResourceList; keep one of them",
                 ));
             }
             match name {
-                Some("apiVersion") => parts.api_version = Some(parser.node()?),
-                Some("kind") => parts.kind = Some(parser.node()?),
+                Some("apiVersion") => parts.api_version = Some(Parsed::read(&mut parser)?),
+                Some("kind") => parts.kind = Some(Parsed::read(&mut parser)?),
                 Some("functionConfig") => parts.config = reader.config(&mut parser)?,
-                Some("items") => parts.items = Some(read_items(&mut parser, key.span, root.flow, reader)?),
-                Some("results") => parts.results = Some(read_results(&mut parser, key.span, root.flow)?),
+                Some("items") => parts.items = Some(read_items(&mut parser, key.span(), root.flow, reader)?),
+                Some("results") => parts.results = Some(read_results(&mut parser, key.span(), root.flow)?),
                 _ => parser.skip()?,
             }
-            (last_key, last_value_end) = (key.span, parser.content_end());
+            (last_key, last_value_end) = (key.span(), parser.content_end());
         }
         check_type(&parts, start)?;
         let unterminated = !text.ends_with(['\n', '\r']) && parser.ends_in_block_scalar();
@@ -113,14 +114,14 @@ fn read_entangled(
     let mut parser = Parser::new(text);
     parser.next_document()?;
     parser.open_map()?;
-    while parser.node()?.text().is_none_or(|key| key != "items") {
+    while Parsed::read(&mut parser)?.root().text().is_none_or(|key| key != "items") {
         parser.skip()?;
     }
     parser.open_list()?;
     for (id, item) in items.iter_mut().enumerate() {
         if entangled.contains(&id) {
-            let root = parser.node()?;
-            item.body = reader.foreign_tree((&root).into(), &parser.anchors).into();
+            let parsed = Parsed::read(&mut parser)?;
+            item.body = reader.foreign_tree(parsed.root(), &parser.anchors).into();
         } else {
             parser.skip()?;
         }
@@ -129,8 +130,8 @@ fn read_entangled(
 }
 
 /// Refuses a key that could hide the items: a host would then see none, and delete them all.
-fn known_key(key: &Raw) -> Result<Option<&'static str>, Error> {
-    let refuse = |message: String| Err(Error::new(key.span.start(), message));
+fn known_key(key: Reached<'_>) -> Result<Option<&'static str>, Error> {
+    let refuse = |message: String| Err(Error::new(key.span().start(), message));
     let Some(text) = key.text().filter(|_| !key.is_merge_key()) else {
         return refuse("the keys of a ResourceList must be plain strings; write this one out".to_owned());
     };
@@ -143,8 +144,8 @@ fn known_key(key: &Raw) -> Result<Option<&'static str>, Error> {
 }
 
 fn check_type(parts: &Parts, start: usize) -> Result<(), Error> {
-    let offset = |field: &Option<Raw>| field.as_ref().map_or(start, |value| value.span.start());
-    match parts.kind.as_ref().and_then(Raw::text) {
+    let offset = |field: &Option<Parsed>| field.as_ref().map_or(start, |value| value.root().span().start());
+    match parts.kind.as_ref().and_then(|value| value.root().text()) {
         Some(kind) if kind == "ResourceList" => {}
         Some(kind) if nearest(kind, ["ResourceList"]).is_some() => {
             return Err(Error::new(
@@ -154,7 +155,7 @@ fn check_type(parts: &Parts, start: usize) -> Result<(), Error> {
         }
         _ => return Err(Error::new(offset(&parts.kind), NOT_A_RESOURCE_LIST)),
     }
-    match parts.api_version.as_ref().and_then(Raw::text) {
+    match parts.api_version.as_ref().and_then(|value| value.root().text()) {
         Some(version) if API_VERSIONS.contains(&version.as_str()) => Ok(()),
         _ => Err(Error::new(
             offset(&parts.api_version),
@@ -170,11 +171,12 @@ fn read_items(
     reader: &mut Reader,
 ) -> Result<(ListLayout, Vec<Item>), Error> {
     let Some(opened) = parser.open_list()? else {
-        let value = parser.node()?;
+        let value = Parsed::read(parser)?;
+        let value = value.root();
         if value.is_null() {
-            return Ok((ListLayout::empty(key, value.span, in_flow), Vec::new()));
+            return Ok((ListLayout::empty(key, value.span(), in_flow), Vec::new()));
         }
-        return Err(Error::new(value.span.start(), "`items` must be a list of resources, with no anchor of its own"));
+        return Err(Error::new(value.span().start(), "`items` must be a list of resources, with no anchor of its own"));
     };
     let (span, items) = parser.entries(opened, |parser| reader.item(parser))?;
     Ok((layout(key, span, opened.flow, in_flow, items.iter().map(|item| item.span).collect()), items))
@@ -182,15 +184,20 @@ fn read_items(
 
 fn read_results(parser: &mut Parser<'_>, key: Span, in_flow: bool) -> Result<(ListLayout, Vec<(usize, Span)>), Error> {
     let Some(opened) = parser.open_list()? else {
-        let value = parser.node()?;
-        let layout =
-            if value.is_null() { ListLayout::empty(key, value.span, in_flow) } else { ListLayout::fixed(value.span) };
+        let value = Parsed::read(parser)?;
+        let value = value.root();
+        let layout = if value.is_null() {
+            ListLayout::empty(key, value.span(), in_flow)
+        } else {
+            ListLayout::fixed(value.span())
+        };
         return Ok((layout, Vec::new()));
     };
     let (span, results) = parser.entries(opened, |parser| {
-        let result = parser.node()?;
-        let author = result.get("tags").and_then(|tags| tags.get(results::AUTHOR_TAG)).and_then(Raw::text);
-        Ok((result.span, author.is_some_and(|author| author == FUNCTION_NAME)))
+        let result = Parsed::read(parser)?;
+        let result = result.root();
+        let author = result.get("tags").and_then(|tags| tags.get(results::AUTHOR_TAG)).and_then(Reached::text);
+        Ok((result.span(), author.is_some_and(|author| author == FUNCTION_NAME)))
     })?;
     let own = results.iter().enumerate().filter_map(|(index, (span, own))| own.then_some((index, *span))).collect();
     let spans = results.into_iter().map(|(span, _)| span).collect();

@@ -1,7 +1,6 @@
 //! Follows aliases and merge keys, within a budget.
 
-use std::collections::HashSet;
-
+use foldhash::HashSet;
 use smol_str::SmolStr;
 
 use super::events::Style;
@@ -27,7 +26,7 @@ pub struct Expander<'a, 'b> {
 /// A node, and how it was reached.
 #[derive(Clone, Copy)]
 pub struct Reached<'a> {
-    pub node: &'a Raw,
+    node: &'a Raw,
     depth: usize,
     /// Through an alias, so that reading it is charged to the allowance.
     aliased: bool,
@@ -49,11 +48,37 @@ impl<'a> Reached<'a> {
     pub fn items(self) -> impl Iterator<Item = Self> {
         self.node.items().iter().map(move |item| self.child(item))
     }
+
+    /// The value of a map's own key, with no regard to aliases and merges.
+    pub fn get(self, name: &str) -> Option<Self> {
+        self.node.get(name).map(|value| self.child(value))
+    }
+
+    pub fn span(self) -> Span {
+        self.node.span
+    }
+
+    /// The text of any scalar but null.
+    pub fn text(self) -> Option<&'a SmolStr> {
+        self.node.text()
+    }
+
+    pub fn is_null(self) -> bool {
+        self.node.is_null()
+    }
+
+    pub fn is_map(self) -> bool {
+        self.node.is_map()
+    }
+
+    pub fn is_merge_key(self) -> bool {
+        self.node.is_merge_key()
+    }
 }
 
 /// An entry of a map or of a map merged into it.
 pub struct Entry<'a> {
-    pub key: &'a Raw,
+    pub key: Reached<'a>,
     pub value: Reached<'a>,
     /// Which map holds the entry: 0 for the map itself, then each merged one in turn. The lowest wins.
     rank: usize,
@@ -65,6 +90,7 @@ impl<'a, 'b> Expander<'a, 'b> {
     }
 
     pub fn tree(&mut self, root: Reached<'a>) -> Result<(Tree, Vec<Flaw>), Error> {
+        self.places = Places::with_capacity(root.node.values());
         let root = self.node(root, None, None, 0);
         let (places, flaws) = (std::mem::take(&mut self.places), std::mem::take(&mut self.flaws));
         Ok((Tree { root: root?, places }, flaws))
@@ -81,7 +107,7 @@ impl<'a, 'b> Expander<'a, 'b> {
     fn entries(&mut self, map: Reached<'a>) -> Result<Vec<Entry<'a>>, Error> {
         let mut entries = Vec::new();
         let map = self.follow(map)?;
-        self.gather(map, &mut HashSet::new(), &mut entries)?;
+        self.gather(map, &mut HashSet::default(), &mut entries)?;
         Ok(entries)
     }
 
@@ -95,7 +121,7 @@ impl<'a, 'b> Expander<'a, 'b> {
         let rank = merged.len();
         entries.reserve(pairs.len());
         for (key, value) in pairs {
-            let (key, value) = (self.follow(map.child(key))?.node, map.child(value));
+            let (key, value) = (self.follow(map.child(key))?, map.child(value));
             if !key.is_merge_key() {
                 entries.push(Entry { key, value, rank });
                 continue;
@@ -146,7 +172,7 @@ impl<'a, 'b> Expander<'a, 'b> {
         let place = self.places.add(Position {
             parent,
             key,
-            slot,
+            slot: u32::try_from(slot).unwrap_or(u32::MAX),
             span: reached.node.span,
             collection: !matches!(reached.node.kind, Kind::Scalar(..) | Kind::Alias(_)),
             flow: matches!(content.node.kind, Kind::List { flow: true, .. }),
@@ -165,8 +191,20 @@ impl<'a, 'b> Expander<'a, 'b> {
                 Value::Broken
             }
             Kind::List { .. } => {
-                let items = content.items().enumerate().map(|(slot, item)| self.node(item, Some(place), None, slot));
-                Value::List(items.collect::<Result<_, _>>()?)
+                let mut items = Vec::with_capacity(content.node.items().len());
+                for item in content.items() {
+                    items.push(self.node(item, Some(place), None, items.len())?);
+                }
+                Value::List(items)
+            }
+            Kind::Map(pairs) if !content.aliased && has_few_distinct_keys(pairs) => {
+                let mut entries = Vec::with_capacity(pairs.len());
+                for (key, value) in pairs {
+                    let Kind::Scalar(name, _) = &key.kind else { continue };
+                    let located = Some((name.clone(), key.span));
+                    entries.push((name.clone(), self.node(content.child(value), Some(place), located, entries.len())?));
+                }
+                Value::Map(entries)
             }
             Kind::Map(_) => Value::Map(self.map(content, place)?),
             Kind::Anchored(_) | Kind::Alias(_) => {
@@ -184,7 +222,7 @@ impl<'a, 'b> Expander<'a, 'b> {
         let outcomes = outcomes(&entries);
         let mut nodes = Vec::with_capacity(entries.len());
         for (entry, outcome) in entries.iter().zip(outcomes) {
-            let Kind::Scalar(key, _) = &entry.key.kind else {
+            let Kind::Scalar(key, _) = &entry.key.node.kind else {
                 self.flaws.push(Flaw {
                     is_duplicate_key: false,
                     place,
@@ -195,7 +233,7 @@ impl<'a, 'b> Expander<'a, 'b> {
             if outcome == Outcome::Overridden {
                 continue;
             }
-            let node = self.node(entry.value, Some(place), Some((key.clone(), entry.key.span)), nodes.len())?;
+            let node = self.node(entry.value, Some(place), Some((key.clone(), entry.key.span())), nodes.len())?;
             if entry.key.is_merge_key() {
                 self.flaws.push(Flaw {
                     is_duplicate_key: false,
@@ -214,6 +252,16 @@ impl<'a, 'b> Expander<'a, 'b> {
         }
         Ok(nodes)
     }
+}
+
+/// True of nearly every map, which then has nothing to merge or to report.
+fn has_few_distinct_keys(pairs: &[(Raw, Raw)]) -> bool {
+    let is_new = |(index, (key, _)): (usize, &(Raw, Raw))| {
+        key.text().is_some()
+            && !key.is_merge_key()
+            && pairs.iter().take(index).all(|(other, _)| !other.has_text_of(key))
+    };
+    pairs.len() <= 16 && pairs.iter().enumerate().all(is_new)
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -237,5 +285,5 @@ fn outcomes(entries: &[Entry<'_>]) -> Vec<Outcome> {
 }
 
 fn key_text<'a>(entry: &Entry<'a>) -> Option<&'a str> {
-    if let Kind::Scalar(text, _) = &entry.key.kind { Some(text) } else { None }
+    if let Kind::Scalar(text, _) = &entry.key.node.kind { Some(text) } else { None }
 }

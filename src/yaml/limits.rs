@@ -14,6 +14,15 @@ pub const ALIASES: Allowance = Allowance { nodes: 1_000_000, bytes: 32 * MIB };
 /// What one run may write more than once: a default for each component, a path for each host.
 pub const REPEATS: Allowance = Allowance { nodes: 2_000_000, bytes: 64 * MIB };
 
+/// Keys and values that are held of one resource before its kind is known, or of one that is read whole.
+pub const RESOURCE_NODES: usize = 4_000_000;
+
+/// One Workload, with its aliases expanded. A node of it costs up to a kilobyte on its way to an object.
+pub const WORKLOAD: Allowance = Allowance { nodes: 100_000, bytes: 16 * MIB };
+
+/// All Workloads of a run.
+pub const WORKLOADS: Allowance = Allowance { nodes: 600_000, bytes: 64 * MIB };
+
 /// A budget for work that a short input can multiply.
 #[derive(Clone, Copy, Debug)]
 pub struct Allowance {

@@ -22,6 +22,11 @@ pub struct Parser<'a> {
     document_start: usize,
     /// Texts seen lately, by a cheap hash.
     recent: Vec<SmolStr>,
+    /// The entries of the collections that are being built, so that each is allocated once and to its size.
+    items: Vec<Raw>,
+    pairs: Vec<(Raw, Raw)>,
+    /// How many more nodes may be built.
+    room: usize,
     pub anchors: Anchors,
 }
 
@@ -43,6 +48,9 @@ impl<'a> Parser<'a> {
             ends_in_block_scalar: false,
             document_start: 0,
             recent: vec![SmolStr::default(); RECENT_TEXTS],
+            items: Vec::new(),
+            pairs: Vec::new(),
+            room: usize::MAX,
             anchors: Anchors::default(),
         }
     }
@@ -103,9 +111,19 @@ impl<'a> Parser<'a> {
         Ok(Some(Span::new(opened.start, self.content_end)))
     }
 
-    pub fn node(&mut self) -> Result<Raw, Error> {
+    pub(super) fn node(&mut self) -> Result<Raw, Error> {
         let token = self.next()?;
         self.build(token)
+    }
+
+    /// The next node, and how many keys and values it has. Nothing past `most` of them, and then parsing can't go on.
+    pub(super) fn node_within(&mut self, most: usize) -> Result<Option<(Raw, usize)>, Error> {
+        self.room = most + 1;
+        let node = self.node();
+        match std::mem::replace(&mut self.room, usize::MAX) {
+            0 => Ok(None),
+            room => Ok(Some((node?, most + 1 - room))),
+        }
     }
 
     /// Passes over the next node, keeping only what later aliases may need.
@@ -145,6 +163,7 @@ impl<'a> Parser<'a> {
     }
 
     fn build(&mut self, Token { event, span, anchor }: Token<'a>) -> Result<Raw, Error> {
+        self.room = self.room.checked_sub(1).ok_or_else(|| Error::new(span.start(), "too many nodes"))?;
         let node = match event {
             Event::Scalar { text, style, is_block } => {
                 Raw { span: self.pass_scalar(span, is_block), kind: Kind::Scalar(self.shared(&text), style) }
@@ -155,14 +174,18 @@ impl<'a> Parser<'a> {
                 Raw { span, kind: Kind::Alias(id) }
             }
             Event::Open { is_map: false, flow } => {
-                let opened = self.enter(span, flow)?;
-                let (span, entries) = self.entries(opened, Self::node)?;
-                Raw { span, kind: Kind::List { entries, flow } }
+                let (opened, first) = (self.enter(span, flow)?, self.items.len());
+                let (span, _) = self.entries(opened, |parser| parser.node().map(|item| parser.items.push(item)))?;
+                Raw { span, kind: Kind::List { entries: self.items.drain(first..).collect(), flow } }
             }
             Event::Open { is_map: true, flow } => {
-                let opened = self.enter(span, flow)?;
-                let (span, entries) = self.entries(opened, |parser| Ok((parser.node()?, parser.node()?)))?;
-                Raw::map(span, entries)
+                let (opened, first) = (self.enter(span, flow)?, self.pairs.len());
+                let (span, _) = self.entries(opened, |parser| {
+                    let pair = (parser.node()?, parser.node()?);
+                    parser.pairs.push(pair);
+                    Ok(())
+                })?;
+                Raw { span, kind: Kind::Map(self.pairs.drain(first..).collect()) }
             }
             _ => return Err(Error::new(self.content_end, "a value is missing here")),
         };
@@ -191,8 +214,7 @@ impl<'a> Parser<'a> {
         opened: Opened,
         mut read: impl FnMut(&mut Self) -> Result<T, Error>,
     ) -> Result<(Span, Vec<T>), Error> {
-        // Most collections in a resource have one or two entries, and a `Vec` would start with room for four.
-        let mut entries = Vec::with_capacity(2);
+        let mut entries = Vec::new();
         loop {
             match self.close(opened)? {
                 Some(span) => return Ok((span, entries)),

@@ -7,7 +7,7 @@ use super::scalar;
 use super::source::Span;
 
 #[derive(Debug)]
-pub struct Raw {
+pub(super) struct Raw {
     /// The node's content, without its anchor, its tag and the blanks after it.
     pub span: Span,
     pub(super) kind: Kind,
@@ -61,7 +61,7 @@ impl Anchors {
     }
 
     /// The content behind an anchor or an alias; any other node is its own content.
-    pub fn content<'a>(&'a self, node: &'a Raw) -> &'a Raw {
+    pub(super) fn content<'a>(&'a self, node: &'a Raw) -> &'a Raw {
         match node.kind {
             Kind::Anchored(id) | Kind::Alias(id) => self.get(id).unwrap_or(node),
             _ => node,
@@ -70,15 +70,6 @@ impl Anchors {
 }
 
 impl Raw {
-    pub fn map(span: Span, entries: Vec<(Self, Self)>) -> Self {
-        Self { span, kind: Kind::Map(entries) }
-    }
-
-    pub fn into_entries(self) -> Vec<(Self, Self)> {
-        if let Kind::Map(entries) = self.kind { entries } else { Vec::new() }
-    }
-
-    /// The value of a map's own key, with no regard to aliases and merges.
     pub fn get(&self, name: &str) -> Option<&Self> {
         let Kind::Map(entries) = &self.kind else { return None };
         entries.iter().find(|(key, _)| key.text().is_some_and(|key| key == name)).map(|(_, value)| value)
@@ -97,6 +88,19 @@ impl Raw {
         match &self.kind {
             Kind::Scalar(text, _) if !self.is_null() => Some(text),
             _ => None,
+        }
+    }
+
+    pub fn has_text_of(&self, other: &Self) -> bool {
+        matches!((&self.kind, &other.kind), (Kind::Scalar(ours, _), Kind::Scalar(theirs, _)) if ours == theirs)
+    }
+
+    /// How many nodes that are no keys it has, with itself and without following an anchor or an alias.
+    pub fn values(&self) -> usize {
+        1 + match &self.kind {
+            Kind::List { entries, .. } => entries.iter().map(Self::values).sum(),
+            Kind::Map(entries) => entries.iter().map(|(_, value)| value.values()).sum(),
+            _ => 0,
         }
     }
 

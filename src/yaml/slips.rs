@@ -7,8 +7,10 @@ use super::source::{line_start, next_line};
 pub fn near(source: &str, offset: usize) -> Option<(usize, &'static str)> {
     let own = line_start(source, offset);
     let previous = line_start(source, source.get(..own)?.trim_ascii_end().len());
+    // A comment above JSON starts a plain scalar, which runs on to the first colon.
     [own, next_line(source, offset), previous]
         .into_iter()
+        .chain(source.starts_with('/').then_some(0))
         .find_map(|start| {
             let (column, cure) = in_line(source.get(start..next_line(source, start))?)?;
             Some((start + column, cure))
@@ -32,6 +34,7 @@ fn in_line(line: &str) -> Option<(usize, &'static str)> {
         _ if line.starts_with('\u{feff}') => "remove the byte order mark that joining files left here",
         _ if line.starts_with("```") => "remove the Markdown code fence",
         _ if text.starts_with("//") => "remove the `//` comment",
+        _ if text.starts_with("/*") && text.contains("*/") => "remove the `/* */` comment",
         Some((_, value)) if value.starts_with(is_odd_space) => {
             return Some((
                 line.len() - value.len(),

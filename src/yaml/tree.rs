@@ -180,7 +180,7 @@ pub(super) struct Position {
     /// Absent in a list.
     pub key: Option<(SmolStr, Span)>,
     /// Which of the parent's entries this is.
-    pub slot: usize,
+    pub slot: u32,
     pub span: Span,
     pub collection: bool,
     pub flow: bool,
@@ -189,13 +189,17 @@ pub(super) struct Position {
 }
 
 impl Places {
+    pub(super) fn with_capacity(positions: usize) -> Self {
+        Self(Vec::with_capacity(positions))
+    }
+
     pub(super) fn add(&mut self, position: Position) -> Place {
         let place = Place(u32::try_from(self.0.len()).unwrap_or(u32::MAX));
         self.0.push(position);
         place
     }
 
-    fn adopt(&mut self, node: &mut Node, (parent, key, slot): (Option<Place>, Option<SmolStr>, usize), old: &Self) {
+    fn adopt(&mut self, node: &mut Node, (parent, key, slot): (Option<Place>, Option<SmolStr>, u32), old: &Self) {
         let was = old.get(node.place);
         node.place = self.add(Position {
             parent,
@@ -247,13 +251,14 @@ impl Places {
     /// The keys and positions that lead from the root to the place.
     pub fn steps(&self, place: Place) -> impl Iterator<Item = Step> {
         self.route(place)
-            .map(|step| step.key.as_ref().map_or(Step::Index(step.slot), |(key, _)| Step::Key(key.clone())))
+            .map(|step| step.key.as_ref().map_or(Step::Index(step.slot as usize), |(key, _)| Step::Key(key.clone())))
     }
 
     /// The node at a place, under the root of the tree that these places belong to.
     pub fn find<'a>(&self, root: &'a Node, place: Place) -> Option<&'a Node> {
         self.route(place).try_fold(root, |node, step| {
-            node.items().get(step.slot).or_else(|| node.entries().get(step.slot).map(|(_, node)| node))
+            let slot = step.slot as usize;
+            node.items().get(slot).or_else(|| node.entries().get(slot).map(|(_, node)| node))
         })
     }
 

@@ -4,6 +4,7 @@ use std::fmt::Write;
 
 use serde::ser::{Serialize, SerializeMap, Serializer};
 
+use super::direct::Direct;
 use super::meaning::Scalar;
 use super::source::Error;
 use super::tree::{Node, Value};
@@ -28,6 +29,18 @@ impl EntryStyle {
             Self::Block { column, newline } => yaml(value).map(|text| block_entry(&text, column, newline)),
         };
         text.map_err(|cause| Error::new(0, format!("the output can't be written: {cause}")))
+    }
+
+    /// As [`Self::write`], but quicker. The string under the keys `quoted`, if there are any, gets single quotes.
+    pub fn write_object(self, object: &Node, quoted: &[&str]) -> Result<String, Error> {
+        let direct = |is_entry| Direct::write(object, is_entry, quoted, |text| yaml(&text).ok());
+        let text = match self {
+            Self::Flow => None,
+            Self::Document => direct(false),
+            Self::Block { column: 0, newline: "\n" } => direct(true),
+            Self::Block { column, newline } => direct(false).map(|text| block_entry(&text, column, newline)),
+        };
+        text.map_or_else(|| self.write(&QuotedAt(object, quoted)), Ok)
     }
 }
 
@@ -72,7 +85,7 @@ impl Serialize for QuotedAt<'_> {
 
 fn yaml(value: &impl Serialize) -> Result<String, String> {
     let options = serde_saphyr::ser_options! { folded_wrap_chars: usize::MAX };
-    let mut text = String::with_capacity(2048);
+    let mut text = String::with_capacity(512);
     serde_saphyr::to_fmt_writer_with_options(&mut text, value, options).map_err(|error| error.to_string())?;
     text.shrink_to_fit();
     Ok(text)
@@ -102,4 +115,95 @@ fn json(value: &impl Serialize) -> Result<String, String> {
         let _ = if needs_escape(c) { write!(escaped, "\\u{:04x}", u32::from(c)) } else { escaped.write_char(c) };
         escaped
     }))
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::collection::vec;
+    use proptest::prelude::*;
+    use proptest::sample::select;
+    use proptest::test_runner::RngSeed;
+
+    use super::*;
+    use crate::yaml::tree::Place;
+
+    const WORDS: &[&str] = &["a", "name", "app.io/b-c_d", "/", "reg:5000/app:1.0"];
+    const QUOTED: &[&[&str]] = &[&[], &["a"], &["a", "name"]];
+    const PIECES: &[&str] = &[
+        "a",
+        "e",
+        "/",
+        "-",
+        ".",
+        ":",
+        "_",
+        "0",
+        "1",
+        " ",
+        "#",
+        "'",
+        "\"",
+        "\n",
+        "\t",
+        "é",
+        "\u{85}",
+        "~",
+        "<<",
+        "---",
+        "[",
+        "y",
+        "N",
+        "On",
+        "no",
+        "YES",
+        "oFF",
+        "nan",
+        "Inf",
+        "true",
+        "false",
+        "Null",
+        "0x",
+        "2024-01-01",
+    ];
+
+    fn text() -> impl Strategy<Value = String> {
+        prop_oneof![select(WORDS).prop_map(String::from), vec(select(PIECES), 0..4).prop_map(|pieces| pieces.concat())]
+    }
+
+    fn map(values: impl Strategy<Value = Node>) -> impl Strategy<Value = Node> {
+        let key = prop_oneof![9 => select(&WORDS[..4]).prop_map(String::from), 1 => text()];
+        vec((key.prop_map_into(), values), 0..4).prop_map(|entries| Node::new(Place(0), Value::Map(entries)))
+    }
+
+    fn object() -> impl Strategy<Value = Node> {
+        let scalar = prop_oneof![
+            8 => text().prop_map(|text| Value::Text(text.into())),
+            2 => text().prop_map(|text| Value::Plain(text.into())),
+            1 => any::<i64>().prop_map(Value::Int),
+            1 => any::<bool>().prop_map(Value::Bool),
+        ];
+        map(scalar.prop_map(|value| Node::new(Place(0), value)).prop_recursive(4, 12, 3, |inner| {
+            prop_oneof![map(inner.clone()), vec(inner, 0..3).prop_map(|items| Node::new(Place(0), Value::List(items)))]
+        }))
+    }
+
+    proptest! {
+        #![proptest_config(ProptestConfig { cases: 3000, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]
+
+        #[test]
+        fn an_object_is_written_as_the_emitter_writes_it(object in object(), quoted in select(QUOTED)) {
+            let block = |column, newline| EntryStyle::Block { column, newline };
+            for style in [EntryStyle::Document, block(0, "\n"), block(2, "\r\n")] {
+                prop_assert_eq!(style.write_object(&object, quoted).unwrap(), style.write(&QuotedAt(&object, quoted)).unwrap());
+            }
+        }
+    }
+
+    #[test]
+    fn an_everyday_object_needs_no_emitter() {
+        let text = "kind: Service\nspec:\n  ports:\n  - port: 80\n    name: api\n  - {}\n  index: \"0\"\n";
+        let mut aliases = crate::yaml::limits::ALIASES;
+        let tree = crate::yaml::reread(text, crate::yaml::Span::new(0, text.len()), &mut aliases).unwrap();
+        assert_eq!(Direct::write(&tree.root, false, &[], |_| None).as_deref(), Some(text));
+    }
 }
