@@ -6,7 +6,7 @@
 #[path = "../../src/image/mod.rs"]
 mod image;
 
-use image::{ImageRef, RepositoryPattern};
+use image::{ImageRef, PatternIndex, RepositoryPattern};
 
 libfuzzer_sys::fuzz_target!(|input: &str| {
     let (text, pattern) = input.split_once('\n').unwrap_or((input, "*"));
@@ -24,9 +24,15 @@ libfuzzer_sys::fuzz_target!(|input: &str| {
     let long_form = ImageRef::split(&normalized);
     assert_eq!(long_form.normalized_repository(), normalized);
     if let Ok(pattern) = pattern {
-        assert_eq!(pattern.matches(&image), pattern.matches(&long_form), "both forms name one image");
+        assert_eq!(matches(&pattern, &image), matches(&pattern, &long_form), "both forms name one image");
     }
     for own in [image.repository(), "*", &format!("{prefix}*")] {
-        assert_eq!(RepositoryPattern::parse(own).map(|own| own.matches(&image)), Ok(true), "{own}");
+        assert_eq!(RepositoryPattern::parse(own).map(|own| matches(&own, &image)), Ok(true), "{own}");
     }
 });
+
+fn matches(pattern: &RepositoryPattern, image: &ImageRef) -> bool {
+    let mut index = PatternIndex::default();
+    index.insert(pattern.clone(), 0);
+    index.first_match(image).is_some()
+}
