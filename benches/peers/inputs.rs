@@ -108,3 +108,63 @@ pub fn pipeline_entries(count: usize) -> String {
     let kptfile = format!("{}  pipeline:\n    mutators:\n{entries}", head("kpt.dev/v1", "Kptfile", "package", true));
     resource_list(configs.chain([kptfile]))
 }
+
+/// An item to append, which only the full parser reads.
+pub fn odd_item() -> String {
+    head("v1", "ConfigMap", "odd", false) + "  data:\n    a: &text >\n      folded\n      text\n    b: *text\n"
+}
+
+/// Workloads that each use keys of their own ConfigMap and Secret, and mount their own claim.
+pub fn references(count: usize) -> String {
+    resource_list((0..count).flat_map(|n| {
+        let spec = format!(
+            "    env:
+      LEVEL: {{configMapKeyRef: {{name: config-{n}, key: level}}}}
+      TOKEN: {{secretKeyRef: {{name: secret-{n}, key: token}}}}
+    podTemplate:
+      spec:
+        volumes:
+        - {{name: data, persistentVolumeClaim: {{claimName: claim-{n}}}}}
+        containers:
+        - {{name: main, volumeMounts: [{{name: data, mountPath: /data}}]}}
+"
+        );
+        let object = |kind, name: &str, body| head("v1", kind, &format!("{name}-{n}"), false) + body;
+        [
+            workload(&format!("app-{n}"), &spec),
+            object("ConfigMap", "config", "  data: {level: info}\n"),
+            object("Secret", "secret", "  stringData: {token: abc}\n"),
+            object("PersistentVolumeClaim", "claim", "  spec: {accessModes: [ReadWriteMany]}\n"),
+        ]
+    }))
+}
+
+/// Each Workload is held to a rule of its own. Every other rule has a wildcard.
+pub fn image_rules(count: usize) -> String {
+    let rules = lines(count, |n| {
+        format!("    - {{image: 'registry.example.com/app-{n}{}', tags: ['>=1.0.0']}}", ["", "/*"][n % 2])
+    });
+    let workloads =
+        (0..count).map(|n| workload(&format!("app-{n}"), "").replace(":1.4.2", [":1.4.2", "/web:1.4.2"][n % 2]));
+    resource_list(workloads)
+        + "functionConfig:\n  apiVersion: fn.kpt.dev/v1alpha1\n  kind: WorkloadSettings\n  metadata: {name: settings}\n  spec:\n    images:\n"
+        + &rules
+}
+
+/// A parent's run over a sub-package whose last mutator is this function.
+pub fn subpackage_mutators(count: usize) -> String {
+    let in_package = |item: String, directory: &str| {
+        let annotation = format!("    annotations:\n      internal.config.kubernetes.io/package-path: '{directory}'\n");
+        item.replace("    annotations:\n", &annotation)
+    };
+    let kptfile = |name: &str, mutators: String| {
+        let head = head("kpt.dev/v1", "Kptfile", name, true).replace(&format!("{name}.yaml"), "Kptfile");
+        format!("{head}  pipeline:\n    mutators:\n{mutators}    - exec: krm-workload\n")
+    };
+    let kptfiles = [
+        in_package(kptfile("parent", String::new()), "/parent"),
+        in_package(kptfile("child", lines(count, |n| format!("    - image: fn-{n}:v1.0.0"))), "/parent/child"),
+    ];
+    let workloads = (0..count).map(|n| in_package(workload(&format!("app-{n}"), ""), "/parent/child"));
+    resource_list(kptfiles.into_iter().chain(workloads))
+}

@@ -1,17 +1,22 @@
-//! Runs krm-workload and its peers side by side, as whole processes: `cargo bench [-- SECTION]`.
+//! Runs krm-workload and its peers side by side, as whole processes: `cargo bench [-- SECTION...]`.
 //!
-//! It needs `helm`, `kustomize` and GNU `time` on the PATH. `docs/performance.md` has the figures.
+//! It needs `helm`, `kpt`, `kustomize` and GNU `time` on the PATH, and `KRM_WORKLOAD_REAL`. It prints the tables of
+//! `docs/performance.md`.
 
 mod inputs;
+mod race;
+mod real;
+mod tables;
 
-use std::fs::{self, File};
-use std::path::PathBuf;
-use std::process::{Command, Stdio};
-use std::time::Instant;
+use std::fs;
 
 use anyhow::{Context, Result, ensure};
 
-const OURS: &[&str] = &[env!("CARGO_BIN_EXE_krm-workload")];
+use race::{Entrant, Track};
+use tables::{grouped, megabytes};
+
+const BINARY: &str = env!("CARGO_BIN_EXE_krm-workload");
+const FUNCTION: &[&str] = &[BINARY];
 const KYAML: &[&str] = &[
     "kustomize",
     "cfg",
@@ -24,142 +29,161 @@ const KYAML: &[&str] = &[
     "config.kubernetes.io/v1",
 ];
 const HELM: &[&str] = &["helm", "template", "app", "chart", "--set", "ingress.enabled=true"];
-const MIB: f64 = 1024.0 * 1024.0;
 
-struct Cost {
-    /// The median of the runs.
-    milliseconds: f64,
-    peak_mib: f64,
+type Section = fn(&Track) -> Result<()>;
+
+/// Each has a name, and the head of the table that its rows belong to.
+const SECTIONS: [(&str, &str, Section); 8] = [
+    ("one", tables::AGAINST_PEERS, one),
+    ("foreign", tables::AGAINST_PEERS, foreign),
+    ("many", tables::AGAINST_PEERS, many),
+    ("odd", tables::GROWTH, odd),
+    ("scaling", tables::GROWTH, scaling),
+    ("import", tables::GROWTH, import_scaling),
+    ("import", tables::ALONE, import),
+    ("directories", tables::ALONE, directories),
+];
+
+fn one(track: &Track) -> Result<()> {
+    ensure!(track.command(&["helm", "create", "chart"])?.output().context("cannot run helm")?.status.success());
+    let [ours, helm] =
+        track.race(51, [Entrant::new(FUNCTION, &inputs::workloads(1), 21), Entrant::new(HELM, "", 1)])?;
+    tables::against_peer("one Workload", &ours, "`helm template`", &helm);
+    Ok(())
 }
 
-/// A command, its stdin, and how often it runs in each round.
-struct Entrant<'a>(&'a [&'a str], &'a str, usize);
-
-struct Bench {
-    directory: PathBuf,
+fn foreign(track: &Track) -> Result<()> {
+    let input = real::resource_list(10_000_000)?;
+    let entrants = [Entrant::new(FUNCTION, &input, 7), Entrant::new(KYAML, &input, 1)];
+    ensure!(track.trial(entrants[0], "input")?.stdout.starts_with(&input), "the items did not pass through");
+    let [ours, kyaml] = track.race(5, entrants)?;
+    tables::against_peer(&format!("{} of real files, passed through", megabytes(&input)), &ours, "kyaml", &kyaml);
+    Ok(())
 }
 
-impl Bench {
-    fn command(&self, words: &[&str], stdin: Stdio, stdout: Stdio) -> Result<Command> {
-        let (program, arguments) = words.split_first().context("no program")?;
-        let mut command = Command::new(program);
-        // No cluster is asked anything.
-        command.args(arguments).current_dir(&self.directory).env("KUBECONFIG", "/dev/null");
-        // cargo sets this, and the loader's search through it would add a tenth to a short run.
-        command.env_remove("LD_LIBRARY_PATH");
-        command.stdin(stdin).stdout(stdout).stderr(Stdio::null());
-        Ok(command)
-    }
+fn many(track: &Track) -> Result<()> {
+    let input = inputs::workloads(2000);
+    let output = track.trial(Entrant::new(FUNCTION, &input, 1), "input")?.stdout;
+    let relabelled =
+        output.replace("    port: 8080\n    probes:", "    port: 8080\n    labels: {team: a}\n    probes:");
+    // As if by a function that is not in the pipeline, so that each change is also taken for a hand edit.
+    let moved = output.replace("\n    labels:\n", "\n    namespace: prod\n    labels:\n");
+    ensure!(moved.matches("namespace: prod").count() == 8000, "not every object was changed");
+    let ours = |input| Entrant::new(FUNCTION, input, 3);
+    ensure!(
+        track.trial(ours(&relabelled), "input")?.stdout.matches("\n      team: a\n").count() == 8000,
+        "not every object got the label"
+    );
+    let [first, again, rewritten, undone, kyaml] = track
+        .race(5, [ours(&input), ours(&output), ours(&relabelled), ours(&moved), Entrant::new(KYAML, &output, 1)])?;
+    tables::against_peer("2,000 Workloads, first render", &first, "kyaml", &kyaml);
+    tables::against_peer("2,000 Workloads, re-render", &again, "kyaml", &kyaml);
+    tables::against_peer("2,000 Workloads, all rewritten for a new label", &rewritten, "kyaml", &kyaml);
+    tables::against_peer("2,000 Workloads, all rewritten after an edit of each object", &undone, "kyaml", &kyaml);
+    Ok(())
+}
 
-    fn file(&self, name: &str) -> PathBuf {
-        self.directory.join(name)
-    }
+fn odd(track: &Track) -> Result<()> {
+    let input = inputs::foreign(10_100);
+    let [plain, odd] = track.race(
+        21,
+        [Entrant::new(FUNCTION, &input, 1), Entrant::new(FUNCTION, &(input.clone() + &inputs::odd_item()), 1)],
+    )?;
+    tables::growth(
+        &format!("{} of plain items, and then one with an anchor and a folded scalar", megabytes(&input)),
+        &plain,
+        &odd,
+    );
+    Ok(())
+}
 
-    /// Runs once under GNU time, which leaves the input in the named file. Gives the peak memory and stdout.
-    fn trial(&self, words: &[&str], name: &str, input: &str, exit_code: i32) -> Result<(f64, String)> {
-        fs::write(self.file(name), input)?;
-        let timed = [&["time", "--quiet", "--format=%M", "--output=peak"], words].concat();
-        let mut command = self.command(&timed, File::open(self.file(name))?.into(), Stdio::piped())?;
-        let output = command.output().context("cannot run GNU time")?;
-        ensure!(output.status.code() == Some(exit_code), "`{}` ended with {}", words.join(" "), output.status);
-        ensure!(output.stdout.len() > 100, "`{}` printed nothing", words.join(" "));
-        let peak_kib: f64 = fs::read_to_string(self.file("peak"))?.trim().parse()?;
-        Ok((peak_kib / 1024.0, String::from_utf8(output.stdout)?))
-    }
+fn scaling(track: &Track) -> Result<()> {
+    let scale = |what: &str, count: usize, input: fn(usize) -> String, exit_code: i32| -> Result<()> {
+        let (small, large) = (input(count), input(count * 10));
+        let entrant = |input, runs| Entrant { exit_code, ..Entrant::new(FUNCTION, input, runs) };
+        let [small, large] = track.race(5, [entrant(&small, 3), entrant(&large, 1)])?;
+        tables::growth(&format!("{} to {} {what}", grouped(count), grouped(count * 10)), &small, &large);
+        Ok(())
+    };
+    scale("items", 2000, inputs::foreign, 0)?;
+    scale("Workloads", 2000, inputs::workloads, 0)?;
+    scale("Workloads, each with the ConfigMap, Secret and claim that it uses", 1000, inputs::references, 0)?;
+    scale("Workloads, and as many `images` rules", 1000, inputs::image_rules, 0)?;
+    scale("Workloads, and as many mutators of their sub-package", 1000, inputs::subpackage_mutators, 0)?;
+    scale("components", 2000, inputs::components, 0)?;
+    scale("env entries", 4000, inputs::env_entries, 0)?;
+    scale("pipeline entries", 6000, inputs::pipeline_entries, 0)?;
+    scale("findings", 8000, inputs::findings, 1)
+}
 
-    /// The entrants take turns, so that a machine whose speed drifts favours none.
-    fn race<const N: usize>(&self, rounds: usize, exit_code: i32, entrants: [Entrant<'_>; N]) -> Result<[Cost; N]> {
-        let mut peaks = [0.0; N];
-        for (lane, Entrant(words, input, _)) in entrants.iter().enumerate() {
-            peaks[lane] = self.trial(words, &lane.to_string(), input, exit_code)?.0;
+/// How many Workloads the import gives, so that a run which leaves everything alone can't pass for a quick one.
+fn imported(track: &Track, entrant: Entrant<'_>) -> Result<String> {
+    Ok(grouped(track.trial(entrant, "input")?.stdout.lines().filter(|line| *line == "kind: Workload").count()))
+}
+
+fn import_scaling(track: &Track) -> Result<()> {
+    real::copy_applications(1, &track.path("once"))?;
+    real::copy_applications(10, &track.path("tenfold"))?;
+    let (once, tenfold) =
+        (Entrant::new(&[BINARY, "import", "once"], "", 3), Entrant::new(&[BINARY, "import", "tenfold"], "", 1));
+    let what = format!("`import` of {} to {} controllers", imported(track, once)?, imported(track, tenfold)?);
+    let [once, tenfold] = track.race(5, [once, tenfold])?;
+    tables::growth(&what, &once, &tenfold);
+    Ok(())
+}
+
+fn import(track: &Track) -> Result<()> {
+    let apps = real::directory()?.join("apps");
+    let words = [BINARY, "import", apps.to_str().context("the path is not UTF-8")?];
+    let entrant = Entrant::new(&words, "", 1);
+    let work = format!("`import` of all real applications at once, giving {} Workloads", imported(track, entrant)?);
+    let [cost] = track.race(9, [entrant])?;
+    tables::alone(&work, &cost);
+    Ok(())
+}
+
+fn directories(track: &Track) -> Result<()> {
+    const FILE: &str = "apiVersion: v1\nkind: ConfigMap\nmetadata: {name: a}\n";
+    let deepest = track.path("nested").join("d/".repeat(1500));
+    fs::create_dir_all(&deepest)?;
+    fs::write(deepest.join("a.yaml"), FILE)?;
+    // Each level has two links to the next, so there are 2^18 ways to the file.
+    for level in 0..=18 {
+        let directory = track.path(format!("levels/{level}"));
+        fs::create_dir_all(&directory)?;
+        if level == 18 {
+            fs::write(directory.join("a.yaml"), FILE)?;
+            continue;
         }
-        let mut times = [const { Vec::new() }; N];
-        for (lane, Entrant(words, _, runs)) in entrants.iter().enumerate().cycle().take(rounds * N) {
-            for _ in 0..*runs {
-                let mut command =
-                    self.command(words, File::open(self.file(&lane.to_string()))?.into(), Stdio::null())?;
-                let start = Instant::now();
-                command.status()?;
-                times[lane].push(start.elapsed().as_secs_f64() * 1000.0);
-            }
+        for name in ["a", "b"] {
+            std::os::unix::fs::symlink(format!("../{}", level + 1), directory.join(name))?;
         }
-        Ok(std::array::from_fn(|lane| {
-            times[lane].sort_by(f64::total_cmp);
-            Cost { milliseconds: times[lane][times[lane].len() / 2], peak_mib: peaks[lane] }
-        }))
     }
-
-    fn one(&self) -> Result<()> {
-        let mut create = self.command(&["helm", "create", "chart"], Stdio::null(), Stdio::null())?;
-        ensure!(create.status().context("cannot run helm")?.success());
-        let [ours, helm] = self.race(51, 0, [Entrant(OURS, &inputs::workloads(1), 21), Entrant(HELM, "", 1)])?;
-        compare("one Workload", &ours, "helm", &helm);
-        Ok(())
+    for (what, path) in [("1,500 nested directories", "nested"), ("18 levels of doubled links", "levels/0")] {
+        let words = [BINARY, "check", path];
+        let exit_code = track.command(&words)?.output()?.status.code().context("`check` was killed")?;
+        let [cost] = track.race(5, [Entrant { exit_code, ..Entrant::new(&words, "", 1) }])?;
+        tables::alone(&format!("`check` on {what}{}", if exit_code == 0 { "" } else { ", which it refuses" }), &cost);
     }
-
-    fn foreign(&self) -> Result<()> {
-        let input = inputs::foreign(20_000);
-        let [ours, kyaml] = self.race(3, 0, [Entrant(OURS, &input, 3), Entrant(KYAML, &input, 1)])?;
-        compare(&format!("{:.1} MB of foreign items", input.len() as f64 / 1e6), &ours, "kyaml", &kyaml);
-        println!("  (twice the input plus 10 MiB is {:.0} MiB)", 2.0 * input.len() as f64 / MIB + 10.0);
-        Ok(())
-    }
-
-    fn many(&self) -> Result<()> {
-        let input = inputs::workloads(2000);
-        let (_, output) = self.trial(OURS, "input", &input, 0)?;
-        // After a later function has run, every object differs from its successor and is written again.
-        let moved = output.replace("\n    labels:\n", "\n    namespace: prod\n    labels:\n");
-        let entrants =
-            [Entrant(OURS, &input, 3), Entrant(OURS, &output, 3), Entrant(OURS, &moved, 3), Entrant(KYAML, &output, 1)];
-        let [first, again, rewritten, kyaml] = self.race(5, 0, entrants)?;
-        compare("2,000 Workloads, first render", &first, "kyaml", &kyaml);
-        compare("2,000 Workloads, re-render", &again, "kyaml", &kyaml);
-        compare("2,000 Workloads, all rewritten", &rewritten, "kyaml", &kyaml);
-        Ok(())
-    }
-
-    fn scaling(&self) -> Result<()> {
-        self.scale("items", 2000, inputs::foreign, 0)?;
-        self.scale("Workloads", 2000, inputs::workloads, 0)?;
-        self.scale("components", 2000, inputs::components, 0)?;
-        self.scale("env entries", 10_000, inputs::env_entries, 0)?;
-        self.scale("pipeline entries", 6000, inputs::pipeline_entries, 0)?;
-        self.scale("findings", 10_000, inputs::findings, 1)
-    }
-
-    fn scale(&self, what: &str, count: usize, input: fn(usize) -> String, exit_code: i32) -> Result<()> {
-        let [small, large] =
-            self.race(5, exit_code, [Entrant(OURS, &input(count), 3), Entrant(OURS, &input(count * 10), 1)])?;
-        let (time, memory) = (large.milliseconds / small.milliseconds, large.peak_mib / small.peak_mib);
-        let work = format!("{count} -> {} {what}", count * 10);
-        println!("{work:<34} {small} -> {large}  time x{time:.1}, memory x{memory:.1}");
-        Ok(())
-    }
-}
-
-impl std::fmt::Display for Cost {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        write!(f, "{:>8.1} ms {:>6.1} MiB", self.milliseconds, self.peak_mib)
-    }
-}
-
-fn compare(work: &str, ours: &Cost, peer: &str, theirs: &Cost) {
-    println!("{work:<34} {ours}  {peer:<5} {theirs}  {:.1} times faster", theirs.milliseconds / ours.milliseconds);
+    Ok(())
 }
 
 fn main() -> Result<()> {
     let directory = tempfile::tempdir()?;
-    let bench = Bench { directory: directory.path().to_owned() };
+    let track = Track(directory.path().to_owned());
     let wanted: Vec<String> = std::env::args().skip(1).filter(|argument| !argument.starts_with('-')).collect();
-    let sections = [
-        ("one", Bench::one as fn(&Bench) -> Result<()>),
-        ("foreign", Bench::foreign),
-        ("many", Bench::many),
-        ("scaling", Bench::scaling),
-    ];
-    let mut chosen =
-        sections.iter().filter(|(name, _)| wanted.is_empty() || wanted.iter().any(|wanted| wanted == name)).peekable();
-    ensure!(chosen.peek().is_some(), "the sections are: one, foreign, many, scaling");
-    chosen.try_for_each(|(_, section)| section(&bench))
+    let mut names = SECTIONS.map(|(name, ..)| name).to_vec();
+    names.dedup();
+    ensure!(wanted.iter().all(|name| names.contains(&name.as_str())), "the sections are: {}", names.join(", "));
+
+    let mut table = "";
+    for (name, head, section) in SECTIONS {
+        if wanted.is_empty() || wanted.iter().any(|wanted| wanted == name) {
+            if std::mem::replace(&mut table, head) != head {
+                println!("\n{head}");
+            }
+            section(&track)?;
+        }
+    }
+    Ok(())
 }
