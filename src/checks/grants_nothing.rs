@@ -4,8 +4,8 @@ use std::cell::LazyCell;
 
 use foldhash::{HashMap, HashSet};
 
+use super::survey::Survey;
 use super::survey::api_resources::{self, ApiResource, may_be_custom};
-use super::survey::{Member, Survey};
 use super::warnings::Warnings;
 use crate::finding::Rule;
 use crate::finding::wording::quoted;
@@ -17,29 +17,51 @@ use crate::yaml::Node;
 const ONCE_IN_EXTENSIONS: [(&str, u32); 5] =
     [("daemonsets", 16), ("deployments", 16), ("replicasets", 16), ("networkpolicies", 16), ("ingresses", 22)];
 
-/// A Workload, a kind of role, and a resource that such a role of that Workload grants under its right group.
-type Grant<'a> = (*const Item, &'a str, &'static str);
+const VERBS: [&str; 9] = ["get", "list", "watch", "create", "update", "patch", "delete", "deletecollection", "bind"];
+
+/// A bit for each of [`VERBS`], and one for all others.
+#[derive(Clone, Copy, Default)]
+struct Verbs(u16);
+
+/// What does take effect, by Workload and resource.
+type Grants<'a> = HashMap<(*const Item, &'a str), Verbs>;
 
 pub fn check(survey: &Survey<'_>, warnings: &mut Warnings<'_>) {
     let roles = || survey.generated(Kind::Role).iter().chain(survey.generated(Kind::ClusterRole));
     let known = LazyCell::new(Known::new);
-    let grants = LazyCell::new(|| roles().flat_map(|role| known.grants(role)).collect::<HashSet<_>>());
+    let mut grants = Grants::default();
+    let mut faults = Vec::new();
     for role in roles() {
-        let is_granted = |kind: &str, name| grants.contains(&(role.workload_key(), kind, name));
         for rule in role.root.list("rules") {
             let groups: HashSet<_> = texts(rule, "apiGroups").collect();
             // Validation has reported a group with a version.
-            if groups.iter().any(|group| may_be_custom(group) || group.contains('/') || *group == "v1") {
-                continue;
-            }
-            let verbs: HashSet<_> = texts(rule, "verbs").collect();
-            let context = Context { role, groups, verbs, version: survey.version, is_granted: &is_granted };
-            for node in rule.list("resources") {
-                if let Some(fault) = node.as_str().and_then(|text| context.fault(text, &known)) {
-                    warnings.add(Rule::GRANTS_NOTHING, (role, node), &format!("this grants nothing: {fault}"));
+            let is_judged = !groups.iter().any(|group| may_be_custom(group) || group.contains('/') || *group == "v1");
+            let verbs = Verbs::of(texts(rule, "verbs"));
+            let context = Context { is_role: role.kind == Kind::Role.name(), groups, verbs, version: survey.version };
+            for (node, text) in rule.list("resources").iter().filter_map(|node| Some((node, node.as_str()?))) {
+                match context.fault(text, &known) {
+                    None => grants.entry((role.workload_key(), text)).or_default().0 |= verbs.0,
+                    Some(fault) if is_judged => faults.push((role, node, text, verbs, fault)),
+                    Some(_) => {}
                 }
             }
         }
+    }
+    // Roles often keep an entry for older clusters beside the one that works. Nothing fails for that.
+    for (role, node, text, verbs, fault) in faults {
+        if grants.get(&(role.workload_key(), text)).is_none_or(|granted| verbs.0 & !granted.0 != 0) {
+            warnings.add(Rule::GRANTS_NOTHING, (role, node), &format!("this grants nothing: {fault}"));
+        }
+    }
+}
+
+impl Verbs {
+    fn of<'v>(verbs: impl IntoIterator<Item = &'v str>) -> Self {
+        let bits = |verb| match verb {
+            "*" => u16::MAX,
+            _ => 1 << VERBS.iter().position(|known| *known == verb).unwrap_or(VERBS.len()),
+        };
+        Self(verbs.into_iter().fold(0, |all, verb| all | bits(verb)))
     }
 }
 
@@ -66,25 +88,14 @@ impl Known {
         let plurals = [format!("{name}s"), format!("{name}es"), format!("{}ies", name.trim_end_matches('y'))];
         plurals.iter().find_map(|plural| Some(self.named(plural).first()?.name))
     }
-
-    fn grants<'a>(&self, role: &Member<'a>) -> impl Iterator<Item = Grant<'a>> {
-        role.root.list("rules").iter().flat_map(move |rule| {
-            let groups: HashSet<_> = texts(rule, "apiGroups").collect();
-            let named = texts(rule, "resources").flat_map(|text| self.named(text.split('/').next().unwrap_or(text)));
-            let granted = named.filter(move |resource| groups.contains(resource.group) || groups.contains("*"));
-            granted.map(|resource| (role.workload_key(), role.kind, resource.name))
-        })
-    }
 }
 
-/// One rule of a role.
+/// One rule of a Role or a ClusterRole.
 struct Context<'c> {
-    role: &'c Member<'c>,
+    is_role: bool,
     groups: HashSet<&'c str>,
-    verbs: HashSet<&'c str>,
+    verbs: Verbs,
     version: KubeVersion,
-    /// Whether a role of that kind in this Workload grants the resource.
-    is_granted: &'c dyn Fn(&'c str, &'static str) -> bool,
 }
 
 impl Context<'_> {
@@ -93,8 +104,9 @@ impl Context<'_> {
         let Some(usual) = known.named(name).first() else {
             return Some(format!("a rule names a resource in the plural; write `{}`", known.meant_by(name)?));
         };
-        match known.named(name).iter().find(|resource| self.groups.contains(resource.group)) {
-            None if self.serves_older_clusters(usual.name) => None,
+        let is_named = |resource: &&ApiResource| self.groups.contains(resource.group) || self.groups.contains("*");
+        match known.named(name).iter().find(is_named) {
+            None if self.names_a_former_group_in_time(name) => None,
             None => Some(format!("`{name}` are in the group {}; write that in `apiGroups`", quoted(usual.group))),
             Some(_) if text == "pods/logs" => Some("the subresource is `pods/log`; write that".to_owned()),
             Some(resource) if self.is_out_of_reach(resource) => Some(format!(
@@ -104,24 +116,18 @@ impl Context<'_> {
         }
     }
 
-    /// Whether the rule names the resource's former group, for this cluster or beside a rule with the present one.
-    fn serves_older_clusters(&self, name: &'static str) -> bool {
-        let end = ONCE_IN_EXTENSIONS.iter().find(|(former, _)| *former == name);
+    fn names_a_former_group_in_time(&self, name: &str) -> bool {
         self.groups.contains("extensions")
-            && end
-                .is_some_and(|(_, minor)| !self.version.is_at_least(*minor) || (self.is_granted)(self.role.kind, name))
+            && ONCE_IN_EXTENSIONS.iter().any(|(former, end)| *former == name && !self.version.is_at_least(*end))
     }
 
     fn is_out_of_reach(&self, resource: &ApiResource) -> bool {
         // A request about one namespace counts as inside it, and a binding is judged in its own namespace.
-        let works_in_a_role: &[&str] = match resource.name {
-            "namespaces" => &["*", "get", "update", "patch", "delete"],
-            "clusterroles" => &["*", "bind"],
-            _ => &[],
+        let works_in_a_role = match resource.name {
+            "namespaces" => Verbs::of(["get", "update", "patch", "delete"]),
+            "clusterroles" => Verbs::of(["bind"]),
+            _ => Verbs::default(),
         };
-        self.role.kind == Kind::Role.name()
-            && !resource.is_namespaced
-            && !works_in_a_role.iter().any(|verb| self.verbs.contains(verb))
-            && !(self.is_granted)(Kind::ClusterRole.name(), resource.name)
+        self.is_role && !resource.is_namespaced && self.verbs.0 & works_in_a_role.0 == 0
     }
 }

@@ -100,3 +100,15 @@ fn a_rule_that_grants_something() {
     ))
     .is_quiet();
 }
+
+#[test]
+fn a_dead_entry_is_fine_beside_one_that_works() {
+    let beside = |verbs| {
+        format!("rules: [{}, {}]", rule("''", "ingresses", "get, list"), rule("networking.k8s.io", "ingresses", verbs))
+    };
+    granting(&beside("watch, list, get")).is_quiet();
+    granting(&beside("'*'")).is_quiet();
+    granting(&beside("get")).warns("grants-nothing", ["spec.serviceAccount.rules[0].resources[0]"]);
+    let nodes = rule("''", "nodes", "list");
+    granting(&format!("rules: [{nodes}], clusterRules: [{nodes}]")).is_quiet();
+}
