@@ -9,7 +9,7 @@ use super::snapshot::{NAMESPACE, Snapshot, Snapshots};
 pub enum Verdict {
     /// The objects are the same without it.
     Idle,
-    /// It changes an object that is not at hand.
+    /// The objects at hand allow either reading.
     Unproven,
     BorneOut,
     Contradicted,
@@ -19,19 +19,23 @@ pub struct Evidence<'a> {
     at_hand: &'a Snapshots,
     /// Fields in which objects at hand differ whatever the empty maps are: the work of a setter or a later function.
     noise: HashSet<String>,
+    /// Paths and values in which those objects are as they are built.
+    confirmed: HashSet<(&'a str, &'a str)>,
 }
 
 impl<'a> Evidence<'a> {
     /// `most` and `fewest` are built with as many and as few empty maps as can be.
     pub fn new(at_hand: &'a Snapshots, most: &Snapshots, fewest: &Snapshots) -> Self {
-        let mut noise = HashSet::default();
+        let (mut noise, mut confirmed) = (HashSet::default(), HashSet::default());
         for (key, found) in at_hand {
             if let (Some(most), Some(fewest)) = (most.get(key), fewest.get(key)) {
                 let is_unexplained = |path: &&String| found.fields.get(*path) != fewest.fields.get(*path);
                 noise.extend(differences(most, found).filter(is_unexplained).cloned());
+                let agreed = found.fields.iter().filter(|(path, value)| most.fields.get(*path) == Some(*value));
+                confirmed.extend(agreed.map(|(path, value)| (path.as_str(), value.as_str())));
             }
         }
-        Self { at_hand, noise }
+        Self { at_hand, noise, confirmed }
     }
 
     /// `may_be_new` is false for a map that is known to be older than the update.
@@ -42,8 +46,8 @@ impl<'a> Evidence<'a> {
         let pairs = added.iter().map(|(key, built)| Some((*built, self.at_hand.get(*key)?)));
         let added = match pairs.collect::<Option<Vec<_>>>() {
             _ if added.is_empty() => Verdict::Idle,
-            Some(pairs) if self.are_the_objects(&pairs, may_be_new) => Verdict::BorneOut,
-            _ => Verdict::Contradicted,
+            Some(pairs) => self.on_objects(&pairs, may_be_new),
+            None => Verdict::Contradicted,
         };
         // An update spares a deleted object that was changed locally, so one that is at hand proves nothing.
         let removed = without.keys().filter(|key| !with.contains_key(*key));
@@ -52,18 +56,29 @@ impl<'a> Evidence<'a> {
         changed.chain(removed).fold(added, Verdict::max)
     }
 
-    /// Whether the objects found are those that the empty map gives, and not those that a deleted map gave.
-    fn are_the_objects(&self, pairs: &[(&Snapshot, &Snapshot)], may_be_new: bool) -> bool {
-        let (mut differ, mut lack_something, mut have_more) = (false, false, false);
+    /// The verdict from the objects that exist only with the map: are those found its own, or a deleted map's?
+    fn on_objects(&self, pairs: &[(&Snapshot, &Snapshot)], may_be_new: bool) -> Verdict {
+        let (mut differ, mut lack_something, mut override_a_default) = (false, false, false);
         for (built, found) in pairs {
             for path in differences(built, found).filter(|path| !self.noise.contains(*path)) {
                 differ = true;
-                lack_something |= path == NAMESPACE || !found.fields.contains_key(path);
-                have_more |= path != NAMESPACE && !built.fields.contains_key(path);
+                match (built.fields.get(path), found.fields.get(path)) {
+                    _ if path == NAMESPACE => lack_something = true,
+                    (None, _) => return Verdict::Contradicted,
+                    (_, None) => lack_something = true,
+                    (Some(value), _) => override_a_default |= self.confirmed.contains(&(path.as_str(), value.as_str())),
+                }
             }
         }
-        // Objects that upstream has just added lack the clone's own changes.
-        !differ || (may_be_new && lack_something && !have_more)
+        match differ {
+            false => Verdict::BorneOut,
+            true if !may_be_new => Verdict::Contradicted,
+            // Objects that upstream has just added lack the clone's own changes.
+            true if lack_something => Verdict::BorneOut,
+            true if override_a_default => Verdict::Contradicted,
+            // A setter may have changed a default that no other object has.
+            true => Verdict::Unproven,
+        }
     }
 }
 

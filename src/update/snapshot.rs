@@ -27,7 +27,8 @@ pub fn of_built(objects: &[Built]) -> Snapshots {
 
 pub fn at_hand<'a>(family: &Family<'a>, package: &Package<'a>) -> Snapshots {
     let snapshots = family.iter().map(|(key, copies)| {
-        let object = copies.first().and_then(|predecessor| package.object(predecessor.item));
+        // Where both sides gave a Job another name, the update puts upstream's after the clone's.
+        let object = copies.last().and_then(|predecessor| package.object(predecessor.item));
         (key.clone(), object.map(|object| Snapshot::of(&object)).unwrap_or_default())
     });
     snapshots.collect()

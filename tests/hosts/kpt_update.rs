@@ -98,7 +98,7 @@ fn an_update_merges_both_sides_and_keeps_comments() {
 #[test]
 fn a_feature_that_both_sides_add_gives_one_object() {
     let sandbox = fetched("");
-    sandbox.edit("mine/Kptfile", "- exec: krm-workload\n", "- exec: krm-workload\n    - exec: relocate prod eu-\n");
+    crate::catalog::relocate(&sandbox, "mine", "prod");
     sandbox.append("mine/web.yaml", "  metrics: {}\n");
     sandbox.append("pkg/web.yaml", "  metrics: {}\n");
 

@@ -58,7 +58,18 @@ fn objects_that_the_update_spared_bear_nothing_out() {
         assert_spec(&run, &format!("{kept}}}"));
         assert!(!run.names().contains(&"Deployment/web-b".to_owned()));
     }
-    assert_spec(&Package::updated("metrics: {path: /stats}").render("metrics: {}"), "");
+    let mut package = Package::updated("");
+    package.objects.extend(objects_of("metrics: {}").into_iter().filter(|object| object["kind"] == "ServiceMonitor"));
+    assert_spec(&package.render("metrics: {}"), "");
+    assert_spec(&Package::updated("metrics: {interval: 9s}").render("metrics: {}"), "");
+}
+
+#[test]
+fn a_component_stays_in_doubt_if_it_alone_has_a_default_that_a_setter_may_have_changed() {
+    let spec = |replicas: u8| format!("replicas: {replicas}, components: {{a: {{replicas: 9}}, b: {{}}}}");
+    let run = Package::updated(&spec(2)).render(&spec(3));
+    assert_spec(&run, &spec(3));
+    assert_eq!(leftovers(&run), ["warning spec.components.b"]);
 }
 
 #[test]

@@ -152,11 +152,21 @@ fn check(cases: &[Case]) {
     assert_eq!(failures(&sandbox, "changed", cases), [""; 0]);
 }
 
-#[test]
-fn upstream_deletes_each_map_of_the_examples() {
-    let cases = cases_of_the_examples();
-    assert!(cases.len() > 60, "{} cases", cases.len());
+/// kpt uses one core, so the cases are shared between two tests.
+fn check_every_second_case(first: usize) {
+    let cases: Vec<_> = cases_of_the_examples().into_iter().skip(first).step_by(2).collect();
+    assert!(cases.len() > 30, "{} cases", cases.len());
     check(&cases);
+}
+
+#[test]
+fn upstream_deletes_each_even_map_of_the_examples() {
+    check_every_second_case(0);
+}
+
+#[test]
+fn upstream_deletes_each_odd_map_of_the_examples() {
+    check_every_second_case(1);
 }
 
 #[test]

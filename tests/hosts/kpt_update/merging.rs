@@ -15,7 +15,7 @@ fn both_sides_add_an_entry_to_each_map() {
         (" job: {", "activeDeadlineSeconds: 600", "ttlSecondsAfterFinished: 60"),
         ("statefulSet: {", "ordinals: {start: 1}", "persistentVolumeClaimRetentionPolicy: {whenScaled: Delete}"),
         ("storage: {", "mine: {mountPath: /mine, size: 1Gi}", "theirs: {mountPath: /theirs, size: 2Gi}"),
-        ("patches: {", "CronJob: {metadata: {labels: {a: b}}}", "StatefulSet: {metadata: {labels: {c: d}}}"),
+        ("patches: {", "CronJob: {spec: {timeZone: UTC}}", "StatefulSet: {spec: {minReadySeconds: 5}}"),
     ];
     let sandbox = package(&["krm-workload"]);
     sandbox.write("pkg/web.yaml", APPLICATION);
