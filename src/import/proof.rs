@@ -31,7 +31,8 @@ impl<'a> Prover<'a> {
         let workload = document.item.workload().ok_or_else(|| unreadable("it is no Workload"))?;
 
         let mut findings = reader.findings;
-        let surroundings = Surroundings { under_kustomize: false, namespace: None, follow: &|_| {} };
+        let surroundings =
+            Surroundings { under_kustomize: false, namespace: None, namespace_of_peer: &|_| None, follow: &|_| {} };
         let objects = self.resolver.resolve(workload, &surroundings, &mut findings);
         // A field that a patch overrides would mislead whoever edits it.
         findings.retain(|finding| {

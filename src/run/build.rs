@@ -22,6 +22,7 @@ impl Builder<'_> {
         let surroundings = Surroundings {
             under_kustomize: source.delivery == Delivery::Kustomized,
             namespace: self.pipelines.namespace(source),
+            namespace_of_peer: &|peer| self.pipelines.namespace_of_peer(peer),
             follow: &|objects| self.pipelines.follow(source, objects),
         };
         let objects = self.resolver.resolve(workload, &surroundings, findings);

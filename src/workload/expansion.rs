@@ -13,7 +13,7 @@ use super::spec::{self, Spec};
 use super::unit::{self, Unit};
 use super::{config_hash, files, job_name, objects, patches, pod};
 use crate::finding::{Report, Rule};
-use crate::krm::Built;
+use crate::krm::{Built, Resource};
 use crate::kube::{Kind, KubeVersion, Rules, format, validate};
 use crate::read::{self, At};
 use crate::yaml::limits::Allowance;
@@ -27,6 +27,8 @@ pub struct Surroundings<'a> {
     pub under_kustomize: bool,
     /// The namespace that the pipeline gives the Workload's account.
     pub namespace: Option<SmolStr>,
+    /// The same for another Workload.
+    pub namespace_of_peer: &'a dyn Fn(Resource<'_>) -> Option<SmolStr>,
     /// Does to the objects what the pipeline would.
     pub follow: &'a dyn Fn(&mut [Built]),
 }
@@ -110,11 +112,12 @@ pub fn expand(
     unit::check_overlap(&units, cx);
 
     let has_policy = components.iter().any(|component| component.get(|spec| &spec.network_policy).is_some());
+    let namespace = namespace.unwrap_or_default();
     let peers = Peers {
-        siblings: if has_policy { pods(&components, &units, cx) } else { Components::default() },
+        siblings: if has_policy { pods(&components, &units, &namespace) } else { Components::default() },
         others: neighbours.workloads,
         other_names: neighbours.workload_names,
-        share_namespace: surroundings.namespace.is_some(),
+        namespace,
     };
     for unit in &units {
         objects.extend(objects::of_unit(unit, &peers, cx));
@@ -148,10 +151,10 @@ pub fn expand(
 }
 
 /// The pods of a Workload, as the policies of others see them.
-pub fn summary(spec: &At<Spec>, cx: &mut Context<'_, '_>) -> Components {
+pub fn summary(spec: &At<Spec>, namespace: &SmolStr, cx: &mut Context<'_, '_>) -> Components {
     let components = components::split(spec, cx);
     let units = units(&components, None, cx);
-    pods(&components, &units, cx)
+    pods(&components, &units, namespace)
 }
 
 /// The hash of each component's `files`, by the name of their ConfigMap.
@@ -176,9 +179,8 @@ fn units<'s>(
         .collect()
 }
 
-fn pods(components: &[Component<'_>], units: &[Unit<'_>], cx: &Context<'_, '_>) -> Components {
+fn pods(components: &[Component<'_>], units: &[Unit<'_>], namespace: &SmolStr) -> Components {
     let key = |component: &Component<'_>| component.name.cloned().unwrap_or_default();
-    let namespace = cx.namespace.clone().unwrap_or_default().value;
     let running =
         units.iter().map(|unit| (key(unit.component), Some(Rc::new(Peer::of(unit).in_namespace(namespace.clone())))));
     components.iter().map(|component| (key(component), None)).chain(running).collect()

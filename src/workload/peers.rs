@@ -32,8 +32,8 @@ pub struct Peers<'a> {
     pub others: &'a dyn Fn(&str) -> Vec<(String, Rc<Components>)>,
     /// The names that a message may suggest.
     pub other_names: &'a dyn Fn() -> Vec<SmolStr>,
-    /// A followed `set-namespace` puts all Workloads into one namespace.
-    pub share_namespace: bool,
+    /// Where the pipeline leaves the Workload that names them.
+    pub namespace: SmolStr,
 }
 
 impl Peer {
@@ -67,9 +67,7 @@ impl Peer {
         if !cx.affords(1, (self.labels.len(), bytes), place) {
             return None;
         }
-        let is_elsewhere = !peers.share_namespace
-            && !self.namespace.is_empty()
-            && cx.namespace.as_ref().is_none_or(|own| own.value != self.namespace);
+        let is_elsewhere = !self.namespace.is_empty() && self.namespace != peers.namespace;
         if is_elsewhere {
             cx.require_version(21, "a peer in another namespace", place);
         }

@@ -54,7 +54,7 @@ impl<'a> Resolver<'a> {
         findings: &mut Vec<Finding>,
     ) -> Vec<Built> {
         let neighbours = Neighbours {
-            workloads: &|name| self.workloads_named(name, workload.item),
+            workloads: &|name| self.workloads_named(name, workload.item, surroundings),
             workload_names: &|| {
                 self.workload_names().iter().filter(|name| **name != workload.item.subject.name).cloned().collect()
             },
@@ -94,7 +94,12 @@ impl<'a> Resolver<'a> {
         items
     }
 
-    fn workloads_named(&self, name: &str, asker: &Item) -> Vec<(String, Rc<Components>)> {
+    fn workloads_named(
+        &self,
+        name: &str,
+        asker: &Item,
+        surroundings: &Surroundings<'_>,
+    ) -> Vec<(String, Rc<Components>)> {
         if name == asker.subject.name {
             return Vec::new();
         }
@@ -108,8 +113,11 @@ impl<'a> Resolver<'a> {
                 format!("{name} of {}", self.package.layout.located(workload.item))
             };
             let mut summaries = self.summaries.borrow_mut();
-            let summary =
-                summaries.entry(workload.item).or_insert_with(|| Rc::new(self.quietly(workload, expansion::summary)));
+            let summary = summaries.entry(workload.item).or_insert_with(|| {
+                let moved = (surroundings.namespace_of_peer)(workload);
+                let namespace = moved.as_ref().unwrap_or(&workload.item.subject.namespace);
+                Rc::new(self.quietly(workload, |spec, cx| expansion::summary(spec, namespace, cx)))
+            });
             (shown, Rc::clone(summary))
         });
         summaries.collect()

@@ -245,3 +245,23 @@ fn cluster_wide_rights_take_the_accounts_final_namespace() {
         assert!(binding["metadata"]["namespace"].is_null());
     }
 }
+
+#[test]
+fn a_policy_finds_its_peer_in_the_namespace_where_that_ends() {
+    let peer = workload("api.yaml", SERVED).replacen("name: web", "name: api, namespace: back", 1);
+    let caller = workload("web.yaml", "{image: 'app:1', networkPolicy: {allowTo: [api]}}");
+    for (own, arguments, expected) in [
+        ("front", "staging", None),
+        ("staging", "staging", None),
+        ("front", "staging, namespaceMatcher: front", Some("back")),
+        ("front", "staging, namespaceMatcher: back", Some("staging")),
+    ] {
+        let entry = STAGING.replace("staging", arguments);
+        let run = run_on(&[kptfile("Kptfile", &[&entry, US]), in_namespace(&caller, own), peer.clone()]);
+        let policy = run.item("NetworkPolicy");
+        let mut peers = policy["spec"]["egress"].as_sequence().unwrap().iter().map(|rule| &rule["to"][0]);
+        let api = peers.find(|peer| peer["podSelector"]["matchLabels"]["app.kubernetes.io/name"] == "api").unwrap();
+        let namespace = api["namespaceSelector"]["matchLabels"]["kubernetes.io/metadata.name"].as_str();
+        assert_eq!(namespace, expected, "{own} under {arguments}");
+    }
+}
