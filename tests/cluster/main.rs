@@ -13,6 +13,7 @@ mod accepted;
 mod boutique;
 mod differential;
 mod function_configs;
+mod import;
 mod live;
 mod merge;
 mod real_pods;
