@@ -1,5 +1,5 @@
-//! A KRM function for kpt, Porch and kustomize. It expands a short `Workload` into a Deployment and
-//! its companions, and checks Porch's `FunctionConfig`s against Kptfile pipelines.
+//! A KRM function for kpt, Porch and kustomize. It expands a short `Workload` into the objects of an
+//! application, and checks Porch's `FunctionConfig`s against Kptfile pipelines.
 //!
 //! ```
 //! let input = "
@@ -26,6 +26,7 @@
     clippy::print_stderr
 )]
 
+mod changes;
 mod checks;
 #[doc(hidden)]
 pub mod cli;

@@ -108,7 +108,13 @@ fn cases() -> Vec<Case> {
             ),
         ]
     };
+    let edited = || {
+        let items = function(&resource_list(&web("replicas: 2"))).items().into_iter();
+        let scale = |text: String| if text.contains("\"Deployment\"") { text.replace(":2,", ":3,") } else { text };
+        items.map(|item| scale(serde_json::to_string(&item).unwrap())).collect()
+    };
     vec![
+        case("edits", "keep", edited(), |run| run.item("Workload")["spec"]["replicas"] == 3),
         case("mode", "check", web(""), |run| run.code == 0 && run.names() == ["Workload/web"]),
         case("kubeVersion", "'1.30'", web("podTemplate: {spec: {hostUsers: false}}"), |run| {
             finds(run, "error cluster-too-old")

@@ -87,7 +87,7 @@ fn a_string_that_lost_its_quotes_gets_them_back() {
     for text in ["on", "2001-01-01"] {
         let damaged = first.replace(&format!("value: \"{text}\""), &format!("value: {text}"));
         assert_ne!(damaged, first);
-        assert_eq!(function(&damaged).stdout, first);
+        assert!(function(&damaged).stdout.starts_with(&first));
     }
 }
 

@@ -91,8 +91,3 @@ pub fn run(package: &Package<'_>, expansions: &[Expansion<'_>], settings: &Setti
     }
     OF_THE_PACKAGE.iter().for_each(|check| check(&survey, warnings));
 }
-
-/// Drops the findings that a Workload's own annotation allows.
-pub fn apply_allowances(expansions: &[Expansion<'_>], findings: &mut Vec<Finding>) {
-    Allowances::read(&Package::new(&[], &[]), expansions, findings).apply(findings);
-}

@@ -4,7 +4,6 @@ use std::fmt;
 
 use smol_str::SmolStr;
 
-use super::path::field_path;
 use super::rule::{Rule, Severity};
 use super::wording::{LONGEST_PATH, printable, shortened};
 use crate::yaml::{Place, Places, Span};
@@ -30,7 +29,6 @@ pub struct Finding {
 #[derive(Clone, Debug)]
 pub struct Related {
     pub subject: Subject,
-    pub path: String,
     pub span: Span,
     /// A few printable words on what is there.
     pub label: String,
@@ -73,12 +71,7 @@ impl Finding {
 
 impl Related {
     pub fn new(subject: &Subject, places: &Places, place: Place, label: &str) -> Self {
-        Self {
-            subject: subject.clone(),
-            path: field_path(places.steps(place)),
-            span: places.span(place),
-            label: printable(label).into_owned(),
-        }
+        Self { subject: subject.clone(), span: places.span(place), label: printable(label).into_owned() }
     }
 }
 

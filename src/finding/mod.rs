@@ -7,7 +7,7 @@ mod rule;
 mod rules;
 pub mod wording;
 
-pub use located::{Finding, Related, Subject};
+pub use located::{Finding, Subject};
 pub use path::field_path;
 pub use report::{Added, Report};
 pub use rule::{Rule, Severity};

@@ -61,6 +61,14 @@ pub fn one_of<T: AsRef<str>>(names: impl IntoIterator<Item = T>) -> String {
     list
 }
 
+/// `a, b and 3 more`
+pub fn all_of(names: impl ExactSizeIterator<Item = String>) -> String {
+    let more = names.len().saturating_sub(LONGEST_LIST);
+    let mut names: Vec<_> = names.take(LONGEST_LIST).chain((more > 0).then(|| format!("{more} more"))).collect();
+    let last = names.pop().unwrap_or_default();
+    if names.is_empty() { last } else { format!("{} and {last}", names.join(", ")) }
+}
+
 /// The candidate that `typo` most likely stands for, if any is close.
 pub fn nearest<'a>(typo: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     if typo.len() > LONGEST_QUOTE {

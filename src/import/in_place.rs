@@ -8,9 +8,10 @@ use super::convert::Imported;
 use super::original::{Original, Originals};
 use super::plan::Plan;
 use super::writer::write;
+use crate::changes;
 use crate::finding::{Finding, Rule};
 use crate::krm::{Built, FUNCTION_NAME, Item, ItemId, Object, Package, annotation, directory, function_name, mutators};
-use crate::yaml::{EntryStyle, Error, ListEdit, Node, QuotedAt};
+use crate::yaml::{EntryStyle, Error, ListEdit, Node};
 
 /// By these kpt would put the original's comments back, which have moved to the Workload.
 const IDS: [&str; 2] = ["internal.config.kubernetes.io/id", "config.k8s.io/id"];
@@ -38,8 +39,7 @@ pub fn edit(
         for original in &covered {
             if let Some((id, built)) = id_of(original).zip(objects.remove(&original.object.identity())) {
                 let object = generated(built, original, &workload);
-                let spelt = QuotedAt(&object, &["metadata", "annotations", annotation::UPSTREAM_IDENTIFIER]);
-                edit.replaced.insert(id, vec![style.write(&spelt)?]);
+                edit.replaced.insert(id, vec![style.write_object(&object, annotation::QUOTED_BY_KPT)?]);
             }
         }
         edit.appended.push(entry(&workload, comments, style)?);
@@ -92,6 +92,7 @@ fn generated(built: Built, original: &Original<'_>, workload: &Object<'_>) -> Ob
     };
     object.annotate(annotation::OWNER, owner);
     object.annotate(annotation::GENERATED_NAME, given_name);
+    changes::seal(&mut object);
     for (key, value) in original.object.at(&["metadata", "annotations"]).map_or(&[][..], Node::entries) {
         if annotation::is_placement(key) && !IDS.contains(&key.as_str()) {
             object.annotate(key, value.as_str().unwrap_or_default());

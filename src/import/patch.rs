@@ -3,10 +3,9 @@
 use foldhash::HashMap;
 
 use crate::kube::compare::{Normal, are_same};
+use crate::kube::merge::DIRECTIVE;
 use crate::kube::{Kind, merge};
 use crate::yaml::{Node, Place, Value};
-
-const DIRECTIVE: &str = "$patch";
 
 /// Nothing if the two mean the same. `written` is what `wanted` was made from, and gives spelling and key order.
 pub fn between(kind: Kind, built: &Normal, wanted: &Normal, written: &Node) -> Option<Node> {

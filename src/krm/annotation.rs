@@ -10,13 +10,14 @@ pub const SEQUENCE_INDENT: &str = "internal.config.kubernetes.io/seqindent";
 /// kpt sets one of these, by its version, while a selector hides other items.
 pub const SELECTED: [&str; 2] =
     ["internal.config.k8s.io/kpt-resource-id", "internal.config.kubernetes.io/kpt-resource-id"];
-/// kpt stores this one in the file, in single quotes.
 pub const UPSTREAM_IDENTIFIER: &str = "internal.kpt.dev/upstream-identifier";
+/// The keys to what kpt stores in the file, in single quotes.
+pub const QUOTED_BY_KPT: &[&str] = &["metadata", "annotations", UPSTREAM_IDENTIFIER];
 pub const LOCAL_CONFIG: &str = "config.kubernetes.io/local-config";
 pub const FUNCTION: &str = "config.kubernetes.io/function";
 pub const KUSTOMIZE_ID: &str = "kustomize.config.k8s.io/id";
 
-// The next three are stored in users' repositories: their names and values may never change.
+// The next five are stored in users' repositories: their names and values may never change.
 
 /// `[NAMESPACE/]NAME` of the Workload that an object was made from.
 pub const OWNER: &str = "fn.kpt.dev/workload";
@@ -24,6 +25,10 @@ pub const OWNER: &str = "fn.kpt.dev/workload";
 pub const GENERATED_NAME: &str = "fn.kpt.dev/generated-name";
 /// `"true"` if the Workload was no item, so that its absence proves nothing.
 pub const EXTERNAL_OWNER: &str = "fn.kpt.dev/external-workload";
+/// A hash of the object as it was generated, by which an edit shows.
+pub const SEAL: &str = "fn.kpt.dev/seal";
+/// On a pod template: a hash of the configuration that its pods read.
+pub const CONFIG_HASH: &str = "fn.kpt.dev/config-hash";
 
 /// Whether the annotation records an object's place with its host, which a rebuilt object keeps.
 pub fn is_placement(key: &str) -> bool {
@@ -39,5 +44,5 @@ pub fn is_read(key: &str) -> bool {
 
 /// Whether a user may not put the annotation on a generated object.
 pub fn is_reserved(key: &str) -> bool {
-    is_placement(key) || matches!(key, OWNER | GENERATED_NAME | EXTERNAL_OWNER | KUSTOMIZE_ID)
+    is_placement(key) || matches!(key, OWNER | GENERATED_NAME | EXTERNAL_OWNER | SEAL | KUSTOMIZE_ID)
 }

@@ -26,4 +26,4 @@ pub use predecessors::{Families, Family, Predecessor, families};
 pub use reader::{Document, Reader};
 pub use resource_list::ResourceList;
 pub use results::ResultEntry;
-pub use source::{Built, Delivery, Expansion, Owner, Source, Trial};
+pub use source::{Built, Delivery, Expansion, Source, Trial};

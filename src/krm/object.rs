@@ -73,10 +73,6 @@ impl Object<'_> {
         self.0.to_mut()
     }
 
-    pub fn into_root(self) -> Node {
-        self.0.into_owned()
-    }
-
     pub fn kind(&self) -> Option<Kind> {
         Kind::of(self.text("apiVersion")?, self.text("kind")?)
     }

@@ -11,7 +11,7 @@ use crate::finding::wording::{quoted, suggestion};
 use crate::finding::{Report, Rule};
 use crate::yaml::{Node, Place, Value};
 
-const PATCH: &str = "$patch";
+pub const DIRECTIVE: &str = "$patch";
 const RETAIN_KEYS: &str = "$retainKeys";
 
 /// The key by which the entries of the list `field` are paired, in a map that stands under the key `owner` (`""` at
@@ -122,16 +122,16 @@ impl Merger<'_, '_> {
             self.note(dropped, retained.place);
         }
         let positions: HashMap<SmolStr, usize> = base.iter().map(|(key, _)| key.clone()).zip(0..).collect();
-        for (key, change) in patch.entries().iter().filter(|(key, _)| key != PATCH && key != RETAIN_KEYS) {
+        for (key, change) in patch.entries().iter().filter(|(key, _)| key != DIRECTIVE && key != RETAIN_KEYS) {
             let inner = Under { owner: under.field, field: key, paired_by: None };
             if key.starts_with('$') {
-                let cure = suggestion(key, [PATCH, RETAIN_KEYS]);
+                let cure = suggestion(key, [DIRECTIVE, RETAIN_KEYS]);
                 let message = format!("{} is no directive that a Workload takes; {cure}", quoted(key));
                 self.report.add_at_key(Rule::UNKNOWN_FIELD, change.place, message);
             } else if let Some((_, slot)) = positions.get(key).and_then(|index| base.get_mut(*index)) {
                 let old = std::mem::replace(slot, Node::new(change.place, Value::Null));
                 *slot = self.merge((under.paired_by != Some(key)).then_some(old), change, inner);
-            } else if change.text(PATCH) != Some("delete") {
+            } else if change.text(DIRECTIVE) != Some("delete") {
                 base.push((key.clone(), self.merge(None, change, inner)));
             }
         }
@@ -140,7 +140,7 @@ impl Merger<'_, '_> {
     }
 
     fn list(&mut self, mut base: Vec<Node>, patch: &Node, under: Under<'_>) -> Vec<Node> {
-        let is_replace = |entry: &Node| entry.text(PATCH) == Some("replace");
+        let is_replace = |entry: &Node| entry.text(DIRECTIVE) == Some("replace");
         let key = merge_key(self.kind, under.owner, under.field);
         if key.is_none() || patch.items().iter().any(is_replace) {
             self.note(base.drain(..), patch.place);
@@ -164,7 +164,7 @@ impl Merger<'_, '_> {
         let mut slots: Vec<Option<Node>> = base.into_iter().map(Some).collect();
 
         let (deletions, changes): (Vec<_>, Vec<_>) =
-            patch.items().iter().partition(|entry| entry.text(PATCH) == Some("delete"));
+            patch.items().iter().partition(|entry| entry.text(DIRECTIVE) == Some("delete"));
         for deletion in deletions {
             let Some(id) = identity(deletion) else {
                 let cure = key.map_or("this list is replaced whole, so write the entries to keep".to_owned(), |key| {
@@ -209,7 +209,7 @@ impl Merger<'_, '_> {
 
 /// Whether the node is `{$patch: delete}`. Where no map belongs it stands for null, which `kpt pkg update` would drop.
 pub fn is_deletion(node: &Node) -> bool {
-    node.entries().len() == 1 && node.text(PATCH) == Some("delete")
+    node.entries().len() == 1 && node.text(DIRECTIVE) == Some("delete")
 }
 
 /// Merges `finalizers`, the one list that is a set.
@@ -220,7 +220,7 @@ fn union(base: Vec<Node>, patch: &[Node]) -> Vec<Node> {
 }
 
 fn directive<'a>(patch: &'a Node, report: &mut Report<'_>) -> Option<&'a str> {
-    let directive = patch.get(PATCH)?;
+    let directive = patch.get(DIRECTIVE)?;
     let text = directive.as_str().unwrap_or_default();
     if !matches!(text, "delete" | "replace") {
         report.add(

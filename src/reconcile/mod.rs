@@ -8,5 +8,5 @@ mod setup;
 mod sources;
 
 pub use placement::file_for;
-pub use reconciler::run;
+pub use reconciler::{Scene, run};
 pub use sources::sources;

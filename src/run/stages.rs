@@ -3,9 +3,11 @@
 use super::build::Builder;
 use super::job::{Changes, Job};
 use super::stale;
+use crate::changes::Reviewer;
 use crate::finding::{Finding, Rule, Severity};
-use crate::krm::{self, Expansion, Package, Trial};
+use crate::krm::{self, Package, Trial};
 use crate::pipeline::Pipelines;
+use crate::reconcile::Scene;
 use crate::settings::{Mode, Settings};
 use crate::workload::Resolver;
 use crate::yaml::{self, Patch};
@@ -29,16 +31,17 @@ pub fn run(job: &Job<'_>, findings: &mut Vec<Finding>) -> Result<Changes, yaml::
     let trial: Trial<'_> = &|source, tree, findings| trials.build(source, tree, findings);
     update::remove_leftovers(package, &mut sources, &families, trial, settings, &mut patches, findings);
 
-    let mut expansions = Vec::with_capacity(sources.len());
-    for source in sources {
-        expansions.push(Expansion { objects: builder.build(&source, source.workload().tree, findings), source });
-    }
+    let reviewer = Reviewer { package, families: &families, pipelines, trial, settings, host };
+    let build: Trial<'_> = &|source, tree, findings| builder.build(source, tree, findings);
+    let expansions: Vec<_> = sources.into_iter().map(|source| reviewer.expand(source, build, findings)).collect();
     pipelines.check(&expansions, findings);
     checks::run(package, &expansions, settings, findings);
     update::write_back(package, &expansions, &mut patches, findings);
     stale::compare(package, &expansions, &families, pipelines, settings, findings);
-    checks::apply_allowances(&expansions, findings);
-    let items = reconcile::run(package, expansions, families, host, settings, style, findings)?;
+    let allowances = checks::Allowances::read(package, &expansions, findings);
+    let scene = Scene { package, pipelines, settings, host, style };
+    let items = reconcile::run(scene, expansions, families, &mut patches, findings)?;
+    stale::report_leftovers(package, settings, findings);
 
     let options = porch::Options {
         default_image_prefix: &settings.default_image_prefix,
@@ -48,6 +51,7 @@ pub fn run(job: &Job<'_>, findings: &mut Vec<Finding>) -> Result<Changes, yaml::
         is_error: &|finding| settings.severity(finding) == Severity::Error,
     };
     porch::check(package, config, &options, &mut patches, findings);
+    allowances.apply(findings);
     Ok(Changes { items, patches })
 }
 
@@ -57,9 +61,10 @@ pub fn conclude(findings: &mut Vec<Finding>, settings: &Settings) -> bool {
         finding.severity = settings.severity(finding);
     }
     let may_change = settings.mode != Mode::Check && !findings.iter().any(Finding::is_error);
-    // A run that changes nothing has pruned nothing, unless `rules` made that very thing an error.
+    // A run that changes nothing has pruned and moved nothing, unless `rules` made that very thing an error.
+    let is_a_deed = |finding: &Finding| [Rule::PRUNED, Rule::EDIT_KEPT].contains(&finding.rule);
     findings.retain(|finding| {
-        finding.severity != Severity::Off && (may_change || finding.rule != Rule::PRUNED || finding.is_error())
+        finding.severity != Severity::Off && (may_change || !is_a_deed(finding) || finding.is_error())
     });
     findings.sort_by_key(|finding| (finding.subject.source, finding.span.start()));
     may_change

@@ -13,8 +13,6 @@ use crate::kube::Kind;
 use crate::kube::validate::pod::containers;
 use crate::yaml::Node;
 
-const ANNOTATION: &str = "fn.kpt.dev/config-hash";
-
 /// The hashes of the package's ConfigMaps or Secrets of a kind and name, or which of them can't be read.
 pub type Lookup<'a> = &'a dyn Fn(&str, &str) -> Result<Vec<String>, String>;
 
@@ -74,7 +72,7 @@ pub fn annotate(
         for (kind, name, hash) in &hashes {
             digest.text(kind).text(name).text(hash);
         }
-        annotations.set(ANNOTATION, Node::string(place, digest.hex(8)));
+        annotations.set(crate::krm::annotation::CONFIG_HASH, Node::string(place, digest.hex(8)));
     }
 }
 

@@ -35,6 +35,6 @@ pub use parser::Parser;
 pub use patch::Patch;
 pub use raw::Anchors;
 pub use reread::reread;
-pub use source::{Cursor, Error, Span, decode, line_start, newline_of};
+pub use source::{Cursor, Error, Span, decode, line_start};
 pub use tree::{Node, Place, Places, Step, Tree, Value};
-pub use write::{EntryStyle, QuotedAt};
+pub use write::EntryStyle;

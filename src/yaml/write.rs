@@ -59,7 +59,7 @@ impl Serialize for Node {
 }
 
 /// A node whose string under a chain of keys is written in single quotes.
-pub struct QuotedAt<'a>(pub &'a Node, pub &'a [&'a str]);
+struct QuotedAt<'a>(&'a Node, &'a [&'a str]);
 
 impl Serialize for QuotedAt<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {

@@ -6,7 +6,7 @@ fn an_entry_of_a_map_goes_after_those_that_it_names() {
     for (fields, order) in [
         ("env: {URL: $(HOST), X: x, HOST: {value: db}, Y: y}", "X HOST URL Y"),
         ("env: {A: $(B), B: $(C), C: c}", "C B A"),
-        ("env: {PATH: '$(PATH):/opt', A: $$(B), B: b}", "PATH A B"),
+        ("env: {A: $$(B), B: b}", "A B"),
         ("env: {URL: $(HOST)}, components: {a: {env: {HOST: db}}}", "HOST URL"),
         ("env: {A: a, B: b}, components: {a: {env: {A: {$patch: delete}}}}", "B"),
     ] {
@@ -15,6 +15,7 @@ fn an_entry_of_a_map_goes_after_those_that_it_names() {
         assert_eq!(env.iter().map(|entry| entry["name"].as_str().unwrap()).collect::<Vec<_>>().join(" "), order);
     }
     each_finds(&[
+        ("env: {PATH: '$(PATH):/opt'}", "warning self-extending-variable spec.env.PATH"),
         ("env: {X: $(A), A: $(B), B: $(A)}", "error env-order spec.env.B"),
         ("env: {A: {value: a, secretKeyRef: {name: s, key: k}}}", "error conflicting-fields spec.env.A"),
     ]);

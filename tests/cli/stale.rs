@@ -35,7 +35,8 @@ fn a_difference_names_the_fields_and_both_places_but_no_value() {
     edit(&files, DEPLOYMENT, "app:1", "app:2");
     edit(&files, DEPLOYMENT, "hunter2", "hunter3");
     let log: Value = serde_json::from_str(&call(&files, "check --format sarif .").stdout).unwrap();
-    let result = &log["runs"][0]["results"][0];
+    let results = log["runs"][0]["results"].as_array().unwrap();
+    let result = results.iter().find(|result| result["ruleId"] == "stale-output").unwrap();
     let message = result["message"]["text"].as_str().unwrap();
     let container = "spec.template.spec.containers[0]";
     assert!(message.contains(&format!("in `{container}.env[0].value` and `{container}.image`;")), "{message}");
@@ -54,7 +55,7 @@ fn spelling_comments_defaults_and_a_seal_are_no_difference() {
     let files = rendered("{exec: krm-workload}");
     edit(&files, DEPLOYMENT, "image: app:1", "image: \"app:1\" # pinned");
     edit(&files, DEPLOYMENT, "\nspec:\n", "\nspec:\n  revisionHistoryLimit: 10\n");
-    edit(&files, DEPLOYMENT, "\n  annotations:\n", "\n  annotations:\n    fn.kpt.dev/seal: other\n");
+    edit(&files, DEPLOYMENT, "fn.kpt.dev/seal: ", "fn.kpt.dev/seal: other");
     edit(&files, DEPLOYMENT, "    fn.kpt.dev/generated-name: web\n", "");
     assert_eq!(findings(&files, "."), [""; 0]);
 }
@@ -92,7 +93,7 @@ fn what_an_unfollowed_function_may_have_changed_is_not_stale() {
     edit(&files, DEPLOYMENT, "app:1", "mirror/app:1");
     assert_eq!(findings(&files, "."), [""; 0]);
     edit(&files, "generated/service_web.yaml", " port: 80", " port: 81");
-    assert_eq!(findings(&files, "."), ["stale-output web.yaml:1"]);
+    assert_eq!(findings(&files, "."), ["edit-undone generated/service_web.yaml:21", "stale-output web.yaml:1"]);
 }
 
 #[test]
@@ -103,7 +104,10 @@ fn a_parents_known_mutator_excuses_only_the_fields_that_it_writes() {
     for name in ["Kptfile", "web.yaml", "generated"] {
         fs::rename(files.path().join(name), files.path().join("app").join(name)).unwrap();
     }
-    assert_eq!(findings(&files, "."), ["stale-output app/web.yaml:1"]);
+    assert_eq!(
+        findings(&files, "."),
+        ["edit-undone app/generated/deployment_web.yaml:4", "stale-output app/web.yaml:1"]
+    );
     write(files.path(), "Kptfile", kptfile("{image: 'set-namespace:v0.4', configMap: {namespace: prod}}"));
     assert_eq!(findings(&files, "."), [""; 0]);
     // The parent's pipeline is out of view, but it is known to be there.

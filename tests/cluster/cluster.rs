@@ -181,7 +181,11 @@ impl Cluster {
                 sent["metadata"]["namespace"] = Value::Null;
             }
             let objection = match self.dry_run(&sent) {
-                Ok(admitted) => format!("it drops {}", dropped(&sent, &admitted.object)?),
+                Ok(admitted) => match dropped(&sent, &admitted.object)? {
+                    // This server stores an autoscaler in its first form, where a target's type follows from its value.
+                    field if self.version == "1.18" && field.ends_with(".target.type") => return None,
+                    field => format!("it drops {field}"),
+                },
                 Err(refusal) => refusal,
             };
             let name = tools::identify(&sent);

@@ -4,7 +4,7 @@ use crate::cluster::CURRENT;
 use crate::tools::{krm_workload, yaml};
 
 #[test]
-fn a_lifetime_is_an_error_exactly_where_the_crd_refuses_it() {
+fn a_lifetime_is_an_error_exactly_where_the_crd_refuses_it_with_real_files() {
     let lifetimes = "30m|1h30m|1.5h|.5h|1.h|'0'|0s|-1s|300ms|5\u{b5}s|5\u{3bc}s|1d|30 m|2 Weeks|30M|1h30|9999999h|3hr|3hrs|\
         in 5 minutes|1wk|1wks|soon|30|'30'|0|''|m|1y|1month|true|PT30M|1:30";
     let mut refused = 0;

@@ -122,7 +122,7 @@ fn kubectl_diff_is_empty_for_imported_files_and_imported_live_objects_with_real_
         failures.extend(diff(&cluster, "imported from the cluster", &from_cluster));
         for added in [
             "resourceVersion:",
-            " uid:",
+            "\n  uid:",
             "managedFields:",
             "last-applied-configuration",
             "clusterIPs:",

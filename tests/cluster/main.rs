@@ -11,8 +11,10 @@
 
 mod accepted;
 mod boutique;
+mod checks;
 mod differential;
 mod function_configs;
+mod immutable;
 mod import;
 mod live;
 mod merge;

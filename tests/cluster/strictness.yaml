@@ -22,7 +22,7 @@ A null among values:
 A Workload that says two things:
   - ambiguous-port *
   - conflicting-fields spec.*replicas ~ `autoscaling`
-  - conflicting-fields spec.*port ~ `expose.service.port`
+  - conflicting-fields spec.*port ~ `expose.service.port
   - conflicting-fields spec.*expose.*.hosts ~ `host`
   - conflicting-fields spec.*expose.*.paths ~ `path`
   - conflicting-fields * ~ components can't share this
@@ -38,6 +38,7 @@ A Workload that says two things:
 A reference to nothing:
   - unknown-port *
   - unknown-reference *
+  - env-order * ~ lead back here
   - invalid-value spec.*.ports[*].container
 A name that no object can have:
   - invalid-value *.configMap.name
@@ -54,7 +55,9 @@ A pod that no node starts:
   - invalid-value *.limits.memory ~ thousandths of a byte
 An object that never acts:
   - missing-field spec.*autoscaling* ~ is a percentage of the request
-  - invalid-value spec.*autoscaling.metrics[*].metric.selector.*
+  - invalid-value spec.*autoscaling.metrics[*].*.metric.selector.*
+  - invalid-value spec.*metrics.* ~ 999999999999
+  - invalid-value *.route.host ~ `192.0.2.1`
   - missing-field spec.*autoscaling.metrics[*].object.target
   - invalid-value spec.*autoscaling.metrics[*].object.target.type
   - conflicting-fields spec.*autoscaling ~ has no `autoscaling`

@@ -1,11 +1,13 @@
 //! The function under its real hosts. Run with `cargo test --test hosts`, as root.
 //!
-//! Needs git, kpt, kustomize, kubectl, podman and runc on `PATH`, Debian's python3-jsonschema, and
-//! `KRM_WORKLOAD_REAL` set to
-//! the directory with Porch's own FunctionConfigs. A missing tool fails its tests; none is skipped.
+//! Needs git, kpt, kustomize, kubectl, podman and runc on `PATH`, Debian's python3-jsonschema, and the output of
+//! `functions/build` in `KRM_WORKLOAD_FUNCTIONS`. Tests with `with_real_files` in their names need other projects'
+//! files in `KRM_WORKLOAD_REAL`. A missing tool fails its tests; none is skipped.
 
 mod catalog;
+mod changes;
 mod checkout;
+mod checks;
 mod container;
 mod image;
 mod import;
@@ -14,6 +16,7 @@ mod kpt_update;
 mod kustomize;
 mod objects;
 mod porch;
+mod reading;
 mod repository;
 mod sandbox;
 mod schema;

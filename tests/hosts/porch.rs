@@ -72,7 +72,7 @@ fn verdicts(sandbox: &Sandbox) -> Vec<String> {
 }
 
 #[test]
-fn a_validator_passes_porchs_own_configs_and_stops_a_broken_one() {
+fn a_validator_passes_porchs_own_configs_and_stops_a_broken_one_with_real_files() {
     let sandbox = with_porchs_configs();
     let validator = "pipeline:\n  validators:\n    - exec: krm-workload\n      \
                      configMap: {mode: check}\n";
@@ -87,7 +87,7 @@ fn a_validator_passes_porchs_own_configs_and_stops_a_broken_one() {
 
 /// This kpt's `render` refuses a Kptfile with `tag`, and `eval` passes it on.
 #[test]
-fn eval_holds_a_kptfiles_tag_against_porchs_own_configs() {
+fn eval_holds_a_kptfiles_tag_against_porchs_own_configs_with_real_files() {
     let sandbox = with_porchs_configs();
     let mutator = "pipeline:\n  mutators:\n    - image: apply-setters\n      tag: v0.2.0\n";
     sandbox.append("pkg/Kptfile", mutator);
@@ -146,7 +146,7 @@ fn derive(sandbox: &Sandbox) -> Value {
 }
 
 #[test]
-fn porch_serves_each_mutator_of_our_variant() {
+fn porch_serves_each_mutator_of_our_variant_with_real_files() {
     let sandbox = with_porchs_configs();
     sandbox.write("pkg/ours.yaml", fn_config("porch/function-config.yaml"));
     derive(&sandbox);

@@ -168,13 +168,9 @@ impl Sandbox {
     }
 
     /// A command line, split at spaces, that runs in the sandbox. Its `PATH` starts with the
-    /// sandbox's `bin`, the binary under test and the stand-ins for catalog functions.
+    /// sandbox's `bin` and the binary under test.
     pub fn command(&self, line: &str) -> Command {
-        let first = [
-            self.path("bin"),
-            Path::new(BINARY).parent().unwrap().to_owned(),
-            repository().join("tests/hosts/functions"),
-        ];
+        let first = [self.path("bin"), Path::new(BINARY).parent().unwrap().to_owned()];
         let inherited = env::var_os("PATH").unwrap();
         let path = env::join_paths(first.into_iter().chain(env::split_paths(&inherited)));
 

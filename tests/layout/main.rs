@@ -70,7 +70,6 @@ fn circles(sources: &Sources) -> Vec<String> {
 }
 
 #[test]
-#[ignore = "some modules still import each other"]
 fn no_import_runs_in_a_circle() {
     let circles = circles(&sources());
     assert!(circles.is_empty(), "move what these share into a file of its own:\n{}", circles.join("\n"));

@@ -10,6 +10,7 @@ metadata:
   annotations:
     fn.kpt.dev/workload: wiki
     fn.kpt.dev/generated-name: wiki-digest
+    fn.kpt.dev/seal: s13g4mhhbmrxch24b9hp
 spec:
   schedule: 0 3 * * *
   timeZone: Europe/Berlin

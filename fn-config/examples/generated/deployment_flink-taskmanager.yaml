@@ -10,6 +10,7 @@ metadata:
   annotations:
     fn.kpt.dev/workload: flink
     fn.kpt.dev/generated-name: flink-taskmanager
+    fn.kpt.dev/seal: s13g4p933g47bpe9v1nt
 spec:
   replicas: 3
   selector:

@@ -9,6 +9,7 @@ metadata:
   annotations:
     fn.kpt.dev/workload: mailer
     fn.kpt.dev/generated-name: mailer
+    fn.kpt.dev/seal: s13g4m673g4qcys5zt11
 spec:
   replicas: 2
   selector:

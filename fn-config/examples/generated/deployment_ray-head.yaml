@@ -10,6 +10,7 @@ metadata:
   annotations:
     fn.kpt.dev/workload: ray
     fn.kpt.dev/generated-name: ray-head
+    fn.kpt.dev/seal: s13g4kf23g43v9mz5nam
 spec:
   strategy:
     type: Recreate

@@ -10,6 +10,7 @@ metadata:
   annotations:
     fn.kpt.dev/workload: ray
     fn.kpt.dev/generated-name: ray-worker
+    fn.kpt.dev/seal: s13g46153g43v9fry3d1
 spec:
   replicas: 4
   selector:

@@ -10,6 +10,7 @@ metadata:
   annotations:
     fn.kpt.dev/workload: wiki
     fn.kpt.dev/generated-name: wiki-web
+    fn.kpt.dev/seal: s13g422qath563n6y95r
 spec:
   replicas: 2
   selector:

@@ -10,6 +10,7 @@ metadata:
   annotations:
     fn.kpt.dev/workload: shop
     fn.kpt.dev/generated-name: shop
+    fn.kpt.dev/seal: s13g4jvy3g43g4z2es70
 spec:
   scaleTargetRef:
     apiVersion: apps/v1

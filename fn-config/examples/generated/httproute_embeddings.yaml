@@ -9,6 +9,7 @@ metadata:
   annotations:
     fn.kpt.dev/workload: embeddings
     fn.kpt.dev/generated-name: embeddings
+    fn.kpt.dev/seal: s13g4csq3g43g4derpmz
 spec:
   parentRefs:
   - name: internal

@@ -10,6 +10,7 @@ metadata:
   annotations:
     fn.kpt.dev/workload: ray
     fn.kpt.dev/generated-name: ray-head
+    fn.kpt.dev/seal: s13g4pyn3g43g4dnygzn
 spec:
   ingressClassName: internal
   rules:

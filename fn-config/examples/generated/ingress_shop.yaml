@@ -10,6 +10,7 @@ metadata:
   annotations:
     fn.kpt.dev/workload: shop
     fn.kpt.dev/generated-name: shop
+    fn.kpt.dev/seal: s13g4jvy3g43g4hz5q5y
 spec:
   ingressClassName: nginx
   tls:

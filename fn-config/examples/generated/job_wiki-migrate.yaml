@@ -10,6 +10,7 @@ metadata:
   annotations:
     fn.kpt.dev/workload: wiki
     fn.kpt.dev/generated-name: wiki-migrate
+    fn.kpt.dev/seal: s13g4nn318p5630yrbdy
 spec:
   backoffLimit: 2
   template:

@@ -10,6 +10,7 @@ metadata:
   annotations:
     fn.kpt.dev/workload: wiki
     fn.kpt.dev/generated-name: wiki-web
+    fn.kpt.dev/seal: s13g4abt3g43g4eqa7cn
 spec:
   podSelector:
     matchLabels:

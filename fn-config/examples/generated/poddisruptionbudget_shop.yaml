@@ -10,6 +10,7 @@ metadata:
   annotations:
     fn.kpt.dev/workload: shop
     fn.kpt.dev/generated-name: shop
+    fn.kpt.dev/seal: s13g4ksm3g43g4epjapp
 spec:
   maxUnavailable: 1
   selector:

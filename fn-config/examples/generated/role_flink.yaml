@@ -9,6 +9,7 @@ metadata:
   annotations:
     fn.kpt.dev/workload: flink
     fn.kpt.dev/generated-name: flink
+    fn.kpt.dev/seal: s13g42383g43g4hvcmte
 rules:
 - apiGroups:
   - ""

@@ -10,6 +10,7 @@ metadata:
   annotations:
     fn.kpt.dev/workload: flink
     fn.kpt.dev/generated-name: flink-jobmanager
+    fn.kpt.dev/seal: s13g4frd3g43g4prkcjq
 spec:
   selector:
     app.kubernetes.io/name: flink

@@ -9,6 +9,7 @@ metadata:
   annotations:
     fn.kpt.dev/workload: hello
     fn.kpt.dev/generated-name: hello
+    fn.kpt.dev/seal: s13g4gry3g43g43ksaxq
 spec:
   selector:
     app.kubernetes.io/name: hello

@@ -9,6 +9,7 @@ metadata:
   annotations:
     fn.kpt.dev/workload: payments
     fn.kpt.dev/generated-name: payments-headless
+    fn.kpt.dev/seal: s13g4ztx3g43g46xn42f
 spec:
   clusterIP: None
   selector:

@@ -9,6 +9,7 @@ metadata:
   annotations:
     fn.kpt.dev/workload: payments
     fn.kpt.dev/generated-name: payments
+    fn.kpt.dev/seal: s13g4ztx3g43g477tn8q
 spec:
   selector:
     app.kubernetes.io/name: payments

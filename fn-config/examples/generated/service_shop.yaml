@@ -11,6 +11,7 @@ metadata:
   annotations:
     fn.kpt.dev/workload: shop
     fn.kpt.dev/generated-name: shop
+    fn.kpt.dev/seal: s13g4jzg3g43g4shv9gq
 spec:
   selector:
     app.kubernetes.io/name: shop

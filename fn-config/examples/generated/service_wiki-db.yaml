@@ -10,6 +10,7 @@ metadata:
   annotations:
     fn.kpt.dev/workload: wiki
     fn.kpt.dev/generated-name: wiki-db
+    fn.kpt.dev/seal: s13g4d6p3g43g4yfz990
 spec:
   selector:
     app.kubernetes.io/name: wiki

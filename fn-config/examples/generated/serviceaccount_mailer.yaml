@@ -9,4 +9,5 @@ metadata:
   annotations:
     fn.kpt.dev/workload: mailer
     fn.kpt.dev/generated-name: mailer
+    fn.kpt.dev/seal: s13g48av3g43g4mgqkv9
 automountServiceAccountToken: false

@@ -9,4 +9,5 @@ metadata:
   annotations:
     fn.kpt.dev/workload: ray
     fn.kpt.dev/generated-name: ray
+    fn.kpt.dev/seal: s13g493s3g43g42nhndw
 automountServiceAccountToken: false

@@ -10,4 +10,5 @@ metadata:
   annotations:
     fn.kpt.dev/workload: shop
     fn.kpt.dev/generated-name: shop
+    fn.kpt.dev/seal: s13g4jvy3g43g48s1y2m
 automountServiceAccountToken: false

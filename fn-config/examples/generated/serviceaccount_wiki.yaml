@@ -9,4 +9,5 @@ metadata:
   annotations:
     fn.kpt.dev/workload: wiki
     fn.kpt.dev/generated-name: wiki
+    fn.kpt.dev/seal: s13g4nm83g43g47xd6tw
 automountServiceAccountToken: false

@@ -9,6 +9,7 @@ metadata:
   annotations:
     fn.kpt.dev/workload: embeddings
     fn.kpt.dev/generated-name: embeddings
+    fn.kpt.dev/seal: s13g4m8f3g43g4wxdqmh
 spec:
   selector:
     matchLabels:

@@ -10,6 +10,7 @@ metadata:
   annotations:
     fn.kpt.dev/workload: wiki
     fn.kpt.dev/generated-name: wiki-db
+    fn.kpt.dev/seal: s13g4acg3g408f1b1zrn
 spec:
   serviceName: wiki-db-headless
   selector:

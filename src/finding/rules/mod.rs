@@ -1,5 +1,6 @@
 //! Every rule, with when it applies and its cure. `docs/rules.md` is written from these declarations.
 
+mod changes;
 mod checks;
 mod files;
 mod guards;
@@ -22,6 +23,7 @@ const SECTIONS: &[(&str, &[Rule])] = &[
     ("Scalars under kustomize", scalars::RULES),
     ("What fails in the cluster", checks::RULES),
     ("Generated objects", ownership::RULES),
+    ("Changes over time", changes::RULES),
     ("Pipelines", pipeline::RULES),
     ("Package updates", update::RULES),
     ("Files and repositories", files::RULES),

@@ -10,8 +10,7 @@ use crate::yaml::{Node, Step, Value};
 pub struct Difference<'a> {
     /// From the object's root. An index is that of the side which has the entry.
     pub steps: Vec<Step>,
-    /// Absent if that side lacks the field, or has its default.
-    pub left: Option<&'a Node>,
+    /// Absent if the right side lacks the field, or has its default.
     pub right: Option<&'a Node>,
 }
 
@@ -53,7 +52,7 @@ impl<'a> Walk<'a> {
             Some((Value::Map(_), Value::Map(_), left, right)) => self.maps(left, right),
             Some((Value::List(left), Value::List(right), ..)) => self.lists(left, right),
             Some((.., left, right)) if are_same(left, right) => {}
-            _ => self.found.push(Difference { steps: self.steps.clone(), left, right }),
+            _ => self.found.push(Difference { steps: self.steps.clone(), right }),
         }
     }
 

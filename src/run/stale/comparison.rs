@@ -3,7 +3,7 @@
 use foldhash::{HashMap, HashSet};
 
 use super::scope::{CURE, is_expanded, is_whole};
-use crate::finding::wording::{quoted, shortened};
+use crate::finding::wording::{all_of, quoted};
 use crate::finding::{Finding, Report, Rule};
 use crate::krm::{Built, Delivery, Expansion, Families, Item, Package, Source, annotation};
 use crate::kube::compare::{Difference, Normal};
@@ -11,10 +11,6 @@ use crate::pipeline::Pipelines;
 use crate::reconcile::file_for;
 use crate::settings::{Mode, Settings};
 use crate::yaml::{Node, Place, Step};
-
-const MOST_FIELDS: usize = 5;
-/// It records what an object was, and is no part of it.
-const SEAL: &str = "fn.kpt.dev/seal";
 
 pub fn compare<'a>(
     package: &Package<'a>,
@@ -61,7 +57,7 @@ pub fn compare<'a>(
             }
         }
         if !missing.is_empty() {
-            let message = format!("the package lacks this Workload's {}; {CURE}", listed(missing.into_iter()));
+            let message = format!("the package lacks this Workload's {}; {CURE}", all_of(missing.into_iter()));
             report.add(Rule::STALE_OUTPUT, name_of(source), message);
         }
     }
@@ -81,12 +77,12 @@ fn report_differences<'a>(
         report.add(Rule::STALE_OUTPUT, built.object.place, message);
         return;
     };
-    let normal = |root: &Node| Normal::of(root, |key| annotation::is_reserved(key) || key == SEAL);
+    let normal = |root: &Node| Normal::of(root, annotation::is_reserved);
     let (wanted, found) = (normal(&built.object), normal(&resource.tree.root));
     let mut differences = wanted.differences(&found);
     differences.retain(|difference| is_foreseen(&difference.steps));
     let Some(Difference { steps, .. }) = differences.first() else { return };
-    let fields = listed(differences.iter().map(|difference| format!("`{}`", shortened(&difference.path()))));
+    let fields = all_of(differences.iter().map(|difference| quoted(&difference.path())));
     let message = format!("{object} differs from what this Workload gives, in {fields}; {CURE}");
     report.add(Rule::STALE_OUTPUT, nearest_place(&wanted, steps), message).related(
         &stored.subject,
@@ -111,12 +107,4 @@ fn nearest_place(root: &Node, steps: &[Step]) -> Place {
 fn name_of(source: &Source<'_>) -> Place {
     let root = &source.workload().tree.root;
     root.at(&["metadata", "name"]).unwrap_or(root).place
-}
-
-/// `a, b and 3 more`
-fn listed(names: impl ExactSizeIterator<Item = String>) -> String {
-    let more = names.len().saturating_sub(MOST_FIELDS);
-    let mut names: Vec<_> = names.take(MOST_FIELDS).chain((more > 0).then(|| format!("{more} more"))).collect();
-    let last = names.pop().unwrap_or_default();
-    if names.is_empty() { last } else { format!("{} and {last}", names.join(", ")) }
 }

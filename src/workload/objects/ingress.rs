@@ -85,14 +85,14 @@ fn looks_like_regex(path: &str) -> bool {
     path.contains(['*', '(', '[', '{', '|', '^', '$', '?', '\\']) || path.contains(".+")
 }
 
-/// Kubernetes 1.18 compiles every path. This looks for open brackets and for Perl's classes.
+/// Kubernetes 1.18 compiles every path. This looks for open brackets, repeats of nothing and Perl's classes.
 fn is_posix_regex(path: &str) -> bool {
     let (mut bytes, mut depth) = (path.bytes().peekable(), 0_usize);
     while let Some(byte) = bytes.next() {
         match byte {
             b'\\' if bytes.next().is_none_or(|escaped| escaped.is_ascii_alphabetic()) => return false,
             b'[' if !bytes.by_ref().skip(1).any(|byte| byte == b']') => return false,
-            b'(' if bytes.peek() == Some(&b'?') => return false,
+            b'(' | b'|' if matches!(bytes.peek(), Some(b'?' | b'+' | b'*')) => return false,
             b'(' => depth += 1,
             b')' if depth == 0 => return false,
             b')' => depth -= 1,

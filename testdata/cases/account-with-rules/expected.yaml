@@ -22,6 +22,7 @@ items:
     annotations:
       fn.kpt.dev/workload: web
       fn.kpt.dev/generated-name: runner
+      fn.kpt.dev/seal: s13g440x3g43g45vz7kq
       config.kubernetes.io/path: generated/serviceaccount_runner.yaml
       config.kubernetes.io/index: "0"
       internal.config.kubernetes.io/path: generated/serviceaccount_runner.yaml
@@ -40,6 +41,7 @@ items:
     annotations:
       fn.kpt.dev/workload: web
       fn.kpt.dev/generated-name: web
+      fn.kpt.dev/seal: s13g440x3g43g48a710n
       config.kubernetes.io/path: generated/role_web.yaml
       config.kubernetes.io/index: "0"
       internal.config.kubernetes.io/path: generated/role_web.yaml
@@ -62,6 +64,7 @@ items:
     annotations:
       fn.kpt.dev/workload: web
       fn.kpt.dev/generated-name: web
+      fn.kpt.dev/seal: s13g440x3g43g4zy2f7p
       config.kubernetes.io/path: generated/rolebinding_web.yaml
       config.kubernetes.io/index: "0"
       internal.config.kubernetes.io/path: generated/rolebinding_web.yaml
@@ -84,6 +87,7 @@ items:
     annotations:
       fn.kpt.dev/workload: web
       fn.kpt.dev/generated-name: web
+      fn.kpt.dev/seal: s13g44p43g4rbdnjfbr6
       config.kubernetes.io/path: generated/deployment_web.yaml
       config.kubernetes.io/index: "0"
       internal.config.kubernetes.io/path: generated/deployment_web.yaml

@@ -27,6 +27,7 @@ items:
     annotations:
       fn.kpt.dev/workload: web
       fn.kpt.dev/generated-name: web
+      fn.kpt.dev/seal: s13g44p43g4rbdyc4tvx
       config.kubernetes.io/path: generated/deployment_web.yaml
       config.kubernetes.io/index: "0"
       internal.config.kubernetes.io/path: generated/deployment_web.yaml
@@ -67,6 +68,7 @@ items:
     annotations:
       fn.kpt.dev/workload: web
       fn.kpt.dev/generated-name: web
+      fn.kpt.dev/seal: s13g46d93g43g4zpxqd1
       config.kubernetes.io/path: generated/service_web.yaml
       config.kubernetes.io/index: "0"
       internal.config.kubernetes.io/path: generated/service_web.yaml
@@ -90,6 +92,7 @@ items:
     annotations:
       fn.kpt.dev/workload: web
       fn.kpt.dev/generated-name: web
+      fn.kpt.dev/seal: s13g440x3g43g4ee7btn
       config.kubernetes.io/path: generated/ingress_web.yaml
       config.kubernetes.io/index: "0"
       internal.config.kubernetes.io/path: generated/ingress_web.yaml
@@ -114,6 +117,7 @@ items:
     annotations:
       fn.kpt.dev/workload: web
       fn.kpt.dev/generated-name: web
+      fn.kpt.dev/seal: s13g440x3g43g4a7wp81
       config.kubernetes.io/path: generated/horizontalpodautoscaler_web.yaml
       config.kubernetes.io/index: "0"
       internal.config.kubernetes.io/path: generated/horizontalpodautoscaler_web.yaml
@@ -142,6 +146,7 @@ items:
     annotations:
       fn.kpt.dev/workload: web
       fn.kpt.dev/generated-name: web
+      fn.kpt.dev/seal: s13g4y7y3g43g4qmyn9y
       config.kubernetes.io/path: generated/poddisruptionbudget_web.yaml
       config.kubernetes.io/index: "0"
       internal.config.kubernetes.io/path: generated/poddisruptionbudget_web.yaml

@@ -15,7 +15,7 @@
   bad: [api, "*", //, /a//b, /a/./b, /a/../b, /a/.., /a/., /a%2fb, /a%2Fb]
 - in: [{port: 80, expose: {ingress: {paths: [{path: X, pathType: ImplementationSpecific}]}}}]
   good: ["/api(/|$)(.*)", /a//b, /*, '/v[0-9]+/a\.b']
-  recent: ["/a(", '/v\d+', "/(?i)a"]
+  recent: ["/a(", "/(a|+)", "/(*)", '/v\d+', "/(?i)a"]
   borderline: [""]
   bad: [api]
 - in: [{port: 80, expose: {ingress: {className: X}}}, {port: 80, expose: {ingress: {host: a.example.com, tlsSecretName: X}}}, {port: 80, expose: {route: {gateway: g, sectionName: X}}}]

@@ -10,6 +10,7 @@ metadata:
   annotations:
     fn.kpt.dev/workload: kube-system/log-agent
     fn.kpt.dev/generated-name: log-agent
+    fn.kpt.dev/seal: s1551eq43g4ywtwg3njh
 spec:
   updateStrategy:
     rollingUpdate:

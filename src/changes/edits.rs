@@ -1,0 +1,134 @@
+//! Tells a hand edit from the work of a function or a merge.
+
+use super::change::{self, Change, Shape, listed};
+use super::seal::{Part, Seal, meaning};
+use super::versions::Versions;
+use crate::finding::{Finding, Rule};
+use crate::krm::{Item, Package, Source};
+use crate::pipeline::Pipelines;
+use crate::yaml::{Node, Step};
+
+pub const PARENTS_MUTATOR: &str = "if a parent package's mutator did this, list it in this package's pipeline too";
+
+/// What a stored object has that neither its seal nor its Workload accounts for.
+pub struct Edit<'a> {
+    pub versions: &'a Versions<'a>,
+    pub by_hand: Vec<Change<'a>>,
+    /// What a package update can have caused as well.
+    pub by_merge: Vec<Change<'a>>,
+}
+
+impl<'a> Edit<'a> {
+    pub fn find(versions: &'a Versions<'a>, source: &Source<'_>, pipelines: &Pipelines<'_>, is_merged: bool) -> Self {
+        let mut edit = Self { versions, by_hand: Vec::new(), by_merge: Vec::new() };
+        let Versions { built, stored, old, new, expected, seals: Some(seals) } = versions else { return edit };
+        if old == new {
+            return edit;
+        }
+        for change in change::between(built.kind, expected, old, &stored.tree.root) {
+            let part = change.part(built.kind);
+            let is_outdated = seals.is_outdated(part);
+            let has_writer = part.writer().is_some_and(|function| pipelines.lists(&source.owner.package, function));
+            // Each side of a Git merge has its own hashes, and its own order of new entries.
+            let is_side_effect = change.is_derived(built) || change.shape == Shape::Order;
+            if !seals.is_broken(part) || (is_outdated && (has_writer || is_side_effect)) {
+                continue;
+            }
+            let may_be_merged = change.is_hollow()
+                || change.shape == Shape::Order
+                || (is_outdated && may_be_overruled(&change, source));
+            if is_merged && may_be_merged { &mut edit.by_merge } else { &mut edit.by_hand }.push(change);
+        }
+        edit
+    }
+
+    /// Reports on the stored object, at the first edited field.
+    pub fn report(&self, rule: Rule, message: String, findings: &mut Vec<Finding>) {
+        self.report_at(self.by_hand.first(), rule, message, findings);
+    }
+
+    fn report_at(&self, change: Option<&Change<'_>>, rule: Rule, message: String, findings: &mut Vec<Finding>) {
+        if let Some(change) = change {
+            self.versions.stored.report(findings).add(rule, change.place, message).with(|it| it.path = change.path());
+        }
+    }
+
+    pub fn report_undone(&self, source: &Source<'_>, findings: &mut Vec<Finding>) {
+        let (fields, workload) = (listed(&self.by_hand), &source.item().subject);
+        let message = if self.versions.has_new_inputs() {
+            format!(
+                "this object was edited, and what {workload} gives has changed too, so rendering overwrites {fields}; to keep an edit, make it in the Workload, or render it by itself under `edits: keep`; {PARENTS_MUTATOR}"
+            )
+        } else {
+            format!(
+                "rendering undoes the edit of {fields}; to keep it, make it in {workload}, or set `edits: keep`; {PARENTS_MUTATOR}"
+            )
+        };
+        self.report(Rule::EDIT_UNDONE, message, findings);
+    }
+
+    pub fn report_merged(&self, findings: &mut Vec<Finding>) {
+        let message = format!(
+            "after a package update this object differs from what its Workload gives, so rendering overwrites {}; if that was an edit, make it in the Workload",
+            listed(&self.by_merge)
+        );
+        self.report_at(
+            self.by_merge.iter().find(|change| !change.is_hollow()),
+            Rule::MERGE_CORRECTED,
+            message,
+            findings,
+        );
+    }
+}
+
+/// Whether two changes to different fields of the Workload can meet here. The merged object then has one side's
+/// value, or lacks what neither side alone gave.
+fn may_be_overruled(change: &Change<'_>, source: &Source<'_>) -> bool {
+    let tree = source.workload().tree;
+    let overrides_a_field = |built: &Node| {
+        let steps = tree.places.steps(built.place).skip(1).take(3);
+        let keys: Vec<_> = steps.filter_map(|step| if let Step::Key(key) = step { Some(key) } else { None }).collect();
+        match keys.iter().map(|key| key.as_str()).collect::<Vec<_>>().as_slice() {
+            ["podTemplate" | "patches", ..] | ["components", _, "podTemplate"] => true,
+            ["components", _, field] => tree.root.at(&["spec", field]).is_some(),
+            _ => false,
+        }
+    };
+    matches!(change.shape, Shape::InWholeList(_))
+        || change.written.is_none()
+        || change.built.is_some_and(overrides_a_field)
+}
+
+/// What the seal of an object says when no Workload gives that object any more.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Condition {
+    Unsealed,
+    Intact,
+    /// It differs only where the pipeline's functions write.
+    Unclear,
+    Edited,
+}
+
+impl Condition {
+    pub fn of<'a>(item: &'a Item, package: &Package<'a>, pipelines: &Pipelines<'_>) -> Self {
+        let Some(object) = package.object(item) else {
+            return if mentions_a_seal(item, package) { Self::Edited } else { Self::Unsealed };
+        };
+        let Some(carried) = Seal::on(&object) else { return Self::Unsealed };
+        let (actual, directory) = (Seal::of(&meaning(&object)), package.layout.package_of(item));
+        let is_listed = |part: &Part| part.writer().is_some_and(|function| pipelines.lists(&directory, function));
+        let broken: Vec<_> = Part::ALL.into_iter().filter(|part| !carried.agrees(&actual, *part)).collect();
+        match broken.as_slice() {
+            [] => Self::Intact,
+            // `set-namespace` would overwrite an edit there anyway.
+            [part @ Part::Namespace] if is_listed(part) => Self::Intact,
+            _ if broken.iter().all(is_listed) || pipelines.may_change_earlier(&directory, &object) => Self::Unclear,
+            _ => Self::Edited,
+        }
+    }
+}
+
+/// For an item whose body can't be read. No run writes such a one, so it was edited.
+pub fn mentions_a_seal(item: &Item, package: &Package<'_>) -> bool {
+    package.text(item).get(item.span.range()).is_some_and(|text| text.contains(crate::krm::annotation::SEAL))
+}

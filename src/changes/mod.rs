@@ -1,0 +1,14 @@
+//! What has changed since the last render: hand edits to generated objects, and updates that a cluster refuses.
+
+mod change;
+mod edits;
+mod immutable;
+mod keep;
+mod pairing;
+mod review;
+mod seal;
+mod versions;
+
+pub use edits::{Condition, PARENTS_MUTATOR};
+pub use review::Reviewer;
+pub use seal::seal;

@@ -1,0 +1,268 @@
+//! Hand edits and seals under real kpt: every edit is named or kept, and no ordinary change raises an alarm.
+
+use crate::catalog::install;
+use crate::kpt::{EVAL, INGRESS, RENDER, assert_same_files, kptfile, package, refused, render, settle};
+use crate::kpt_update::{get, publish, update};
+use crate::sandbox::{Run, Sandbox, assert_contains, assert_lacks};
+
+const DEPLOYMENT: &str = "pkg/generated/deployment_web.yaml";
+const US: &str = "krm-workload";
+const KEEP: &str = "krm-workload\n      configMap: {edits: keep}";
+const STAGING: &str = "set-namespace\n      configMap: {namespace: staging}";
+const PROD: &str = "set-namespace\n      configMap: {namespace: prod}";
+const SETTERS: &str = "apply-setters\n      configMap: {tag: 2.0.0}";
+const SPEC: &str = "  replicas: 2 # one for each zone\n  env:\n    TOKEN: hunter2\n  metrics: {}\n";
+
+fn rendered(mutators: &[&str]) -> Sandbox {
+    let sandbox = package(mutators);
+    install(&sandbox);
+    sandbox.append("pkg/web.yaml", &format!("{SPEC}{INGRESS}"));
+    assert_quiet(&render(&sandbox, "pkg"));
+    sandbox
+}
+
+#[track_caller]
+fn assert_quiet(report: &str) {
+    assert_lacks(report, "[warning]");
+    assert_lacks(report, "has moved into");
+}
+
+/// What someone on call does.
+fn hotfix(sandbox: &Sandbox, file: &str) {
+    sandbox.edit(file, "replicas: 2", "replicas: 12");
+    sandbox.edit(file, "app:1.0.0", "app:hotfix");
+}
+
+fn git(sandbox: &Sandbox, arguments: &str) {
+    sandbox.command(&format!("git -C pkg -c user.name=test -c user.email=test@example.com {arguments}")).succeeds();
+}
+
+#[test]
+fn an_edit_is_named_and_undone_whatever_runs_around_the_function() {
+    for mutators in [&[US][..], &[STAGING, US], &[US, STAGING], &[SETTERS, US]] {
+        let sandbox = rendered(mutators);
+        let before = sandbox.files("pkg");
+        hotfix(&sandbox, DEPLOYMENT);
+        sandbox.edit(DEPLOYMENT, "hunter2", "swordfish");
+
+        let report = render(&sandbox, "pkg");
+
+        for part in ["[warning]", "`spec.replicas`", "containers[0].image`", "env[0].value`", "`edits: keep`"] {
+            assert_contains(&report, part);
+        }
+        assert_lacks(&report, "swordfish");
+        assert_same_files(&sandbox.files("pkg"), &before);
+    }
+}
+
+#[test]
+fn raised_to_an_error_the_edit_stays_on_disk() {
+    let sandbox = rendered(&["krm-workload\n      configMap: {rules.edit-undone: error}"]);
+    hotfix(&sandbox, DEPLOYMENT);
+    assert_contains(&refused(&sandbox, &format!("{RENDER} pkg")), "`spec.replicas`");
+}
+
+#[test]
+fn a_kept_edit_changes_only_its_own_bytes_of_the_workload() {
+    for mutators in [&[KEEP][..], &[STAGING, KEEP], &[KEEP, STAGING]] {
+        let sandbox = rendered(mutators);
+        let source = sandbox.read("pkg/web.yaml");
+        hotfix(&sandbox, DEPLOYMENT);
+
+        assert_contains(&render(&sandbox, "pkg"), "has moved into");
+
+        assert_eq!(
+            sandbox.read("pkg/web.yaml"),
+            source.replace("replicas: 2", "replicas: 12").replace("app:1.0.0", "app:hotfix")
+        );
+        assert_contains(&sandbox.read(DEPLOYMENT), "replicas: 12");
+    }
+}
+
+#[test]
+fn a_kept_edit_of_one_component_leaves_the_others_alone() {
+    let sandbox = package(&[KEEP]);
+    sandbox
+        .append("pkg/web.yaml", "  replicas: 2\n  components:\n    api: {args: [api]}\n    worker: {args: [work]}\n");
+    render(&sandbox, "pkg");
+    let worker = sandbox.read("pkg/generated/deployment_web-worker.yaml");
+    hotfix(&sandbox, "pkg/generated/deployment_web-api.yaml");
+    sandbox.edit("pkg/generated/service_web-api.yaml", "\nspec:\n", "\nspec:\n  sessionAffinity: ClientIP\n");
+
+    render(&sandbox, "pkg");
+
+    assert_eq!(sandbox.read("pkg/generated/deployment_web-worker.yaml"), worker);
+    std::fs::remove_dir_all(sandbox.path("pkg/generated")).unwrap();
+    render(&sandbox, "pkg");
+    let objects = sandbox.objects("pkg/generated");
+    assert_eq!(objects.container("web-api")["image"], "registry.example.com/app:hotfix");
+    assert_eq!(objects.get("Deployment web-api")["spec"]["replicas"], 12);
+    assert_eq!(objects.get("Service web-api")["spec"]["sessionAffinity"], "ClientIP");
+}
+
+#[test]
+fn keep_does_not_guess_beside_a_changed_workload_or_a_setter() {
+    let sandbox = rendered(&[KEEP]);
+    sandbox.edit(DEPLOYMENT, "replicas: 2", "replicas: 12");
+    sandbox.edit("pkg/web.yaml", "app:1.0.0", "app:1.1.0");
+    assert_contains(&refused(&sandbox, &format!("{RENDER} pkg")), "`spec.replicas` can't move");
+
+    let sandbox = rendered(&[SETTERS, KEEP]);
+    sandbox.edit("pkg/web.yaml", "app:1.0.0", "app:1.0.0 # kpt-set: registry.example.com/app:${tag}");
+    render(&sandbox, "pkg");
+    sandbox.edit(DEPLOYMENT, "app:2.0.0", "app:hotfix");
+    assert_contains(&refused(&sandbox, &format!("{RENDER} pkg")), "`# kpt-set:`");
+}
+
+#[test]
+fn a_good_seal_lets_an_object_go_from_anywhere_and_an_edited_one_gets_the_warning() {
+    let sandbox = rendered(&[US]);
+    sandbox.write("pkg/ingress.yaml", sandbox.read("pkg/generated/ingress_web.yaml"));
+    sandbox.remove("pkg/generated/ingress_web.yaml");
+    sandbox.edit("pkg/web.yaml", INGRESS, "");
+    assert_quiet(&render(&sandbox, "pkg"));
+    assert!(!sandbox.path("pkg/ingress.yaml").exists());
+
+    sandbox.edit("pkg/generated/servicemonitor_web.yaml", "path: /metrics", "path: /stats");
+    sandbox.edit("pkg/web.yaml", "  metrics: {}\n", "");
+    assert_contains(&render(&sandbox, "pkg"), "this object was edited, and rendering removes it");
+}
+
+#[test]
+fn no_alarm_when_the_real_set_namespace_comes_changes_or_goes() {
+    for us in [US, KEEP] {
+        let pipelines = [&[us][..], &[STAGING, us], &[PROD, us], &[us, STAGING], &[us, PROD]];
+        let sandbox = rendered(&[us]);
+        // Every pipeline follows every other, with and without a change of the Workload.
+        for (round, (old, new)) in pipelines.iter().flat_map(|old| pipelines.map(|new| (old, new))).enumerate() {
+            for (mutators, also_the_workload) in [(*old, false), (new, true)] {
+                sandbox.write("pkg/Kptfile", kptfile("pkg", mutators));
+                if also_the_workload {
+                    sandbox.edit("pkg/web.yaml", "TOKEN: ", &format!("TOKEN: v{round}"));
+                }
+                assert_quiet(&sandbox.command(&format!("{RENDER} pkg")).succeeds().stderr);
+            }
+        }
+    }
+}
+
+#[test]
+fn no_alarm_when_another_followed_function_comes_and_goes() {
+    let sandbox = rendered(&[US]);
+    let plain = sandbox.files("pkg/generated");
+    for entry in [
+        "set-annotations:v0.1.4, configMap: {team: shop}",
+        "set-image:v0.1.1, configMap: {name: registry.example.com/app, newTag: '2.0'}",
+    ] {
+        for pipeline in [format!("    - {{image: {entry}}}\n"), String::new()] {
+            sandbox.write("pkg/Kptfile", kptfile("pkg", &[US]) + &pipeline);
+            assert_quiet(&settle(&sandbox, EVAL, "pkg"));
+            assert_eq!(sandbox.files("pkg/generated") == plain, pipeline.is_empty());
+        }
+    }
+}
+
+#[test]
+fn no_alarm_without_seals_or_after_a_formatter() {
+    let sandbox = rendered(&[KEEP]);
+    let sealed = sandbox.files("pkg/generated");
+    for (name, text) in &sealed {
+        let unsealed: String = text.split_inclusive('\n').filter(|line| !line.contains("fn.kpt.dev/seal")).collect();
+        sandbox.write(&format!("pkg/generated/{name}"), unsealed);
+    }
+    assert_quiet(&render(&sandbox, "pkg"));
+    assert_same_files(&sandbox.files("pkg/generated"), &sealed);
+
+    for (name, text) in &sealed {
+        let sorted: serde_json::Value = serde_yaml::from_str(text).unwrap();
+        sandbox.write(&format!("pkg/generated/{name}"), format!("# Formatted.\n{sorted:#}\n"));
+    }
+    sandbox.edit("pkg/web.yaml", "app:1.0.0", "app:1.1.0");
+    assert_quiet(&render(&sandbox, "pkg"));
+}
+
+#[test]
+fn no_alarm_after_an_update_in_which_either_side_or_both_changed() {
+    for (upstream_changes, clone_changes) in [(true, false), (false, true), (true, true)] {
+        let sandbox = rendered(&[KEEP]);
+        publish(&sandbox);
+        get(&sandbox, "pkg", "mine", "resource-merge");
+        // As a PackageVariant does to a fresh clone.
+        sandbox.edit("mine/Kptfile", "  mutators:\n", &format!("  mutators:\n    - exec: {STAGING}\n"));
+        if clone_changes {
+            sandbox.edit("mine/web.yaml", "replicas: 2", "replicas: 5");
+            sandbox.edit("mine/web.yaml", "    TOKEN:", "    MINE: a\n    TOKEN:");
+        }
+        assert_quiet(&render(&sandbox, "mine"));
+        sandbox.write("pkg/README.md", "A new revision.\n");
+        if upstream_changes {
+            sandbox.edit("pkg/web.yaml", "app:1.0.0", "app:1.1.0");
+            sandbox.edit("pkg/web.yaml", "hunter2\n", "hunter2\n    THEIRS: b\n");
+            sandbox.edit("pkg/web.yaml", "web.example.com", "shop.example.com");
+        }
+
+        assert_quiet(&update(&sandbox));
+
+        let deployment = sandbox.read("mine/generated/deployment_web.yaml");
+        assert_eq!((deployment.contains("THEIRS"), deployment.contains("MINE")), (upstream_changes, clone_changes));
+    }
+}
+
+#[test]
+fn an_edit_shows_through_an_update() {
+    let sandbox = rendered(&[US]);
+    publish(&sandbox);
+    get(&sandbox, "pkg", "mine", "resource-merge");
+    render(&sandbox, "mine");
+    sandbox.edit("mine/generated/deployment_web.yaml", "replicas: 2", "replicas: 12");
+    sandbox.edit("pkg/web.yaml", "app:1.0.0", "app:1.1.0");
+    publish(&sandbox);
+    sandbox.command("kpt pkg update mine").succeeds();
+
+    assert_contains(&render(&sandbox, "mine"), "overwrites `spec.replicas`;");
+}
+
+#[test]
+fn no_alarm_after_a_git_merge_that_took_either_seal() {
+    for side in ["ours", "theirs"] {
+        let sandbox = rendered(&[KEEP]);
+        sandbox.commit("pkg");
+        for (switch, old, new) in [("-c other", "app:1.0.0", "app:1.1.0"), ("main", "hunter2", "hunter3")] {
+            git(&sandbox, &format!("switch {switch}"));
+            sandbox.edit("pkg/web.yaml", old, new);
+            render(&sandbox, "pkg");
+            git(&sandbox, "commit --all -m change");
+        }
+        git(&sandbox, &format!("merge --strategy-option {side} other"));
+
+        assert_quiet(&render(&sandbox, "pkg"));
+
+        assert_contains(&sandbox.read(DEPLOYMENT), "app:1.1.0");
+        assert_contains(&sandbox.read(DEPLOYMENT), "hunter3");
+    }
+}
+
+#[test]
+fn a_later_function_that_is_not_followed_means_no_seal_and_no_alarm() {
+    let sandbox = rendered(&[US]);
+    crate::catalog::relocate(&sandbox, "pkg", "prod");
+    assert_quiet(&render(&sandbox, "pkg"));
+    assert_lacks(&sandbox.read(DEPLOYMENT), "fn.kpt.dev/seal");
+
+    sandbox.write("pkg/Kptfile", kptfile("pkg", &[US]));
+    assert_quiet(&render(&sandbox, "pkg"));
+    assert_contains(&sandbox.read(DEPLOYMENT), "fn.kpt.dev/seal");
+}
+
+#[test]
+fn a_parents_mutator_is_named_with_its_cure() {
+    let sandbox = rendered(&[US]);
+    std::fs::create_dir(sandbox.path("parent")).unwrap();
+    std::fs::rename(sandbox.path("pkg"), sandbox.path("parent/pkg")).unwrap();
+    sandbox.write("parent/Kptfile", kptfile("parent", &[STAGING]));
+    assert_quiet(&render(&sandbox, "parent"));
+    assert_contains(&render(&sandbox, "parent"), "list it in this package's pipeline too");
+
+    sandbox.write("parent/pkg/Kptfile", kptfile("pkg", &[US, STAGING]));
+    assert_quiet(&render(&sandbox, "parent"));
+}
