@@ -6,7 +6,8 @@ WORKDIR /src
 COPY . .
 # Naming the target keeps crt-static away from procedural macros, which cannot be static.
 RUN target="$(rustc --print host-tuple)" \
-    && RUSTFLAGS="-C target-feature=+crt-static" cargo build --release --locked --target "$target" \
+    && RUSTFLAGS="-C target-feature=+crt-static -C force-unwind-tables=no" \
+        cargo build --release --locked --target "$target" \
     && install -D "target/$target/release/krm-workload" /image/krm-workload
 # kpt and kustomize ask for the user `nobody` by name.
 RUN mkdir /image/etc && echo 'nobody:x:65534:65534::/:' > /image/etc/passwd
@@ -14,6 +15,7 @@ RUN mkdir /image/etc && echo 'nobody:x:65534:65534::/:' > /image/etc/passwd
 FROM scratch
 LABEL org.opencontainers.image.title="krm-workload" \
       org.opencontainers.image.description="A KRM function that expands Workloads and checks FunctionConfig tag constraints" \
+      org.opencontainers.image.version="0.2.0" \
       org.opencontainers.image.licenses="Apache-2.0"
 COPY --from=build /image/ /
 # `nobody` as a number, since Kubernetes cannot hold a name against runAsNonRoot.

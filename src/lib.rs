@@ -17,11 +17,13 @@
 //! # Ok::<(), krm_workload::Error>(())
 //! ```
 
+// Not in Cargo.toml, since the tests and the benchmark may unwrap and print.
 #![warn(
     missing_docs,
     clippy::unwrap_used,
     clippy::expect_used,
     clippy::panic,
+    clippy::indexing_slicing,
     clippy::print_stdout,
     clippy::print_stderr
 )]

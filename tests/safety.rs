@@ -142,7 +142,9 @@ fn a_huge_workload_is_refused() {
 #[test]
 fn a_huge_resource_is_refused_before_its_kind_is_known() {
     let input = format!("spec:\n{}kind: Workload\n", format!("- [{}]\n", "a,".repeat(4000)).repeat(1000));
-    assert_refused(&capped("exec \"$0\" render -", &input), "more than the limit of 4000000 keys and values");
+    let run = capped("exec \"$0\" render -", &input);
+    assert_eq!((run.code, run.stdout.as_str()), (1, ""));
+    assert!(run.stderr.contains("more than the limit of 4000000 keys and values"), "{}", run.stderr);
 }
 
 #[test]

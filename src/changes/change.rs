@@ -54,6 +54,12 @@ impl Change<'_> {
         }
     }
 
+    /// Whether the field names a port or an object, which one side of a merge may have renamed.
+    pub fn is_reference(&self) -> bool {
+        const KEYS: [&str; 5] = ["name", "port", "targetPort", "serviceName", "serviceAccountName"];
+        self.built.is_some() && self.stored.is_some() && self.keys().last().is_some_and(|key| KEYS.contains(key))
+    }
+
     /// Whether the sides differ only by maps and lists with nothing in them.
     pub fn is_hollow(&self) -> bool {
         fn is_hollow(node: &Node) -> bool {
@@ -61,13 +67,24 @@ impl Change<'_> {
                 && node.items().iter().all(is_hollow)
                 && node.entries().iter().all(|(_, value)| is_hollow(value))
         }
-        self.built.into_iter().chain(self.stored).all(is_hollow)
+        // Of a list's entry that upstream deleted, an update leaves the name too.
+        let is_a_husk = |entry: &Node| {
+            let mut rest = entry.entries().iter().filter(|(key, _)| key != "name").peekable();
+            rest.peek().is_some() && rest.all(|(_, value)| is_hollow(value))
+        };
+        match (self.built, self.stored, self.steps.last()) {
+            (None, Some(entry), Some(Step::Index(_))) if is_a_husk(entry) => true,
+            _ => self.built.into_iter().chain(self.stored).all(is_hollow),
+        }
     }
 }
 
 /// `` `a`, `b` and 3 more ``. No value is shown, since it may be a secret.
 pub fn listed(changes: &[Change<'_>]) -> String {
-    all_of(changes.iter().map(|change| quoted(&change.path())))
+    let mut paths: Vec<_> = changes.iter().map(|change| quoted(&change.path())).collect();
+    // An entry with another name is one removed and one added.
+    paths.dedup();
+    all_of(paths.into_iter())
 }
 
 /// `written` is what `stored` is the meaning of.

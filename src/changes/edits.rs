@@ -21,22 +21,30 @@ pub struct Edit<'a> {
 impl<'a> Edit<'a> {
     pub fn find(versions: &'a Versions<'a>, source: &Source<'_>, pipelines: &Pipelines<'_>, is_merged: bool) -> Self {
         let mut edit = Self { versions, by_hand: Vec::new(), by_merge: Vec::new() };
-        let Versions { built, stored, old, new, expected, seals: Some(seals) } = versions else { return edit };
-        if old == new {
+        let Versions { built, stored, old, .. } = versions;
+        if !versions.misses_its_seal() || old == versions.latest() {
             return edit;
         }
-        for change in change::between(built.kind, expected, old, &stored.tree.root) {
+        let changes = change::between(built.kind, versions.expected(), old, &stored.tree.root);
+        // A merge pairs containers by name, so after a rename on one side it keeps the other side's beside it.
+        let has_renamed_container =
+            changes.iter().any(|it| it.built.is_none() && it.keys().last() == Some(&"containers"));
+        for change in changes {
             let part = change.part(built.kind);
-            let is_outdated = seals.is_outdated(part);
-            let has_writer = part.writer().is_some_and(|function| pipelines.lists(&source.owner.package, function));
+            let is_outdated = versions.is_outdated(part);
+            let has_writer =
+                part.writer().is_some_and(|function| pipelines.lists_earlier(&source.owner.package, function));
             // Each side of a Git merge has its own hashes, and its own order of new entries.
             let is_side_effect = change.is_derived(built) || change.shape == Shape::Order;
-            if !seals.is_broken(part) || (is_outdated && (has_writer || is_side_effect)) {
+            if !versions.is_broken(part) || (is_outdated && (has_writer || is_side_effect)) {
                 continue;
             }
+            let follows_a_rename =
+                change.is_reference() || (has_renamed_container && change.keys().contains(&"containers"));
             let may_be_merged = change.is_hollow()
                 || change.shape == Shape::Order
-                || (is_outdated && may_be_overruled(&change, source));
+                || (is_outdated && may_be_overruled(&change, source))
+                || (follows_a_rename && versions.has_new_inputs());
             if is_merged && may_be_merged { &mut edit.by_merge } else { &mut edit.by_hand }.push(change);
         }
         edit

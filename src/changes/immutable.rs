@@ -23,6 +23,12 @@ pub struct Update<'a> {
     pub built: &'a Built,
 }
 
+/// Whether the two differ where a check looks. It spares most updates the cost of their meaning.
+pub fn may_concern(built: &Built, stored: &Node) -> bool {
+    let differs = |key| built.object.get(key).is_some_and(|new| !stored.get(key).is_some_and(|old| old.means(new)));
+    differs("spec") || differs("roleRef")
+}
+
 /// `objects` are all that the Workload gives.
 pub fn check<'a>(updates: impl Iterator<Item = Update<'a>>, objects: &[Built], report: &mut Report<'_>) {
     let autoscalers = objects.iter().filter(|built| built.kind == Kind::HorizontalPodAutoscaler);

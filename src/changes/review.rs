@@ -26,17 +26,21 @@ impl<'a> Reviewer<'a, '_> {
     pub fn expand(&self, mut source: Source<'a>, build: Trial<'_>, findings: &mut Vec<Finding>) -> Expansion<'a> {
         let known = findings.len();
         let objects = build(&source, source.workload().tree, findings);
-        let is_stored = source.delivery != Delivery::Kustomized && self.host != Host::Render;
+        // What a pipeline that is out of view did would pass for an edit.
+        let is_stored = source.delivery != Delivery::Kustomized
+            && self.host != Host::Render
+            && !self.settings.files.pipeline_is_absent;
         let (Some(built), Some(family), true) = (&objects, self.families.get(&source.owner), is_stored) else {
             return Expansion { source, objects };
         };
         let of_build = known..findings.len();
         let changed = self.changed(&source, built, family, findings);
         let Some(revised) = self.settle_edits(&source, built, &changed, findings) else {
-            let updated = changed.iter().filter(|versions| versions.is_an_update());
+            let updated =
+                changed.iter().filter(|it| immutable::may_concern(it.built, &it.stored.tree.root) && it.is_an_update());
             let updates = updated.map(|it| Update {
                 old: &it.old,
-                new: &it.expected,
+                new: it.expected(),
                 old_object: &it.stored.tree.root,
                 built: it.built,
             });
@@ -80,7 +84,7 @@ impl<'a> Reviewer<'a, '_> {
             }
             match stored {
                 Some(stored) if self.pipelines.may_change_earlier(&source.owner.package, &stored.tree.root) => {}
-                Some(stored) => changed.push(Versions::new(built, stored, source, self.pipelines)),
+                Some(stored) => changed.push(Versions::read(built, stored, source, self.pipelines)),
                 None if mentions_a_seal(predecessor.item, self.package) => {
                     let message = "this object was edited and now has a duplicate key or an unknown tag, so it can't be compared; make the edit in its Workload, and delete this file";
                     let rule = if self.settings.edits == Edits::Keep { Rule::EDIT_NOT_KEPT } else { Rule::EDIT_UNDONE };
@@ -112,7 +116,7 @@ impl<'a> Reviewer<'a, '_> {
             return None;
         }
         let has_new_inputs = source.revised.is_some()
-            || changed.iter().any(|versions| versions.seals.is_some() && versions.has_new_inputs())
+            || changed.iter().any(Versions::has_new_inputs)
             || edits.iter().any(|edit| !edit.by_merge.is_empty());
         let on_arrival = &|built: &Built| on_arrival(built, source, pipelines);
         let keeper = Keeper { texts: package.texts, on_arrival, trial, source, objects, has_new_inputs };

@@ -67,15 +67,16 @@ impl Seal {
     pub fn of(meaning: &Normal) -> Self {
         let mut parts = Parts {
             kind: meaning.text("kind").unwrap_or_default(),
-            keys: Vec::new(),
-            bytes: [const { Vec::new() }; 5],
+            keys: Vec::with_capacity(16),
+            bytes: Part::ALL.map(|_| Vec::with_capacity(1000)),
         };
         parts.add(meaning, Part::Rest);
-        let digits = Part::ALL.iter().zip(&parts.bytes).flat_map(|(part, bytes)| {
+        let mut text = String::with_capacity(Part::Rest.digits().end) + VERSION;
+        for (part, bytes) in Part::ALL.iter().zip(&parts.bytes) {
             let hash = Sha256::digest(bytes).into_iter().take(part.digits().len());
-            hash.filter_map(|byte| DIGITS.get(usize::from(byte) % DIGITS.len()).copied().map(char::from))
-        });
-        Self(VERSION.chars().chain(digits).collect())
+            text.extend(hash.filter_map(|byte| DIGITS.get(usize::from(byte) % DIGITS.len()).copied().map(char::from)));
+        }
+        Self(text.into())
     }
 
     /// The seal that an object carries. One of another version, or a damaged one, counts as none.
@@ -111,9 +112,9 @@ struct Parts<'a> {
 impl<'a> Parts<'a> {
     fn write(&mut self, part: Part, tag: u8, text: &[u8]) {
         if let Some(bytes) = self.bytes.get_mut(part as usize) {
-            bytes.push(tag);
-            bytes.extend((text.len() as u32).to_le_bytes());
-            bytes.extend(text);
+            let [a, b, c, d] = (text.len() as u32).to_le_bytes();
+            bytes.extend_from_slice(&[tag, a, b, c, d]);
+            bytes.extend_from_slice(text);
         }
     }
 
@@ -140,8 +141,8 @@ impl<'a> Parts<'a> {
     fn add_entries(&mut self, map: &'a Node, part: Part) {
         for (key, value) in map.entries() {
             self.keys.push(key);
-            match Part::starting_at(self.kind, &self.keys) {
-                Some(inner) if part == Part::Rest => {
+            match if part == Part::Rest { Part::starting_at(self.kind, &self.keys) } else { None } {
+                Some(inner) => {
                     self.write(inner, b'/', self.keys.join("/").as_bytes());
                     self.add(value, inner);
                 }

@@ -1,5 +1,7 @@
 //! An object as it is built now, beside the version that the package stores.
 
+use std::cell::OnceCell;
+
 use super::seal::{Part, Seal, meaning};
 use crate::krm::{Built, Resource, Source, annotation};
 use crate::kube::compare::Normal;
@@ -9,62 +11,66 @@ use crate::yaml::Node;
 pub struct Versions<'a> {
     pub built: &'a Built,
     pub stored: Resource<'a>,
-    /// The meaning of `built`.
-    pub new: Normal,
     /// The meaning of `stored`.
     pub old: Normal,
-    /// What `old` would be if nothing had changed: the functions before this one have had the stored object.
-    pub expected: Normal,
-    pub seals: Option<Seals>,
-}
-
-pub struct Seals {
-    carried: Seal,
-    of_old: Seal,
-    of_new: Seal,
+    /// The seal that `stored` carries, and the one that would fit it.
+    seals: Option<(Seal, Seal)>,
+    /// What the functions before this one make of `built`, if there are any.
+    arrived: Option<Normal>,
+    /// Most stored objects have a good seal, and then nobody asks for these.
+    new: OnceCell<Normal>,
+    new_seal: OnceCell<Seal>,
 }
 
 impl<'a> Versions<'a> {
-    pub fn new(built: &'a Built, stored: Resource<'a>, source: &Source<'_>, pipelines: &Pipelines<'_>) -> Self {
-        let (new, old) = (meaning(&built.object), meaning(&stored.tree.root));
-        let seals = Seal::on(&stored.tree.root).map(|carried| Seals {
-            carried,
-            of_old: Seal::of(&old),
-            of_new: Seal::of(&new),
-        });
-        Self { built, stored, new, old, expected: on_arrival(built, source, pipelines), seals }
+    pub fn read(built: &'a Built, stored: Resource<'a>, source: &Source<'_>, pipelines: &Pipelines<'_>) -> Self {
+        let old = meaning(&stored.tree.root);
+        let seals = Seal::on(&stored.tree.root).map(|carried| (carried, Seal::of(&old)));
+        let arrived = pipelines.after_earlier(source, built).map(|arrived| meaning(&arrived.object));
+        Self { built, stored, old, seals, arrived, new: OnceCell::new(), new_seal: OnceCell::new() }
+    }
+
+    /// The meaning of `built`.
+    pub fn latest(&self) -> &Normal {
+        self.new.get_or_init(|| meaning(&self.built.object))
+    }
+
+    /// What `old` would be if nothing had changed: the functions before this one have had the stored object.
+    pub fn expected(&self) -> &Normal {
+        self.arrived.as_ref().unwrap_or_else(|| self.latest())
+    }
+
+    /// Whether the stored object has changed there since it was sealed.
+    pub fn is_broken(&self, part: Part) -> bool {
+        self.seals.as_ref().is_some_and(|(carried, fitting)| !carried.agrees(fitting, part))
+    }
+
+    pub fn misses_its_seal(&self) -> bool {
+        Part::ALL.into_iter().any(|part| self.is_broken(part))
+    }
+
+    /// Whether the object is now built otherwise there than it was sealed.
+    pub fn is_outdated(&self, part: Part) -> bool {
+        let new_seal = || self.new_seal.get_or_init(|| Seal::of(self.latest()));
+        self.seals.as_ref().is_some_and(|(carried, _)| !carried.agrees(new_seal(), part))
     }
 
     /// Whether the Workload, or something else that the object is built from, has changed since it was sealed.
     pub fn has_new_inputs(&self) -> bool {
-        self.seals.as_ref().is_none_or(|seals| seals.carried != seals.of_new)
+        Part::ALL.into_iter().any(|part| self.is_outdated(part))
     }
 
     /// Whether a cluster that has the last output would get a new version of one of its objects.
     pub fn is_an_update(&self) -> bool {
         // A `set-namespace` before this function has already moved the predecessor of what is a new object.
-        let has_moved = |seals: &Seals| seals.is_outdated(Part::Namespace) && seals.is_broken(Part::Namespace);
-        self.has_new_inputs() && !self.seals.as_ref().is_some_and(has_moved)
-    }
-}
-
-impl Seals {
-    /// Whether the stored object has changed there since it was sealed.
-    pub fn is_broken(&self, part: Part) -> bool {
-        !self.carried.agrees(&self.of_old, part)
-    }
-
-    /// Whether the object is now built otherwise there than it was sealed.
-    pub fn is_outdated(&self, part: Part) -> bool {
-        !self.carried.agrees(&self.of_new, part)
+        let has_moved = || self.is_broken(Part::Namespace) && self.is_outdated(Part::Namespace);
+        !self.misses_its_seal() || (self.has_new_inputs() && !has_moved())
     }
 }
 
 /// What the object will mean when the next run gets it.
 pub fn on_arrival(built: &Built, source: &Source<'_>, pipelines: &Pipelines<'_>) -> Normal {
-    let mut built = built.clone();
-    pipelines.follow_earlier(source, &mut built);
-    meaning(&built.object)
+    meaning(&pipelines.after_earlier(source, built).as_ref().unwrap_or(built).object)
 }
 
 /// Whether the stored object says just what was built. It copies and hashes nothing, since most renders end here.

@@ -12,8 +12,9 @@ pub fn check(pod: &Pod<'_>, warnings: &mut Warnings<'_>) {
     for hook in pod.containers.iter().filter_map(|container| container.at(&["lifecycle", "preStop"])) {
         let grace = number(pod.spec.get("terminationGracePeriodSeconds")).unwrap_or(DEFAULT_GRACE_PERIOD);
         if let Some(seconds) = sleep_of(hook).filter(|seconds| *seconds > grace as f64) {
+            let time = if seconds.is_finite() { format!("{seconds} s") } else { "ever".to_owned() };
             let message = format!(
-                "the hook sleeps for {seconds} s, and the pod is killed after {grace} s, so the program has no time to stop; shorten the sleep, or raise `terminationGracePeriodSeconds`"
+                "the hook sleeps for {time}, and the pod is killed after {grace} s, so the program has no time to stop; shorten the sleep, or raise `terminationGracePeriodSeconds`"
             );
             warnings.add(Rule::HOOK_PAST_GRACE_PERIOD, (&pod.controller, hook), &message);
         }
@@ -43,7 +44,9 @@ fn sleep_of_script(script: &str) -> f64 {
     };
     let lines = script.lines().filter(|line| !line.trim_start().starts_with('#'));
     let steps = lines.flat_map(|line| line.split(';')).flat_map(|part| part.split("&&"));
-    steps.take_while(is_straight).filter_map(|step| sleep_of_command(step.split_whitespace())).sum()
+    // What follows `||` runs only if the step fails.
+    let commands = steps.take_while(is_straight).filter_map(|step| step.split("||").next());
+    commands.filter_map(|command| sleep_of_command(command.split_whitespace().skip_while(|word| *word == "exec"))).sum()
 }
 
 fn sleep_of_command<'w>(mut words: impl Iterator<Item = &'w str>) -> Option<f64> {
@@ -53,7 +56,7 @@ fn sleep_of_command<'w>(mut words: impl Iterator<Item = &'w str>) -> Option<f64>
     let seconds = |word: &str| {
         let units = [("s", 1.0), ("m", 60.0), ("h", 3600.0), ("d", 86400.0), ("", 1.0)];
         let (count, unit) = units.into_iter().find_map(|(suffix, unit)| Some((word.strip_suffix(suffix)?, unit)))?;
-        count.parse::<f64>().ok().filter(|count| count.is_finite()).map(|count| count * unit)
+        count.parse::<f64>().ok().filter(|count| !count.is_nan()).map(|count| count * unit)
     };
     words.map(seconds).sum()
 }

@@ -70,8 +70,10 @@ fn unused_by_variant<'a>(survey: &Survey<'a>) -> Index<'a, (SmolStr, &'a str), &
     let mut entries = Vec::new();
     for kind in [ACCOUNT, CLAIM, CONFIG_MAP, SECRET] {
         for &item in survey.own_items("", kind).iter().filter(|item| !used.contains(&(kind, &*item.subject.name))) {
-            entries
-                .extend(variants(&item.subject.name).map(|variant| ((variant, kind), &*item.subject.namespace, item)));
+            entries.extend(
+                variants(&item.subject.name)
+                    .map(|variant| ((variant, kind), survey.final_namespace(&item.subject.namespace), item)),
+            );
         }
     }
     entries.into_iter().collect()

@@ -83,7 +83,7 @@ fn bindings_by_account<'a>(survey: &Survey<'a>) -> Index<'a, &'a str, (Member<'a
                 ("User", name) => name.strip_prefix("system:serviceaccount:")?.split_once(':')?,
                 _ => return None,
             };
-            Some((name, namespace, (binding, subject)))
+            Some((name, survey.final_namespace(namespace), (binding, subject)))
         })
     });
     subjects.collect()

@@ -56,7 +56,7 @@ pub fn check(pod: &Pod<'_>, warnings: &mut Warnings<'_>) {
 fn closed(volume: &Node, readable: i64) -> Closed<'_> {
     let default = written_files(volume).and_then(|whole| whole.body.get("defaultMode"));
     let mut closed = Closed::default();
-    for source in file_sources(volume) {
+    for source in file_sources(volume).filter(|source| flag(source.body.get("optional")) != Some(true)) {
         let listed = source.items().iter().map(|item| (item.text("path").map(relative), item.get("mode").or(default)));
         for (path, mode) in listed.chain(source.takes_every_key().then_some((Some(""), default))) {
             if let Some(mode) = mode.filter(|mode| number(Some(mode)).is_some_and(|mode| mode & readable == 0)) {

@@ -28,8 +28,9 @@ const EXPANDERS: [&str; 14] = [
     "watch",
     "yq",
 ];
-/// Languages with `$NAME` in their code, and the option that takes code.
-const INLINE_CODE: [(&str, &str); 4] = [("node", "-e"), ("perl", "-e"), ("php", "-r"), ("ruby", "-e")];
+/// Languages whose code may use `$NAME` or start a shell, and the option that takes code.
+const INLINE_CODE: [(&str, &str); 6] =
+    [("node", "-e"), ("perl", "-e"), ("php", "-r"), ("python", "-c"), ("python3", "-c"), ("ruby", "-e")];
 
 #[derive(Clone, Copy, PartialEq)]
 enum Reader {
@@ -62,6 +63,9 @@ pub fn check(pod: &Pod<'_>, warnings: &mut Warnings<'_>) {
         if reader == Reader::Literal {
             let entries = container.list("env").iter().filter(|entry| !names_itself(entry));
             entries.filter_map(|entry| entry.get("value")).for_each(|value| report(value, true, &cure));
+        }
+        for path in Pod::handlers(container).filter_map(|handler| handler.at(&["httpGet", "path"])) {
+            report(path, true, &|_| "write its value here".to_owned());
         }
         for words in Pod::handlers(container).map(|handler| list_at(handler, &["exec", "command"])) {
             let reader = Reader::of(words, &[]);

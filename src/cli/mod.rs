@@ -8,6 +8,7 @@ mod import;
 mod input;
 mod krmignore;
 mod load;
+#[cfg(test)]
 mod schema;
 mod walk;
 
@@ -82,7 +83,7 @@ fn dispatch() -> Result<bool> {
         Some(Command::Explain { image, tag, tag_matching, configs }) => {
             explain(&image, tag.as_deref(), tag_matching, &configs, &settings)
         }
-        Some(Command::Schema) => print(format_args!("{:#}\n", schema::document())).map(|()| true),
+        Some(Command::Schema) => print(include_str!("../../fn-config/schema.json")).map(|()| true),
         Some(Command::Completions { shell }) => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Cli::command(), crate::krm::FUNCTION_NAME, &mut script);

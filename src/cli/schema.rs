@@ -1,7 +1,8 @@
-//! The JSON Schema of `Workload` and `WorkloadSettings`, for editors.
+//! Writes `fn-config/schema.json`, the JSON Schema of `Workload` and `WorkloadSettings` for editors. The binary holds
+//! that file, since the code that derives it would add a fifth to its size.
 //!
 //! It is derived from the types that read those resources, and then widened to what the reader
-//! takes besides: any scalar for a string, and a partial or null value wherever Kubernetes' own
+//! takes besides: any scalar for a string, `{$patch: delete}` for any field, and a partial or null value wherever Kubernetes' own
 //! types appear, since those are completed or merged later.
 
 use schemars::generate::SchemaSettings;
@@ -13,7 +14,16 @@ use crate::workload::spec::Workload;
 
 const VOLUME: &str = "io.k8s.api.core.v1.Volume";
 
-pub fn document() -> Value {
+#[test]
+fn the_committed_schema_is_written_from_the_types() {
+    let (file, text) = (concat!(env!("CARGO_MANIFEST_DIR"), "/fn-config/schema.json"), format!("{:#}\n", document()));
+    if std::env::var_os("UPDATE_GOLDEN").is_some() {
+        std::fs::write(file, &text).unwrap();
+    }
+    assert!(std::fs::read_to_string(file).unwrap() == text, "run `UPDATE_GOLDEN=1 cargo test --lib schema`");
+}
+
+fn document() -> Value {
     let mut generator = SchemaSettings::draft07().into_generator();
     let (workload, settings) = (generator.subschema_for::<Workload>(), generator.subschema_for::<WorkloadSettings>());
     let mut definitions = Value::Object(generator.take_definitions(true));
@@ -29,10 +39,10 @@ pub fn document() -> Value {
     for (name, definition) in definitions.as_object_mut().into_iter().flatten() {
         let is_kubernetes = name.starts_with("io.k8s.");
         widen(definition, is_kubernetes);
-        if let Some(definition) =
-            definition.as_object_mut().filter(|definition| is_kubernetes && definition.contains_key("properties"))
-        {
-            close_kubernetes_struct(definition);
+        match definition.as_object_mut().filter(|definition| definition.contains_key("properties")) {
+            Some(definition) if is_kubernetes => close_kubernetes_struct(definition),
+            Some(definition) => drop(definition.insert("patternProperties".into(), json!({r"^\$patch$": true}))),
+            None => {}
         }
     }
     json!({
@@ -55,6 +65,7 @@ fn close_kubernetes_struct(definition: &mut Map<String, Value>) {
 fn widen(schema: &mut Value, nullable: bool) {
     let Some(schema) = schema.as_object_mut() else { return };
     let is_free = !schema.contains_key("enum") && !schema.contains_key("const") && !schema.contains_key("pattern");
+    let mut takes_a_deletion = false;
     if let Some(declared) = schema.get_mut("type") {
         let mut types = declared.as_array().cloned().unwrap_or_else(|| vec![declared.clone()]);
         if is_free && types.contains(&"string".into()) {
@@ -63,7 +74,12 @@ fn widen(schema: &mut Value, nullable: bool) {
         if nullable && !types.contains(&"null".into()) {
             types.push("null".into());
         }
+        takes_a_deletion = is_free && !types.contains(&"object".into()) && types != ["null"];
+        types.extend(takes_a_deletion.then(|| "object".into()));
         *declared = if let [only] = types.as_slice() { only.clone() } else { types.into() };
+    }
+    if takes_a_deletion {
+        schema.insert("required".into(), json!(["$patch"]));
     }
     // Widened alternatives may overlap.
     if let Some(alternatives) = schema.remove("oneOf") {

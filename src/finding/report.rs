@@ -19,11 +19,20 @@ pub struct Report<'a> {
     unreadable: HashSet<Place>,
     /// Every place that has an error at or below it.
     faulty: HashSet<Place>,
+    passed_over: Vec<Rule>,
 }
 
 impl<'a> Report<'a> {
     pub fn new(subject: &'a Subject, places: &'a Places, findings: &'a mut Vec<Finding>) -> Self {
-        Self { subject, places, findings, seen: HashSet::new(), unreadable: HashSet::new(), faulty: HashSet::new() }
+        Self {
+            subject,
+            places,
+            findings,
+            seen: HashSet::new(),
+            unreadable: HashSet::new(),
+            faulty: HashSet::new(),
+            passed_over: Vec::new(),
+        }
     }
 
     pub fn places(&self) -> &'a Places {
@@ -38,7 +47,7 @@ impl<'a> Report<'a> {
         }
         let fingerprint = BuildHasherDefault::<DefaultHasher>::default().hash_one(&message);
         let follows = self.places.ancestry(place).any(|above| self.unreadable.contains(&above));
-        if follows || !self.seen.insert((place, rule, fingerprint)) {
+        if follows || self.passed_over.contains(&rule) || !self.seen.insert((place, rule, fingerprint)) {
             return Added(None);
         }
         let span = self.places.span(place);
@@ -57,6 +66,11 @@ impl<'a> Report<'a> {
         if let Err(message) = outcome {
             self.add(Rule::INVALID_VALUE, place, message);
         }
+    }
+
+    /// Drops the later findings of a rule.
+    pub fn pass_over(&mut self, rule: Rule) {
+        self.passed_over.push(rule);
     }
 
     /// Silences later findings at or below `place`.

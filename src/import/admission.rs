@@ -19,6 +19,9 @@ pub fn check(controller: &Original<'_>) -> Result<(), Obstacle> {
     if object.name().is_empty() {
         return incomplete(object.get("metadata"), "name");
     }
+    if object.text("apiVersion").is_some_and(|api| api.starts_with("extensions/") || api.starts_with("apps/v1beta")) {
+        return refuse(object.get("apiVersion"), "no cluster since 1.16 serves this API; move it to `apps/v1`");
+    }
     let Some(pod) = object
         .pod_template()
         .and_then(|template| template.get("spec"))
@@ -28,6 +31,9 @@ pub fn check(controller: &Original<'_>) -> Result<(), Obstacle> {
     };
     if !controller.kind.is_some_and(Kind::is_batch) && object.at(&["spec", "selector"]).is_none() {
         return incomplete(object.get("spec"), "`selector`");
+    }
+    if let Some(expressions) = object.at(&["spec", "selector", "matchExpressions"]) {
+        return refuse(Some(expressions), "a Workload's selector has only labels");
     }
     for container in containers(pod) {
         match container.text("image") {

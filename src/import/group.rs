@@ -6,7 +6,6 @@ use super::holders::{Holders, Sole};
 use super::original::Original;
 use crate::krm::Item;
 use crate::kube::Kind;
-use crate::yaml::Node;
 
 /// A controller, and the companions that nothing else in the input uses.
 #[derive(Clone)]
@@ -89,12 +88,15 @@ impl<'a> Index<'a> {
                 Some(Kind::RoleBinding | Kind::ClusterRoleBinding) => {
                     bindings.extend(role_of(original).map(|role| (role, id)))
                 }
+                // A chart's test runs for a moment, with the labels of what it tests.
+                None if object.at(&["metadata", "annotations", "helm.sh/hook"]).is_some() => {}
                 _ if template.at(&["spec", "containers"]).is_some() => {
                     labels.into_iter().for_each(|labels| pods.add(id, namespace, labels));
                 }
                 _ => {}
             }
-            let account = template.at(&["spec", "serviceAccountName"]).and_then(Node::as_str);
+            let account =
+                template.get("spec").and_then(|pod| pod.text("serviceAccountName").or(pod.text("serviceAccount")));
             account_users.extend(account.map(|account| ((namespace, account), id)));
         }
         for (workload, id) in items.iter().filter_map(Item::workload).zip(all.len()..) {

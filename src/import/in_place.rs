@@ -95,7 +95,7 @@ fn generated(built: Built, original: &Original<'_>, workload: &Object<'_>) -> Ob
     changes::seal(&mut object);
     for (key, value) in original.object.at(&["metadata", "annotations"]).map_or(&[][..], Node::entries) {
         if annotation::is_placement(key) && !IDS.contains(&key.as_str()) {
-            object.annotate(key, value.as_str().unwrap_or_default());
+            object.annotate_all([(key.clone(), value.as_str().unwrap_or_default().into())]);
         }
     }
     object

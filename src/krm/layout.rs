@@ -110,9 +110,13 @@ impl<'a> Layout<'a> {
     }
 }
 
+/// Without empty segments and `.`.
 fn joined(directory: &str, path: &str) -> String {
-    let segments = directory.split('/').chain(path.split('/')).filter(|segment| !matches!(*segment, "" | "."));
-    segments.collect::<Vec<_>>().join("/")
+    let mut joined = String::with_capacity(directory.len() + path.len() + 1);
+    for segment in directory.split('/').chain(path.split('/')).filter(|segment| !matches!(*segment, "" | ".")) {
+        joined.extend([if joined.is_empty() { "" } else { "/" }, segment]);
+    }
+    joined
 }
 
 pub fn directory(file: &str) -> &str {

@@ -8,7 +8,7 @@ use smol_str::SmolStr;
 
 use crate::finding::Subject;
 use crate::kube::{Kind, group_of};
-use crate::yaml::Node;
+use crate::yaml::{Node, Value};
 
 /// The places of a generated object are those of its Workload's fields; a read one has its own.
 #[derive(Clone, Debug)]
@@ -97,10 +97,22 @@ impl Object<'_> {
     }
 
     /// Sets an annotation, after those that it has.
-    pub fn annotate(&mut self, key: &str, value: impl Into<SmolStr>) {
+    pub fn annotate(&mut self, key: &'static str, value: impl Into<SmolStr>) {
+        self.annotate_all([(SmolStr::new_static(key), value.into())]);
+    }
+
+    pub fn annotate_all(&mut self, annotations: impl IntoIterator<Item = (SmolStr, SmolStr)>) {
         let place = self.place;
-        if let Some(annotations) = self.root_mut().map_at(&["metadata", "annotations"]) {
-            annotations.set(key, Node::string(place, value));
+        let Some(Node { value: Value::Map(entries), .. }) = self.root_mut().map_at(&["metadata", "annotations"]) else {
+            return;
+        };
+        // With room for the owner, the seal and the host's.
+        entries.reserve(8_usize.saturating_sub(entries.len()));
+        for (key, value) in annotations {
+            match entries.iter_mut().find(|(name, _)| *name == key) {
+                Some((_, old)) => *old = Node::string(place, value),
+                None => entries.push((key, Node::string(place, value))),
+            }
         }
     }
 }

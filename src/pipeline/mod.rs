@@ -117,11 +117,12 @@ impl<'a> Pipelines<'a> {
             || (home.after.followed.iter().any(counts) && home.would_change_again(source, built))
     }
 
-    /// Does to the object what the followed functions before this one do to its stored copy.
-    pub fn follow_earlier(&self, source: &Source<'_>, built: &mut Built) {
-        if let Some(home) = self.home(source) {
-            sequence::apply(&home.before.followed, &source.owner.name, std::slice::from_mut(built));
-        }
+    /// What the followed functions before this one do to the object's stored copy. Nothing if there are none.
+    pub fn after_earlier(&self, source: &Source<'_>, built: &Built) -> Option<Built> {
+        let earlier = self.home(source).map(|home| &home.before.followed).filter(|earlier| !earlier.is_empty())?;
+        let mut built = built.clone();
+        sequence::apply(earlier, &source.owner.name, std::slice::from_mut(&mut built));
+        Some(built)
     }
 
     /// Whether a mutator that is not followed may have changed a package's generated object before this run got it.
@@ -133,6 +134,14 @@ impl<'a> Pipelines<'a> {
     /// Whether the pipeline that expands a package lists the function, before or after this one.
     pub fn lists(&self, package: &str, function: Function) -> bool {
         self.nesting.over(package).next().is_some_and(|(_, home)| home.functions.contains(&function))
+    }
+
+    /// Whether it may have run before this one, and so on the stored objects.
+    pub fn lists_earlier(&self, package: &str, function: Function) -> bool {
+        self.nesting.over(package).next().is_some_and(|(_, home)| {
+            let earlier = if home.ours.is_some() { &home.before } else { &home.after };
+            earlier.followed.iter().any(|entry| entry.function() == Some(function))
+        })
     }
 
     /// For each Kptfile, the first mutator whose work the printed objects lack: it is not followed, or it changes an

@@ -23,11 +23,16 @@ pub fn file_for(source: &Source<'_>, built: &Built) -> SmolStr {
     let workload = source.item();
     // The names of roles and bindings may hold what no file name can.
     let is_portable = |c: char| c.is_ascii_alphanumeric() || "-._".contains(c);
-    let name =
-        format!("{}_{}.yaml", built.kind.name().to_lowercase(), built.given_name.replace(|c| !is_portable(c), "_"));
     let home = if source.id.is_some() { directory(&workload.subject.path) } else { "" };
-    let segments = [home, GENERATED_FOLDER, &workload.subject.namespace, &name];
-    SmolStr::from(segments.into_iter().filter(|segment| !matches!(*segment, "" | ".")).collect::<Vec<_>>().join("/"))
+    let mut path = String::with_capacity(128);
+    for folder in [home, GENERATED_FOLDER, &workload.subject.namespace] {
+        if !matches!(folder, "" | ".") {
+            path.extend([folder, "/"]);
+        }
+    }
+    path.extend(built.kind.name().chars().map(|c| c.to_ascii_lowercase()).chain(['_']));
+    path.extend(built.given_name.chars().map(|c| if is_portable(c) { c } else { '_' }));
+    (path + ".yaml").into()
 }
 
 /// Hands out places in files. Two items with one path and index would fail the host's run.

@@ -145,9 +145,7 @@ impl<'a> Reconciler<'a, '_> {
             self.edit.appended.push(self.style.write_object(&built.object, &[])?);
             return Ok(());
         };
-        for (key, value) in &predecessor.ownership.placement {
-            built.object.annotate(key, value.clone());
-        }
+        built.object.annotate_all(predecessor.ownership.placement.iter().cloned());
         // An object that is already right keeps its bytes, and so its comments.
         let old = self.package.object(predecessor.item);
         if !old.is_some_and(|old| old.means(&built.object) || self.reseal(predecessor, Some(&built.object))) {

@@ -10,7 +10,7 @@ const HELM_CURE: &str = "this is a Helm template, which is no YAML until Helm ha
 const HELM_WORDS: [&str; 6] = [".Values", ".Release.", ".Chart.", ".Capabilities.", "include \"", "toYaml "];
 
 pub fn cause<'e>(file: &Input, error: &'e yaml::Error) -> &'e str {
-    if is_helm_template(file) { HELM_CURE } else { &error.message }
+    if is_helm_template(file, error) { HELM_CURE } else { &error.message }
 }
 
 pub fn finding(file: &Input, source: u32, error: &yaml::Error) -> Finding {
@@ -24,9 +24,14 @@ pub fn in_chart(file: &Input) -> Option<yaml::Error> {
     Some(yaml::Error::new(memchr::memmem::find(&file.bytes, b"{{")?, HELM_CURE))
 }
 
-fn is_helm_template(file: &Input) -> bool {
-    String::from_utf8_lossy(&file.bytes).lines().filter(|line| !line.trim_start().starts_with('#')).any(|line| {
+/// An action in quotes may be a mere string, so it counts only on the line that can't be parsed.
+fn is_helm_template(file: &Input, error: &yaml::Error) -> bool {
+    let faulty = yaml::Cursor::at(&file.bytes, error.offset).line;
+    let text = String::from_utf8_lossy(&file.bytes);
+    text.lines().zip(1..).filter(|(line, _)| !line.trim_start().starts_with('#')).any(|(line, number)| {
+        let is_quoted = line.split("{{").next().is_some_and(|before| before.contains(['"', '\'']));
         let mut actions = line.split("{{").skip(1).filter_map(|rest| rest.split("}}").next());
-        line.starts_with("{{") || actions.any(|action| HELM_WORDS.iter().any(|word| action.contains(word)))
+        let is_helms = actions.any(|action| HELM_WORDS.iter().any(|word| action.contains(word)));
+        line.starts_with("{{") || (is_helms && (!is_quoted || number == faulty))
     })
 }

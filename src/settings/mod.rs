@@ -6,5 +6,7 @@ mod spec;
 mod values;
 
 pub use precedence::{EntryConfig, Overrides};
-pub use spec::{Edits, Mode, TagMatching, WorkloadSettings};
+#[cfg(test)]
+pub use spec::WorkloadSettings;
+pub use spec::{Edits, Mode, TagMatching};
 pub use values::{Files, Settings};

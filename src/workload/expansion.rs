@@ -69,6 +69,10 @@ pub fn read<T>(
         return None;
     };
     let is_bare = spec.bare.is_some_and(|bare| bare.value);
+    if is_bare {
+        // Many running applications probe a port that they don't declare, and declaring it would restart them.
+        report.pass_over(Rule::UNDECLARED_PORT);
+    }
     let (service_names, node_ports) = Default::default();
     let cx = &mut Context {
         root: &root,

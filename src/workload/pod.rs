@@ -80,7 +80,13 @@ fn validate_spec(component: &Component<'_>, spec: &mut Node, cx: &mut Context<'_
         return validate::pod_spec(spec, component.kind, cx.version, cx.report);
     }
     let declared: HashSet<_> = spec.list("volumes").iter().filter_map(|volume| volume.text("name")).collect();
-    added.retain(|volume| volume.text("name").is_none_or(|name| !declared.contains(name)));
+    for hidden in added.extract_if(.., |volume| volume.text("name").is_some_and(|name| declared.contains(name))) {
+        // Many existing StatefulSets declare their claim as a volume too.
+        if !cx.is_bare {
+            let message = "a volume has this name too, and Kubernetes mounts the claim in its place; rename one";
+            cx.report.add_at_key(Rule::IGNORED_FIELD, hidden.place, message);
+        }
+    }
     let (had_volumes, own) = (spec.get("volumes").is_some(), spec.list("volumes").len());
     let place = spec.get("volumes").unwrap_or(spec).place;
     spec.set("volumes", Node::new(place, Value::List([spec.list("volumes"), &added].concat())));

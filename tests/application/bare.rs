@@ -63,3 +63,10 @@ fn a_fault_in_these_fields_is_reported_once() {
         ("serviceAccount: {bindings: {a: Role/b}}", "error invalid-value spec.serviceAccount.bindings.a"),
     ]);
 }
+
+#[test]
+fn a_probe_on_an_undeclared_number_is_no_finding() {
+    let probe = "probes: {liveness: {tcpSocket: {port: 9001}}}";
+    assert_eq!(expand(&format!("bare: true, selector: {{app: web}}, {probe}")).findings(), [""; 0]);
+    crate::each_finds(&[(probe, "warning undeclared-port spec.probes.liveness.tcpSocket.port")]);
+}

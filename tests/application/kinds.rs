@@ -139,3 +139,17 @@ fn components_take_names_labels_annotations_and_a_switch() {
     let annotations = &deployment["metadata"]["annotations"];
     assert_eq!((annotations.get("a"), &annotations["c"]), (None, &yaml("d")));
 }
+
+#[test]
+fn a_daemon_set_inherits_only_counts_that_it_can_have() {
+    for (default, inherited) in [
+        ("maxSurge: 1", "null"),
+        ("maxUnavailable: 0", "null"),
+        ("maxSurge: 1, maxUnavailable: 2", "{maxUnavailable: 2}"),
+        ("maxSurge: 1, maxUnavailable: 0", "{maxSurge: 1, maxUnavailable: 0}"),
+        ("maxSurge: 0, maxUnavailable: 1", "{maxSurge: 0, maxUnavailable: 1}"),
+    ] {
+        let run = expand(&format!("rollout: {{{default}}}, components: {{a: {{}}, b: {{kind: DaemonSet}}}}"));
+        assert_eq!(run.item("DaemonSet")["spec"]["updateStrategy"]["rollingUpdate"], yaml(inherited), "{default}");
+    }
+}

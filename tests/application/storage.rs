@@ -53,3 +53,9 @@ fn a_faulty_entry_is_reported_at_its_field() {
         ),
     ]);
 }
+
+#[test]
+fn a_claim_template_that_hides_a_volume_gets_a_warning() {
+    let fields = "kind: StatefulSet, storage: {d: {mountPath: /d, size: 1Gi}}, volumes: [{name: d, mountPath: /e, emptyDir: {}}]";
+    each_finds(&[(fields, "warning ignored-field spec.storage.d")]);
+}

@@ -176,3 +176,13 @@ fn a_check_names_the_edit_that_a_render_would_undo() {
     let findings = package.with("mode: check, edits: keep").render().findings();
     assert!(matches!(findings.as_slice(), [only] if only.contains("stale-output")), "{findings:?}");
 }
+
+#[test]
+fn a_function_after_this_one_excuses_no_edit() {
+    let mut package = Package::rendered(SPEC);
+    list(&mut package, FUNCTIONS[2], None, Some("a"));
+    package.render_quietly();
+    package.set("Workload", "spec annotations", "{new: b}");
+    package.set("Deployment", "metadata annotations mine", "x");
+    assert_says(&messages(&package.render(), "edit-undone"), &["`metadata.annotations.mine`"]);
+}

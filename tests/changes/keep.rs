@@ -218,5 +218,30 @@ fn what_no_workload_can_say_is_an_error() {
     );
     package.render_quietly();
     package.set("Deployment", "MAIN image", "app:hotfix");
-    refused(package, &["image`", "the pipeline"]);
+    refused(package, &["image`", "its pipeline"]);
+}
+
+#[test]
+fn an_edited_merge_key_goes_back_to_its_field() {
+    let spec = kept("image: app:1", "Deployment", &[("MAIN name", "server")]);
+    assert_eq!(spec, "image: app:1\ncontainerName: server");
+    let spec = kept("image: app:1\nport: 80", "Service", &[("spec ports 0 port", "81")]);
+    assert_eq!(spec, "image: app:1\nport:\n  name: api\n  port: 81\n  targetPort: 80");
+}
+
+#[test]
+fn in_a_clone_a_removed_map_is_kept_in_a_spelling_that_outlasts_an_update() {
+    let mut package = Package::rendered("image: app:1\nsecurity: {runAsUser: 5}").with("edits: keep");
+    package.set("Workload", "metadata annotations internal.kpt.dev/upstream-identifier", "a|b");
+    package.set("Deployment", "POD securityContext", "null");
+    package.render_quietly();
+    assert_eq!(package.get("Workload")["spec"]["podTemplate"]["spec"]["securityContext"]["$patch"], "delete");
+}
+
+#[test]
+fn it_does_not_copy_a_value_that_has_a_setter() {
+    let spec = "image: app:1\nenv:\n  W: x # kpt-set: ${w}\ncomponents:\n  a: {args: [a]}";
+    let mut package = Package::rendered(spec).with("edits: keep");
+    package.set("Deployment", "MAIN env", "[{name: B, value: b}, {name: W, value: x}]");
+    refused(package, &["would copy a value"]);
 }

@@ -99,6 +99,7 @@ fn an_upgrade_raises_no_alarm() {
         let spec = SPEC.replace("  A: a", "  FIRST: x\n  A: a").replace("a.example", "b.example");
         package.set("Workload", "spec env", "{FIRST: x, A: a}");
         package.set("Deployment", "MAIN env 1", "{name: FIRST, value: x}");
+        package.set("Deployment", "MAIN env 2", "{name: GONE, valueFrom: {secretKeyRef: {}}}");
         package.set("Deployment", "MAIN livenessProbe", "{httpGet: {}}");
         package.replace("Workload", "a.example", "b.example");
         package.replace("Ingress", "a.example", "b.example");

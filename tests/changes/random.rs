@@ -29,7 +29,8 @@ const ADDITIONS: [(&str, &str, &str); 14] = [
 ];
 
 /// The examples spell these out, though a server would fill them in.
-const DEFAULTS: [(&str, &str); 8] = [
+const DEFAULTS: [(&str, &str); 9] = [
+    ("emptyDir", "{}"),
     ("value", "''"),
     ("apiGroup", "rbac.authorization.k8s.io"),
     ("minReplicas", "1"),

@@ -53,6 +53,8 @@ fn a_variable_where_no_shell_runs() {
     with("kind: Job, command: [ls, '${DIR:-/}']").warns(rule, ["spec.command[1]"]);
     with("probes: {readiness: {exec: {command: [pg_isready, -h, $IP]}}}")
         .warns(rule, ["spec.probes.readiness.exec.command[2]"]);
+    with("port: 80, probes: {readiness: '/up/${DIR}'}").warns(rule, ["spec.probes.readiness"]);
+    with("command: [python, -c, 'os.system(\"ls ${DIR}\")']").is_quiet();
     let [message] = web("command: [run], env: {A: a, B: 'hunter2@${A}'}").warns(rule, ["spec.env.B"]);
     assert!(!message.contains("hunter2"));
 }
@@ -107,6 +109,9 @@ fn a_stop_hook_past_the_grace_period() {
         "sh, -c, sleep 45",
         "bash, -ec, 'quit; sleep 20 && sleep 20s'",
         "env, sh, -c, sleep 45",
+        "sh, -c, exec sleep 60",
+        "sh, -c, 'sleep 60 || true'",
+        "sleep, infinity",
     ] {
         hook("", command).warns("hook-past-grace-period", [&field]);
     }
@@ -122,6 +127,7 @@ fn a_stop_hook_past_the_grace_period() {
         "sh, -c, 'sleep 90 & quit'",
         "sh, -c, 'if busy; then :; sleep 90; fi'",
         "sh, -c, echo sleep 90",
+        "sh, -c, 'drain || sleep 90'",
     ] {
         hook("", command).is_quiet();
     }

@@ -98,6 +98,7 @@ fn files_that_the_user_cannot_read() {
     {
         files(security, &mode(closed)).warns(rule, ["spec.volumes[0].secret.defaultMode"]);
     }
+    files(user, "secret: {secretName: s, defaultMode: 0400, optional: true}").is_quiet();
     let items = "configMap: {name: c, items: [{key: a, path: a}, {key: b, path: b, mode: 0400}]}";
     let [message] = files(user, items).warns(rule, ["spec.volumes[0].configMap.items[1].mode"]);
     assert_says(&message, &["0400", "fsGroup"]);

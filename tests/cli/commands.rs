@@ -159,7 +159,6 @@ fn every_example_renders_without_a_warning() {
 }
 
 #[test]
-fn the_committed_schema_is_current() {
-    let is_current = run_in(&[], &["schema"]).stdout == include_str!("../../fn-config/schema.json");
-    assert!(is_current, "run `cargo run -- schema > fn-config/schema.json`");
+fn schema_prints_the_committed_file() {
+    assert!(run_in(&[], &["schema"]).stdout == include_str!("../../fn-config/schema.json"));
 }

@@ -36,6 +36,8 @@ fn a_helm_template_is_named_as_one_and_other_braces_are_not() {
         ("a.yaml", "metadata:\n  name: {{ .Release.Name }}-web\n", true),
         ("chart/templates/a.yaml", &parses, true),
         ("a.yaml", &alert, false),
+        ("a.yaml", "image: \"{{ .Values.image | default \"app\" }}\"\n", true),
+        ("a.yaml", "note: '{{ .Values.a }}'\nbroken: [\n", false),
     ] {
         let files = directory(&[(name, text), ("chart/Chart.yaml", "apiVersion: v2\nname: chart\n")]);
         let printed = call(&files, "check .").stdout;

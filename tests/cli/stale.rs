@@ -115,7 +115,10 @@ fn a_parents_known_mutator_excuses_only_the_fields_that_it_writes() {
     edit(&files, "app/web.yaml", "app:1", "app:2");
     assert_eq!(findings(&files, "."), ["stale-output app/web.yaml:1"]);
     write(files.path(), "Kptfile", kptfile("{exec: krm-workload}"));
-    assert_eq!(findings(&files, "app"), ["stale-output app/web.yaml:1"]);
+    assert_eq!(
+        findings(&files, "app"),
+        ["edit-undone app/generated/deployment_web.yaml:4", "stale-output app/web.yaml:1"]
+    );
 }
 
 #[test]
@@ -147,4 +150,11 @@ fn a_file_that_krmignore_hides_is_warned_of_if_a_render_would_overwrite_it() {
     write(files.path(), &format!("app/{DEPLOYMENT}"), config_map("mine"));
     assert_eq!(findings(&files, "."), ["ignored-file-overwritten app/web.yaml:4"]);
     assert_eq!(findings(&files, &files.path().display().to_string()).len(), 1);
+}
+
+#[test]
+fn a_selector_on_the_entry_that_expands_is_reported() {
+    let files = rendered("{exec: krm-workload}");
+    write(files.path(), "Kptfile", kptfile("{exec: krm-workload, selectors: [{kind: Workload}]}"));
+    assert!(matches!(findings(&files, ".").as_slice(), [only] if only.starts_with("selector-active Kptfile:")));
 }

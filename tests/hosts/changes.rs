@@ -209,6 +209,23 @@ fn no_alarm_after_an_update_in_which_either_side_or_both_changed() {
 }
 
 #[test]
+fn no_alarm_after_an_update_that_meets_a_rename() {
+    let named_port = ("{port: 8000}", "{name: http, port: 8000}");
+    let named_container = ("  metrics:", "  containerName: server\n  metrics:");
+    let (image, probe) = (("app:1.0.0", "app:1.1.0"), ("  metrics:", "  probes: {liveness: /up}\n  metrics:"));
+    for (theirs, ours) in [(image, named_container), (named_container, image), (probe, named_port)] {
+        let sandbox = rendered(&[KEEP]);
+        // kpt can't merge a map with a scalar.
+        sandbox.edit("pkg/web.yaml", "port: 8000", "port: {port: 8000}");
+        publish(&sandbox);
+        get(&sandbox, "pkg", "mine", "resource-merge");
+        sandbox.edit("pkg/web.yaml", theirs.0, theirs.1);
+        sandbox.edit("mine/web.yaml", ours.0, ours.1);
+        assert_quiet(&update(&sandbox));
+    }
+}
+
+#[test]
 fn an_edit_shows_through_an_update() {
     let sandbox = rendered(&[US]);
     publish(&sandbox);
@@ -219,7 +236,7 @@ fn an_edit_shows_through_an_update() {
     publish(&sandbox);
     sandbox.command("kpt pkg update mine").succeeds();
 
-    assert_contains(&render(&sandbox, "mine"), "overwrites `spec.replicas`;");
+    assert_contains(&render(&sandbox, "mine"), "undoes the edit of `spec.replicas`;");
 }
 
 #[test]

@@ -1,22 +1,28 @@
 //! The checks on other projects' applications, which run in real clusters: nearly any finding would be a false alarm.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::{env, fs};
 
 use serde_json::Value;
 
-use crate::sandbox::{BINARY, Run, Sandbox, repository};
+use crate::sandbox::{BINARY, Run, Sandbox};
 
 /// Each was read in the application's own manifests, and is a fault there.
-const TRUE_FINDINGS: [&str; 1] = [
+const TRUE_FINDINGS: [&str; 7] = [
+    // These three Ingresses have no host.
+    "aks-store-demo: no-host at store-front spec.expose.ingress",
+    "bookinfo: no-host at productpage-v1 spec.expose.ingress",
+    "tensorflow-serving: no-host at tf-serving spec.expose.ingress",
+    // Each names one account in the deprecated field, and runs as another.
+    "bank-of-anthos: ignored-field at accounts-db spec.podTemplate.spec.serviceAccount",
+    "bank-of-anthos: ignored-field at ledger-db spec.podTemplate.spec.serviceAccount",
     // The autoscaler `frontend` targets the Deployment `backend`.
     "podinfo-webapp: competing-autoscaler at backend spec.autoscaling",
+    // A regular expression under `pathType: Prefix`, which few controllers take.
+    "tensorflow-serving: regex-path at tf-serving spec.expose.ingress.path",
 ];
-
-fn is_a_check(rule: &str) -> bool {
-    repository().join(format!("src/checks/{}.rs", rule.replace('-', "_"))).exists()
-}
 
 /// The number of Workloads that an application gives, and what the checks find in them.
 fn import_and_check(application: &Path) -> (usize, Vec<String>) {
@@ -29,7 +35,7 @@ fn import_and_check(application: &Path) -> (usize, Vec<String>) {
         let [rule, resource, field] =
             [&result["tags"]["rule"], &result["resourceRef"]["name"], &result["field"]["path"]]
                 .map(|part| part.as_str().unwrap());
-        is_a_check(rule).then(|| format!("{name}: {rule} at {resource} {field}"))
+        (result["severity"] != "info").then(|| format!("{name}: {rule} at {resource} {field}"))
     });
     (imported.lines().filter(|line| *line == "kind: Workload").count(), findings.collect())
 }
@@ -41,5 +47,5 @@ fn imported_applications_raise_no_false_alarm_with_real_files() {
     let (counts, findings): (Vec<_>, Vec<_>) =
         entries.filter(|path| path.is_dir()).map(|path| import_and_check(&path)).unzip();
     assert!(counts.iter().sum::<usize>() >= 120, "too few Workloads to judge by: {counts:?}");
-    assert_eq!(findings.concat(), TRUE_FINDINGS);
+    assert_eq!(BTreeSet::from_iter(findings.concat()), BTreeSet::from(TRUE_FINDINGS.map(String::from)));
 }

@@ -48,6 +48,16 @@ fn every_example_is_accepted() {
 }
 
 #[test]
+fn a_deletion_is_accepted_for_a_scalar_a_list_and_a_map() {
+    let mut document = read(&fn_config("examples/web-and-database.yaml"));
+    for field in ["replicas", "args", "probes", "port", "resources"] {
+        document["spec"]["components"]["db"][field] = json!({"$patch": "delete"});
+    }
+    document["spec"]["podTemplate"] = json!({"spec": {"serviceAccountName": {"$patch": "delete"}}});
+    assert_eq!(objections(&document), "");
+}
+
+#[test]
 fn a_misspelt_field_is_refused_at_any_depth() {
     for (file, parent, field, typo) in [
         ("examples/web.yaml", "", "spec", "specs"),

@@ -87,3 +87,13 @@ fn an_object_whose_setter_has_no_field_is_left_alone() {
     assert_eq!(run.stdout, format!("---\n{input}"));
     assert_contains(&run.stderr, "`# kpt-set:`");
 }
+
+#[test]
+fn a_comment_that_is_indented_under_a_block_stays_in_it() {
+    let args = "        args:\n          - --a\n          - --b\n          # - --c\n";
+    for rest in ["", "        # Where it runs.\n        workingDir: /srv\n"] {
+        let output = import(&format!("{DEPLOYMENT}{args}{rest}")).stdout;
+        let (_, after_first) = output.split_once("- --a\n").unwrap();
+        assert!(after_first.trim_start().starts_with("# - --c\n"), "{output}");
+    }
+}

@@ -11,7 +11,12 @@ fn a_controller_that_no_workload_gives_stays_with_its_companions() {
         ("  selector:\n    matchLabels:\n      app: web\n", "", "it has no `selector`"),
         ("  name: web\nspec", "  generateName: web-\nspec", "a new name"),
         ("  name: web\nspec", owner, "another object owns it"),
-        ("apps/v1", "extensions/v1beta1", "a Workload gives `apps/v1`"),
+        ("apps/v1", "extensions/v1beta1", "move it to `apps/v1`"),
+        (
+            "    matchLabels:",
+            "    matchExpressions: [{key: app, operator: Exists}]\n    matchLabels:",
+            "has only labels",
+        ),
         ("image: web:1", "image: web:1\n        image: web:2", "a key twice"),
         ("image: web:1", "image: web:1\n        imag: web:2", "a Workload would refuse it (unknown-field)"),
         ("image: web:1", "image: web:1\n        args: [1.10]", "would give this another value"),
@@ -78,4 +83,18 @@ fn what_stays_of_a_list_keeps_its_spelling_and_comments() {
 
     let untouched = format!("---\napiVersion: v1\nkind: List\nitems:\n{}", entry(settings));
     assert_eq!(import(&untouched).stdout, untouched);
+}
+
+#[test]
+fn a_plain_pod_shares_a_service_and_an_account_unless_it_is_a_charts_test() {
+    let account = "---\napiVersion: v1\nkind: ServiceAccount\nmetadata:\n  name: web\n";
+    let with_pod = |metadata: &str, spec: &str| {
+        let pod = format!(
+            "---\napiVersion: v1\nkind: Pod\nmetadata: {{name: probe, {metadata}}}\nspec: {{containers: [{{name: a, image: 'a:1'}}], {spec}}}\n"
+        );
+        let output = import(&format!("{DEPLOYMENT}      serviceAccountName: web\n{SERVICE}{account}{pod}")).stdout;
+        ["kind: Service\n", "kind: ServiceAccount\n"].map(|kind| output.contains(kind))
+    };
+    assert_eq!(with_pod("labels: {app: web}", "serviceAccount: web"), [true, true]);
+    assert_eq!(with_pod("labels: {app: web}, annotations: {helm.sh/hook: test}", ""), [false, false]);
 }

@@ -265,3 +265,15 @@ fn a_policy_finds_its_peer_in_the_namespace_where_that_ends() {
         assert_eq!(namespace, expected, "{own} under {arguments}");
     }
 }
+
+#[test]
+fn checks_see_the_users_objects_before_a_later_set_namespace_has_moved_them() {
+    let web = in_namespace(&workload("web.yaml", "{image: 'app:1', env: {A: {configMap: flags/absent}}}"), "own");
+    for (namespace, expected) in [("own", 1), ("staging", 1), ("other", 0)] {
+        let flags = format!(
+            "{{apiVersion: v1, kind: ConfigMap, metadata: {{name: flags, namespace: {namespace}}}, data: {{a: b}}}}"
+        );
+        let findings = run_on(&[kptfile("Kptfile", &[US, STAGING]), web.clone(), flags]).findings();
+        assert_eq!(findings.iter().filter(|finding| finding.contains("missing-key")).count(), expected, "{namespace}");
+    }
+}

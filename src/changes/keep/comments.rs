@@ -4,7 +4,7 @@ use foldhash::{HashMap, HashSet};
 
 use crate::changes::change::Change;
 use crate::krm::Resource;
-use crate::yaml::{self, Node, Place, Span, line_start};
+use crate::yaml::{self, Node, Place, Span, Tree, line_start};
 
 const SETTER: &str = "kpt-set:";
 
@@ -18,6 +18,11 @@ pub struct Written<'a> {
 impl<'a> Written<'a> {
     pub fn new(resource: Resource<'a>, texts: &[&'a str]) -> Self {
         Self { resource, text: texts.get(resource.item.subject.source as usize).copied().unwrap_or_default() }
+    }
+
+    /// For a changed copy of the tree, whose nodes still know where they were written.
+    pub fn with_tree(self, tree: &'a Tree) -> Self {
+        Self { resource: Resource { tree, ..self.resource }, ..self }
     }
 
     fn line_end(self, offset: usize) -> usize {

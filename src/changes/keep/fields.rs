@@ -4,7 +4,7 @@ use foldhash::{HashMap, HashSet};
 
 use super::comments::Written;
 use super::proof::Field;
-use super::tree::{assign, directive, field_at, find, home, path};
+use super::tree::{assign, directive, field_at, find, home, is_in_a_clone, path};
 use crate::changes::change::{Change, Shape};
 use crate::changes::edits::Edit;
 use crate::yaml::{Node, Place, Step, Tree, Value};
@@ -35,6 +35,7 @@ impl<'a> Proposer<'a> {
         let covered: HashSet<_> = proposals.iter().flat_map(|it| &it.covers).map(|(_, steps)| steps.clone()).collect();
         let others = self.edit.by_hand.iter().filter(|change| !covered.contains(&change.steps));
         proposals.extend(others.filter_map(|change| self.at_origin(change)));
+        proposals.extend(self.edit.by_hand.array_windows().filter_map(|[old, new]| self.renamed(old, new)));
         proposals
     }
 
@@ -83,6 +84,25 @@ impl<'a> Proposer<'a> {
             Some(Proposal { path: in_workload, value, covers })
         });
         proposals.collect()
+    }
+
+    /// An entry whose merge key was edited shows as one removed and one added. In an overlay it would cut the
+    /// Workload's own fields off from the object.
+    fn renamed(&self, old: &Change<'_>, new: &Change<'_>) -> Option<Proposal> {
+        let (built, written) = old.built.zip(new.written).filter(|_| old.steps == new.steps)?;
+        let is_a_map =
+            |place| self.tree.places.find(&self.tree.root, place).is_some_and(|node| node.scalar().is_none());
+        let (path, value) = match old.keys().as_slice() {
+            [.., "containers"] if old.steps.last() == Some(&Step::Index(0)) => {
+                let home = home(&self.tree.root, self.edit.versions.built)?;
+                ([home, path(["containerName"])].concat(), written.get("name")?)
+            }
+            ["spec", "ports"] if is_a_map(built.place) || !is_in_a_clone(&self.tree.root) => {
+                (self.tree.places.steps(built.place).collect(), written)
+            }
+            _ => return None,
+        };
+        Some(Proposal { path, value: Some(value.clone()), covers: vec![(self.index, old.steps.clone())] })
     }
 
     fn is_overlaid(&self, change: &Change<'_>) -> bool {

@@ -6,8 +6,8 @@ use super::comments::Written;
 use super::fields::{Proposal, Proposer};
 use super::overlay::{Amendment, PASSES, is_empty};
 use super::proof::{Attempt, Goal, OnArrival, Prover};
-use super::tree::{assign, field_at, find, home, path, reach};
-use crate::changes::change::{Change, listed};
+use super::tree::{assign, field_at, find, home, is_in_a_clone, path, reach};
+use crate::changes::change::{Change, Shape, listed};
 use crate::changes::edits::{Edit, PARENTS_MUTATOR};
 use crate::finding::{Finding, Rule, field_path};
 use crate::krm::{Built, Source, Trial, annotation};
@@ -140,6 +140,7 @@ impl<'a> Mover<'a> {
         let (mut latest, mut destinations) = (None, self.destinations.clone());
         for _ in 0..=PASSES {
             let attempt: &Attempt = latest.as_ref().unwrap_or(&self.best);
+            self.check_copies(attempt)?;
             let Some(root) = self.amended(attempt, overlay, &mut destinations) else {
                 if let Some(latest) = latest {
                     self.text.check_edit(&latest.tree.root)?;
@@ -149,7 +150,26 @@ impl<'a> Mover<'a> {
             };
             latest = Some(self.prover.attempt(root, &attempt.tree)?);
         }
-        Err("the pipeline or a convention of the Workload has the last word there".to_owned())
+        Err("the Workload would give another value there: one of its pipeline, of a convention, or a number as text"
+            .to_owned())
+    }
+
+    /// An overlay holds some lists whole, and a copy of a value no longer follows its setter.
+    fn check_copies(&self, attempt: &Attempt) -> Result<(), String> {
+        let text = self.text.with_tree(&attempt.tree);
+        for (goal, given) in self.prover.goals.iter().zip(&attempt.given).filter(|(goal, _)| goal.edit.is_some()) {
+            for change in goal.misses(given) {
+                let list = match change.shape {
+                    Shape::Field => continue,
+                    Shape::InWholeList(end) => change.steps.get(..end).and_then(|steps| find(given, steps)),
+                    Shape::Order => change.built,
+                };
+                if list.is_some_and(|list| text.is_set_within(list)) {
+                    return Err("that would copy a value which has a `# kpt-set:` comment".to_owned());
+                }
+            }
+        }
+        Ok(())
     }
 
     /// Nothing if no edited field is left for the overlay.
@@ -161,7 +181,7 @@ impl<'a> Mover<'a> {
             for change in &goal.misses(given) {
                 let Some((steps, patched)) = overlay(&attempt.tree, goal, change) else { continue };
                 let root = root.get_or_insert_with(|| attempt.tree.root.clone());
-                Amendment { kind: goal.built.kind, change }.apply(
+                Amendment { kind: goal.built.kind, change, avoids_null: is_in_a_clone(&attempt.tree.root) }.apply(
                     reach(root, &steps)?,
                     patched.len(),
                     goal.written().at(patched),

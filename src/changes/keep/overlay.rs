@@ -13,6 +13,8 @@ pub const PASSES: usize = 4;
 pub struct Amendment<'a> {
     pub kind: Kind,
     pub change: &'a Change<'a>,
+    /// Whether `{}` is tried for a removed map before a null.
+    pub avoids_null: bool,
 }
 
 impl Amendment<'_> {
@@ -47,6 +49,7 @@ impl Amendment<'_> {
 
     fn set_field(&self, patch: &mut Node, key: &str, depth: usize, wanted: Option<&Node>) {
         let (place, is_field) = (patch.place, self.change.shape == Shape::Field);
+        let is_map = matches!(self.change.built, Some(Node { value: Value::Map(_), .. }));
         // A map of defaults would merge into what is there, and leave it.
         let wanted = wanted.filter(|wanted| !is_field || self.change.stored.is_some() || wanted.scalar().is_some());
         match wanted.map(|wanted| placed(wanted, place)) {
@@ -56,8 +59,8 @@ impl Amendment<'_> {
             }
             Some(value) => patch.set(key, value),
             None if patch.get(key).is_some_and(|old| !is_deletion(old)) => drop(patch.remove(key)),
-            // `kpt pkg update` drops a null, but in a map's place the directive would leave `{}`.
-            None if is_field && matches!(self.change.built, Some(Node { value: Value::Map(_), .. })) => {
+            // In a map's place the directive leaves `{}`, which need not mean the same.
+            None if is_field && is_map && (!self.avoids_null || patch.get(key).is_some()) => {
                 patch.set(key, Node::new(place, Value::Null));
             }
             None => patch.set(key, directive("delete", place)),

@@ -2,7 +2,7 @@
 
 use smol_str::{SmolStr, format_smolstr};
 
-use crate::krm::Built;
+use crate::krm::{Built, annotation};
 use crate::kube::merge::DIRECTIVE;
 use crate::yaml::{Node, Place, Step, Tree, Value};
 
@@ -69,6 +69,11 @@ pub fn home(workload: &Node, controller: &Built) -> Option<Vec<Step>> {
     };
     let (key, _) = components.entries().iter().find(gives_it)?;
     Some(path(["spec", "components", key]))
+}
+
+/// Whether `kpt pkg update` will merge it. That drops a null, and fails where a scalar has become a map.
+pub fn is_in_a_clone(workload: &Node) -> bool {
+    workload.at(&["metadata", "annotations", annotation::UPSTREAM_IDENTIFIER]).is_some()
 }
 
 /// The field of `spec` or of a component that a place lies in.

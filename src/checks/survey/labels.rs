@@ -10,6 +10,9 @@ use crate::yaml::Node;
 /// A label's value and key. The value goes first, since keys tend to share a long prefix.
 pub type Label<'a> = (&'a str, &'a str);
 
+/// Up to this many, a search costs less than an index.
+const FEW_LABELS: usize = 16;
+
 /// The labels of an object or a pod.
 pub struct Labels<'a> {
     map: Option<&'a Node>,
@@ -30,6 +33,9 @@ impl<'a> Labels<'a> {
     }
 
     fn get(&self, key: &str) -> Option<&'a str> {
+        if self.map.is_some_and(|map| map.entries().len() <= FEW_LABELS) {
+            return self.map?.text(key);
+        }
         self.by_key.get_or_init(|| self.iter().map(|(value, key)| (key, value)).collect()).get(key).copied()
     }
 

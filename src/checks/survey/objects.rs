@@ -27,6 +27,8 @@ pub struct Survey<'a> {
     generated: HashMap<Kind, Vec<Member<'a>>>,
     /// By group and kind.
     own: HashMap<(&'a str, &'a str), Vec<&'a Item>>,
+    /// Where a followed `set-namespace` takes a Workload's namespace. Nothing if its objects go separate ways.
+    moves: HashMap<&'a str, Option<&'a str>>,
     /// By name and kind.
     named: OnceCell<Index<'a, (&'a str, &'a str), Named<'a>>>,
     pods_by_label: OnceCell<LabelIndex<'a>>,
@@ -42,9 +44,15 @@ enum Named<'a> {
 impl<'a> Survey<'a> {
     pub fn new(package: &'a Package<'_>, expansions: &'a [Expansion<'a>], version: KubeVersion) -> Self {
         let (mut generated, mut pods) = (HashMap::<_, Vec<_>>::default(), Vec::with_capacity(expansions.len()));
+        let mut moves = HashMap::default();
         for expansion in expansions {
+            let written = expansion.source.item().subject.namespace.as_str();
             for built in expansion.objects.iter().flatten() {
                 let member = Member::generated(built, expansion);
+                if !written.is_empty() && built.kind.is_namespaced() {
+                    let known = moves.entry(written).or_insert(Some(member.namespace));
+                    known.take_if(|known| *known != member.namespace);
+                }
                 generated.entry(built.kind).or_default().push(member);
                 pods.extend(Pod::of(member, built.kind));
             }
@@ -55,7 +63,7 @@ impl<'a> Survey<'a> {
             own.entry((group_of(&item.subject.api_version, kind), kind)).or_default().push(item);
         }
         let (named, pods_by_label, autoscalers) = Default::default();
-        Self { package, expansions, version, pods, generated, own, named, pods_by_label, autoscalers }
+        Self { package, expansions, version, pods, generated, own, moves, named, pods_by_label, autoscalers }
     }
 
     pub fn generated(&self, kind: Kind) -> &[Member<'a>] {
@@ -82,7 +90,13 @@ impl<'a> Survey<'a> {
     }
 
     pub fn read(&self, item: &'a Item) -> Option<Member<'a>> {
-        self.package.resource(item).map(Member::own)
+        let member = Member::own(self.package.resource(item)?);
+        Some(Member { namespace: self.final_namespace(member.namespace), ..member })
+    }
+
+    /// On a first render, a `set-namespace` after this function has yet to move the user's own objects.
+    pub fn final_namespace(&self, written: &'a str) -> &'a str {
+        self.moves.get(written).copied().flatten().unwrap_or(written)
     }
 
     /// The pods of the user's own controllers, of the kinds that `is_wanted` takes.
@@ -114,7 +128,11 @@ impl<'a> Survey<'a> {
             let generated = generated.map(|one| ((one.name, one.kind), one.namespace, Named::Generated(*one)));
             let own = kinds.flat_map(|kind| self.own_items("", kind)).map(|&item| {
                 let subject = &item.subject;
-                ((subject.name.as_str(), subject.kind.as_str()), subject.namespace.as_str(), Named::Own(item))
+                (
+                    (subject.name.as_str(), subject.kind.as_str()),
+                    self.final_namespace(&subject.namespace),
+                    Named::Own(item),
+                )
             });
             generated.chain(own).collect()
         })

@@ -2,7 +2,7 @@
 
 crate::finding::rule::rules! {
     SELECTOR_ACTIVE = "selector-active", Error,
-        when "kpt's `selectors`, `exclude` or `--match-*` may hide earlier output",
+        when "kpt's `selectors`, `exclude` or `--match-*` may hide earlier output (a warning of `check` and `render`)",
         cure "remove them from this function";
     NOT_LOCAL_CONFIG = "not-local-config", Warning,
         when "a Workload that stays in its package lacks `config.kubernetes.io/local-config: \"true\"`",

@@ -8,7 +8,7 @@ crate::finding::rule::rules! {
         when "two containers of a pod declare one port, on which only one can listen",
         cure "give each its own";
     UNDECLARED_PORT = "undeclared-port", Warning,
-        when "a probe calls a number that no container declares, or a port that is not TCP",
+        when "in a Workload that is not `bare`, a probe calls a number that no container declares, or a port that is not TCP",
         cure "declare it, or correct the probe";
     DUPLICATE_VARIABLE = "duplicate-variable", Warning,
         when "a container sets one variable twice; the last wins, and server-side apply refuses the list",

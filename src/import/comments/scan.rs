@@ -34,6 +34,11 @@ pub fn scan(text: &str, extent: Span, tree: &Tree, first: Place, notes: &mut Not
                     let note = outline.note(closed, first, notes);
                     note.above.extend(note.beside.replace(comment.to_owned()));
                 }
+                // A comment that is indented under the block which ends here, as a switched-off last entry is.
+                Some(node) if code.len() > indent(text, next.or(outline.tokens.first())) => {
+                    let sibling = outline.enclosing(node, text, code.len());
+                    outline.note(sibling, first, notes).above.push(comment.to_owned());
+                }
                 // What stands before the first key or after the last value is about the whole object.
                 _ => outline
                     .note(previous.and(next).map_or(0, |(_, node)| *node), first, notes)
@@ -61,6 +66,16 @@ fn split_comment(line: &str) -> (&str, Option<&str>) {
         Some((code, comment)) => (code, Some(comment.trim_end())),
         None => (line, None),
     }
+}
+
+/// Of the line that a token stands in, or 0 for none.
+fn indent(text: &str, token: Option<&(Span, usize)>) -> usize {
+    // A line may be a whole JSON document.
+    const LONGEST_LOOK: usize = 256;
+    let before =
+        token.and_then(|(span, _)| text.as_bytes().get(span.start().saturating_sub(LONGEST_LOOK)..span.start()));
+    let line = before.and_then(|before| before.rsplit(|byte| *byte == b'\n').next()).unwrap_or_default();
+    line.iter().take_while(|byte| **byte == b' ').count()
 }
 
 /// The nodes of a tree in source order, which is the order of their places.
@@ -95,6 +110,13 @@ impl Outline<'_> {
 
     fn ancestor(&self, node: usize, levels: usize) -> usize {
         std::iter::successors(Some(node), |node| self.nodes.get(*node)?.parent).nth(levels).unwrap_or_default()
+    }
+
+    /// The node or its nearest ancestor whose line is indented by no more than `column`.
+    fn enclosing(&self, node: usize, text: &str, column: usize) -> usize {
+        let first_token = |node: usize| self.tokens.get(self.tokens.partition_point(|(_, owner)| *owner < node));
+        let mut ancestors = std::iter::successors(Some(node), |node| self.nodes.get(*node)?.parent);
+        ancestors.find(|node| indent(text, first_token(*node)) <= column).unwrap_or_default()
     }
 
     fn note<'n>(&self, node: usize, first: Place, notes: &'n mut Notes) -> &'n mut Note {

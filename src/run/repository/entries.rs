@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 
 use super::packages::{FileId, KptPackage, PackageId, read, source_of};
 use super::survey::Survey;
-use crate::finding::{Finding, Rule};
-use crate::krm::{Item, Reader};
+use crate::finding::{Finding, Rule, Severity};
+use crate::krm::{Item, Reader, Resource, mutators};
 use crate::kube::KubeVersion;
 use crate::run::documents::only_config;
 use crate::run::input::Input;
@@ -43,6 +43,7 @@ impl ConfigFiles {
         for package in [starter].into_iter().chain(expander).filter_map(|id| survey.packages.all.get(id)) {
             let Some(kptfile) = package.kptfile.as_ref().and_then(Item::kptfile) else { continue };
             for entry in package.our_entries() {
+                check_selection(kptfile, entry, findings);
                 configs.extend(entry.get("configMap").map(|data| EntryConfig::Map { kptfile, data }));
                 if let Some(file) = config_file(survey, package, entry) {
                     configs.extend(self.0.get(&file).and_then(Option::as_ref).map(EntryConfig::File));
@@ -63,6 +64,17 @@ pub fn read_config(file: FileId, input: &Input, findings: &mut Vec<Finding>) -> 
     let config = read(&mut reader, file, input).and_then(only_config);
     findings.append(&mut reader.findings);
     config.map_err(|error| findings.push(unreadable::finding(input, source_of(file), &error))).ok()
+}
+
+/// The function refuses to expand under a selector, which only the Kptfile shows here.
+fn check_selection(kptfile: Resource<'_>, entry: &Node, findings: &mut Vec<Finding>) {
+    let expands = mutators(kptfile.tree).iter().any(|mutator| mutator.place == entry.place)
+        && entry.get("configMap").and_then(|data| data.text("mode")) != Some("check");
+    let mut lists = ["selectors", "exclude"].into_iter().filter_map(|key| entry.get(key));
+    if expands && let Some(list) = lists.find(|list| !list.items().is_empty()) {
+        let message = "this may hide earlier output from the function, so `kpt fn render` refuses to expand; remove it";
+        kptfile.report(findings).add_at_key(Rule::SELECTOR_ACTIVE, list.place, message).severity(Severity::Warning);
+    }
 }
 
 fn config_file(survey: &Survey<'_>, package: &KptPackage<'_>, entry: &Node) -> Option<FileId> {

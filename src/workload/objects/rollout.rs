@@ -54,11 +54,17 @@ fn usable(spec: &Rollout, component: &Component<'_>, cx: &mut Context<'_, '_>) -
         fits
     };
     let other_kinds_type = if kind == Kind::Deployment { RolloutType::OnDelete } else { RolloutType::Recreate };
+    // A DaemonSet either surges or makes pods unavailable, and by default the latter.
+    let surges = spec.max_surge.is_some_and(|count| !count.is_zero());
+    let counts_fit =
+        is_own || kind != Kind::DaemonSet || surges == spec.max_unavailable.is_some_and(|count| count.is_zero());
     Rollout {
         r#type: spec.r#type.filter(|word| fits(word.value != other_kinds_type, word.place)),
-        max_surge: spec.max_surge.filter(|count| fits(kind != Kind::StatefulSet, count.place)),
+        max_surge: spec.max_surge.filter(|count| fits(kind != Kind::StatefulSet && counts_fit, count.place)),
         // A StatefulSet has it only in the newest clusters, and never as 0.
-        max_unavailable: spec.max_unavailable.filter(|count| fits(kind != Kind::StatefulSet || is_own, count.place)),
+        max_unavailable: spec.max_unavailable.filter(|count| {
+            fits(is_own || (kind != Kind::StatefulSet && (counts_fit || !count.is_zero())), count.place)
+        }),
         partition: spec.partition.filter(|first| fits(kind == Kind::StatefulSet, first.place)),
         progress_deadline_seconds: spec
             .progress_deadline_seconds

@@ -42,7 +42,12 @@ fn cases(example: &str, text_of_example: &str) -> Vec<Case> {
         for keys in maps(workload) {
             let path = keys.iter().map(|key| key.as_str().unwrap()).collect::<Vec<_>>().join(".");
             let (mut after, (last, above)) = (before.clone(), keys.split_last().unwrap());
-            above.iter().fold(&mut after[position], |node, key| &mut node[key]).as_mapping_mut().unwrap().remove(last);
+            above
+                .iter()
+                .fold(&mut after[position], |node, key| &mut node[key])
+                .as_mapping_mut()
+                .unwrap()
+                .shift_remove(last);
             let items = serde_json::to_string(&after).unwrap();
             let list = format!("apiVersion: config.kubernetes.io/v1\nkind: ResourceList\nitems: {items}\n");
             if path != "metadata.annotations" && krm_workload::process(list.as_bytes()).unwrap().succeeded() {
@@ -80,6 +85,9 @@ fn change_locally(sandbox: &Sandbox, package: &str, index: usize) {
 
 /// A map that upstream empties and one that it deletes look the same, if neither changes an object.
 fn without_empty_maps(node: &Value) -> Value {
+    if let Some(items) = node.as_sequence() {
+        return items.iter().map(without_empty_maps).collect();
+    }
     let Some(map) = node.as_mapping() else { return node.clone() };
     let entries = map.iter().map(|(key, value)| (key.clone(), without_empty_maps(value)));
     Value::Mapping(entries.filter(|(_, value)| *value != Value::Mapping(Mapping::new())).collect())
@@ -109,7 +117,7 @@ fn failures<'c>(sandbox: &Sandbox, clone: &str, cases: &'c [Case]) -> Vec<&'c st
         let [mut ours, mut theirs] = [clone, "pkg"].map(|package| contents(sandbox, package, *index));
         let count = |documents: &[Value]| documents.iter().map(count_empty_maps).sum::<usize>();
         if count(&case.after) > count(&case.before) {
-            for written in [&mut ours, &mut theirs].map(|files| files.get_mut("app.yaml").unwrap()) {
+            for written in ours.values_mut().chain(theirs.values_mut()) {
                 *written = written.iter().map(without_empty_maps).collect();
             }
         }
