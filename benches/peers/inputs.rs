@@ -29,7 +29,7 @@ fn workload(name: &str, spec: &str) -> String {
 }
 
 /// Deployments of about 1 kB that the function does not own.
-pub fn foreign(count: usize) -> String {
+pub(crate) fn foreign(count: usize) -> String {
     resource_list((0..count).map(|n| {
         let head = head("apps/v1", "Deployment", &format!("app-{n}"), false);
         format!(
@@ -68,7 +68,7 @@ pub fn foreign(count: usize) -> String {
 }
 
 /// Workloads that each give a Deployment, a Service, an Ingress and an account.
-pub fn workloads(count: usize) -> String {
+pub(crate) fn workloads(count: usize) -> String {
     resource_list((0..count).map(|n| {
         let ingress =
             format!("    expose:\n      ingress:\n        className: nginx\n        host: app-{n}.example.com\n");
@@ -76,23 +76,23 @@ pub fn workloads(count: usize) -> String {
     }))
 }
 
-pub fn components(count: usize) -> String {
+pub(crate) fn components(count: usize) -> String {
     resource_list([workload(
         "app",
         &format!("    components:\n{}", lines(count, |n| format!("      part-{n}: {{port: 80}}"))),
     )])
 }
 
-pub fn env_entries(count: usize) -> String {
+pub(crate) fn env_entries(count: usize) -> String {
     resource_list([workload("app", &format!("    env:\n{}", lines(count, |n| format!("      VAR_{n}: $(VAR_0)-{n}"))))])
 }
 
-pub fn findings(count: usize) -> String {
+pub(crate) fn findings(count: usize) -> String {
     resource_list([workload("app", &lines(count, |n| format!("    unknown{n}: 1")))])
 }
 
 /// One pipeline against 400 configs. Half of its entries are tags, and half are ranges that all differ.
-pub fn pipeline_entries(count: usize) -> String {
+pub(crate) fn pipeline_entries(count: usize) -> String {
     const CONFIGS: usize = 400;
     let configs = (0..CONFIGS).map(|n| {
         let head = head("config.porch.kpt.dev/v1alpha1", "FunctionConfig", &format!("fn-{n}"), false);
@@ -110,12 +110,12 @@ pub fn pipeline_entries(count: usize) -> String {
 }
 
 /// An item to append, which only the full parser reads.
-pub fn odd_item() -> String {
+pub(crate) fn odd_item() -> String {
     head("v1", "ConfigMap", "odd", false) + "  data:\n    a: &text >\n      folded\n      text\n    b: *text\n"
 }
 
 /// Workloads that each use keys of their own ConfigMap and Secret, and mount their own claim.
-pub fn references(count: usize) -> String {
+pub(crate) fn references(count: usize) -> String {
     resource_list((0..count).flat_map(|n| {
         let spec = format!(
             "    env:
@@ -140,7 +140,7 @@ pub fn references(count: usize) -> String {
 }
 
 /// Each Workload is held to a rule of its own. Every other rule has a wildcard.
-pub fn image_rules(count: usize) -> String {
+pub(crate) fn image_rules(count: usize) -> String {
     let rules = lines(count, |n| {
         format!("    - {{image: 'registry.example.com/app-{n}{}', tags: ['>=1.0.0']}}", ["", "/*"][n % 2])
     });
@@ -152,7 +152,7 @@ pub fn image_rules(count: usize) -> String {
 }
 
 /// A parent's run over a sub-package whose last mutator is this function.
-pub fn subpackage_mutators(count: usize) -> String {
+pub(crate) fn subpackage_mutators(count: usize) -> String {
     let in_package = |item: String, directory: &str| {
         let annotation = format!("    annotations:\n      internal.config.kubernetes.io/package-path: '{directory}'\n");
         item.replace("    annotations:\n", &annotation)

@@ -7,14 +7,14 @@ use std::time::Instant;
 
 use anyhow::{Context, Result, ensure};
 
-pub struct Cost {
+pub(crate) struct Cost {
     /// The median of the runs.
     pub milliseconds: f64,
     pub peak_mib: f64,
 }
 
 #[derive(Clone, Copy)]
-pub struct Entrant<'a> {
+pub(crate) struct Entrant<'a> {
     pub words: &'a [&'a str],
     pub stdin: &'a str,
     /// How often it runs in each round.
@@ -23,25 +23,25 @@ pub struct Entrant<'a> {
 }
 
 impl<'a> Entrant<'a> {
-    pub fn new(words: &'a [&'a str], stdin: &'a str, runs: usize) -> Self {
+    pub(crate) fn new(words: &'a [&'a str], stdin: &'a str, runs: usize) -> Self {
         Self { words, stdin, runs, exit_code: 0 }
     }
 }
 
-pub struct Trial {
+pub(crate) struct Trial {
     pub peak_mib: f64,
     pub stdout: String,
 }
 
 /// The directory in which every command runs.
-pub struct Track(pub PathBuf);
+pub(crate) struct Track(pub PathBuf);
 
 impl Track {
-    pub fn path(&self, name: impl AsRef<Path>) -> PathBuf {
+    pub(crate) fn path(&self, name: impl AsRef<Path>) -> PathBuf {
         self.0.join(name)
     }
 
-    pub fn command(&self, words: &[&str]) -> Result<Command> {
+    pub(crate) fn command(&self, words: &[&str]) -> Result<Command> {
         let (program, arguments) = words.split_first().context("no program")?;
         let mut command = Command::new(program);
         // No cluster is asked anything.
@@ -52,7 +52,7 @@ impl Track {
     }
 
     /// Runs once under GNU time, and leaves the input in the named file.
-    pub fn trial(&self, entrant: Entrant<'_>, name: &str) -> Result<Trial> {
+    pub(crate) fn trial(&self, entrant: Entrant<'_>, name: &str) -> Result<Trial> {
         fs::write(self.path(name), entrant.stdin)?;
         let timed = [&["time", "--quiet", "--format=%M", "--output=peak"], entrant.words].concat();
         let output =
@@ -69,7 +69,7 @@ impl Track {
     }
 
     /// The entrants take turns, so that a machine whose speed drifts favours none.
-    pub fn race<const N: usize>(&self, rounds: usize, entrants: [Entrant<'_>; N]) -> Result<[Cost; N]> {
+    pub(crate) fn race<const N: usize>(&self, rounds: usize, entrants: [Entrant<'_>; N]) -> Result<[Cost; N]> {
         let mut peaks = [0.0; N];
         for (lane, entrant) in entrants.iter().enumerate() {
             peaks[lane] = self.trial(*entrant, &lane.to_string())?.peak_mib;

@@ -8,13 +8,13 @@ use anyhow::{Context, Result, ensure};
 use serde::Deserialize;
 use serde_yaml::Value;
 
-pub fn directory() -> Result<PathBuf> {
+pub(crate) fn directory() -> Result<PathBuf> {
     let path = std::env::var_os("KRM_WORKLOAD_REAL").context("set KRM_WORKLOAD_REAL to a directory of manifests")?;
     Ok(fs::canonicalize(path)?)
 }
 
 /// The files as kpt sends them, with their items repeated to at least `size` bytes.
-pub fn resource_list(size: usize) -> Result<String> {
+pub(crate) fn resource_list(size: usize) -> Result<String> {
     let output = Command::new("kpt").args(["fn", "source"]).arg(directory()?).output().context("cannot run kpt")?;
     ensure!(output.status.success(), "`kpt fn source` ended with {}", output.status);
     let source = String::from_utf8(output.stdout)?;
@@ -30,7 +30,7 @@ pub fn resource_list(size: usize) -> Result<String> {
 }
 
 /// Copies the applications so often. Each copy of each has its own namespaces and cluster roles, so that none collide.
-pub fn copy_applications(copies: usize, target: &Path) -> Result<()> {
+pub(crate) fn copy_applications(copies: usize, target: &Path) -> Result<()> {
     let apps = directory()?.join("apps");
     for file in ignore::WalkBuilder::new(&apps).standard_filters(false).build() {
         let path = file?.into_path();

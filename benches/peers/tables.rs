@@ -4,29 +4,29 @@ use std::fmt;
 
 use crate::race::Cost;
 
-pub const AGAINST_PEERS: &str = "| Work | krm-workload | Peer | Faster by |\n|---|---|---|---|";
-pub const GROWTH: &str = "| What | From | To | Time | Memory |\n|---|---|---|---|---|";
-pub const ALONE: &str = "| Work | krm-workload |\n|---|---|";
+pub(crate) const AGAINST_PEERS: &str = "| Work | krm-workload | Peer | Faster by |\n|---|---|---|---|";
+pub(crate) const GROWTH: &str = "| What | From | To | Time | Memory |\n|---|---|---|---|---|";
+pub(crate) const ALONE: &str = "| Work | krm-workload |\n|---|---|";
 
-pub fn against_peer(work: &str, ours: &Cost, peer: &str, theirs: &Cost) {
+pub(crate) fn against_peer(work: &str, ours: &Cost, peer: &str, theirs: &Cost) {
     println!("| {work} | {ours} | {peer}: {theirs} | {:.1} times |", theirs.milliseconds / ours.milliseconds);
 }
 
-pub fn growth(what: &str, from: &Cost, to: &Cost) {
+pub(crate) fn growth(what: &str, from: &Cost, to: &Cost) {
     let (time, memory) = (to.milliseconds / from.milliseconds, to.peak_mib / from.peak_mib);
     println!("| {what} | {from} | {to} | {time:.1} times | {memory:.1} times |");
 }
 
-pub fn alone(work: &str, cost: &Cost) {
+pub(crate) fn alone(work: &str, cost: &Cost) {
     println!("| {work} | {cost} |");
 }
 
 /// `20,000`
-pub fn grouped(number: usize) -> String {
+pub(crate) fn grouped(number: usize) -> String {
     if number < 1000 { number.to_string() } else { format!("{},{:03}", grouped(number / 1000), number % 1000) }
 }
 
-pub fn megabytes(text: &str) -> String {
+pub(crate) fn megabytes(text: &str) -> String {
     format!("{:.1} MB", text.len() as f64 / 1e6)
 }
 

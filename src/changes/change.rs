@@ -9,7 +9,7 @@ use crate::kube::Kind;
 use crate::kube::compare::Normal;
 use crate::yaml::{Node, Place, Step, Value};
 
-pub struct Change<'a> {
+pub(super) struct Change<'a> {
     /// From the object's root. An index is that of the stored object, unless the entry was removed.
     pub steps: Vec<Step>,
     /// Absent if that side lacks the field, or has its default.
@@ -23,7 +23,7 @@ pub struct Change<'a> {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Shape {
+pub(super) enum Shape {
     Field,
     /// A list without a merge key, or a field inside one. A merge takes such a list whole from one side.
     /// The number is that of the steps to the outermost such list.
@@ -33,20 +33,20 @@ pub enum Shape {
 }
 
 impl Change<'_> {
-    pub fn keys(&self) -> Vec<&str> {
+    pub(super) fn keys(&self) -> Vec<&str> {
         keys_of(&self.steps)
     }
 
-    pub fn path(&self) -> String {
+    pub(super) fn path(&self) -> String {
         field_path(self.steps.iter().cloned())
     }
 
-    pub fn part(&self, kind: Kind) -> Part {
+    pub(super) fn part(&self, kind: Kind) -> Part {
         Part::of(kind.name(), &self.keys())
     }
 
     /// Whether the field is a hash of other fields.
-    pub fn is_derived(&self, of: &Built) -> bool {
+    pub(super) fn is_derived(&self, of: &Built) -> bool {
         match self.keys().as_slice() {
             ["metadata", "name"] => of.kind == Kind::Job && of.object.name() != of.given_name,
             [_, .., "annotations", annotation::CONFIG_HASH] => true,
@@ -55,13 +55,13 @@ impl Change<'_> {
     }
 
     /// Whether the field names a port or an object, which one side of a merge may have renamed.
-    pub fn is_reference(&self) -> bool {
+    pub(super) fn is_reference(&self) -> bool {
         const KEYS: [&str; 5] = ["name", "port", "targetPort", "serviceName", "serviceAccountName"];
         self.built.is_some() && self.stored.is_some() && self.keys().last().is_some_and(|key| KEYS.contains(key))
     }
 
     /// Whether the sides differ only by maps and lists with nothing in them.
-    pub fn is_hollow(&self) -> bool {
+    pub(super) fn is_hollow(&self) -> bool {
         fn is_hollow(node: &Node) -> bool {
             node.scalar().is_none()
                 && node.items().iter().all(is_hollow)
@@ -80,7 +80,7 @@ impl Change<'_> {
 }
 
 /// `` `a`, `b` and 3 more ``. No value is shown, since it may be a secret.
-pub fn listed(changes: &[Change<'_>]) -> String {
+pub(super) fn listed(changes: &[Change<'_>]) -> String {
     let mut paths: Vec<_> = changes.iter().map(|change| quoted(&change.path())).collect();
     // An entry with another name is one removed and one added.
     paths.dedup();
@@ -88,7 +88,7 @@ pub fn listed(changes: &[Change<'_>]) -> String {
 }
 
 /// `written` is what `stored` is the meaning of.
-pub fn between<'a>(kind: Kind, built: &'a Normal, stored: &'a Normal, written: &'a Node) -> Vec<Change<'a>> {
+pub(super) fn between<'a>(kind: Kind, built: &'a Normal, stored: &'a Normal, written: &'a Node) -> Vec<Change<'a>> {
     let mut walk = Walk { kind, steps: Vec::new(), found: Vec::new() };
     walk.compare(Sides {
         built: Some(built),
@@ -100,7 +100,7 @@ pub fn between<'a>(kind: Kind, built: &'a Normal, stored: &'a Normal, written: &
     walk.found
 }
 
-pub fn keys_of(steps: &[Step]) -> Vec<&str> {
+pub(super) fn keys_of(steps: &[Step]) -> Vec<&str> {
     steps.iter().filter_map(|step| if let Step::Key(key) = step { Some(key.as_str()) } else { None }).collect()
 }
 

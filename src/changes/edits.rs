@@ -8,10 +8,11 @@ use crate::krm::{Item, Package, Source};
 use crate::pipeline::Pipelines;
 use crate::yaml::{Node, Step};
 
-pub const PARENTS_MUTATOR: &str = "if a parent package's mutator did this, list it in this package's pipeline too";
+pub(crate) const PARENTS_MUTATOR: &str =
+    "if a parent package's mutator did this, list it in this package's pipeline too";
 
 /// What a stored object has that neither its seal nor its Workload accounts for.
-pub struct Edit<'a> {
+pub(super) struct Edit<'a> {
     pub versions: &'a Versions<'a>,
     pub by_hand: Vec<Change<'a>>,
     /// What a package update can have caused as well.
@@ -19,7 +20,12 @@ pub struct Edit<'a> {
 }
 
 impl<'a> Edit<'a> {
-    pub fn find(versions: &'a Versions<'a>, source: &Source<'_>, pipelines: &Pipelines<'_>, is_merged: bool) -> Self {
+    pub(super) fn find(
+        versions: &'a Versions<'a>,
+        source: &Source<'_>,
+        pipelines: &Pipelines<'_>,
+        is_merged: bool,
+    ) -> Self {
         let mut edit = Self { versions, by_hand: Vec::new(), by_merge: Vec::new() };
         let Versions { built, stored, old, .. } = versions;
         if !versions.misses_its_seal() || old == versions.latest() {
@@ -51,7 +57,7 @@ impl<'a> Edit<'a> {
     }
 
     /// Reports on the stored object, at the first edited field.
-    pub fn report(&self, rule: Rule, message: String, findings: &mut Vec<Finding>) {
+    pub(super) fn report(&self, rule: Rule, message: String, findings: &mut Vec<Finding>) {
         self.report_at(self.by_hand.first(), rule, message, findings);
     }
 
@@ -61,7 +67,7 @@ impl<'a> Edit<'a> {
         }
     }
 
-    pub fn report_undone(&self, source: &Source<'_>, findings: &mut Vec<Finding>) {
+    pub(super) fn report_undone(&self, source: &Source<'_>, findings: &mut Vec<Finding>) {
         let (fields, workload) = (listed(&self.by_hand), &source.item().subject);
         let message = if self.versions.has_new_inputs() {
             format!(
@@ -75,7 +81,7 @@ impl<'a> Edit<'a> {
         self.report(Rule::EDIT_UNDONE, message, findings);
     }
 
-    pub fn report_merged(&self, findings: &mut Vec<Finding>) {
+    pub(super) fn report_merged(&self, findings: &mut Vec<Finding>) {
         let message = format!(
             "after a package update this object differs from what its Workload gives, so rendering overwrites {}; if that was an edit, make it in the Workload",
             listed(&self.by_merge)
@@ -109,7 +115,7 @@ fn may_be_overruled(change: &Change<'_>, source: &Source<'_>) -> bool {
 
 /// What the seal of an object says when no Workload gives that object any more.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Condition {
+pub(crate) enum Condition {
     Unsealed,
     Intact,
     /// It differs only where the pipeline's functions write.
@@ -118,7 +124,7 @@ pub enum Condition {
 }
 
 impl Condition {
-    pub fn of<'a>(item: &'a Item, package: &Package<'a>, pipelines: &Pipelines<'_>) -> Self {
+    pub(crate) fn of<'a>(item: &'a Item, package: &Package<'a>, pipelines: &Pipelines<'_>) -> Self {
         let Some(object) = package.object(item) else {
             return if mentions_a_seal(item, package) { Self::Edited } else { Self::Unsealed };
         };
@@ -137,6 +143,6 @@ impl Condition {
 }
 
 /// For an item whose body can't be read. No run writes such a one, so it was edited.
-pub fn mentions_a_seal(item: &Item, package: &Package<'_>) -> bool {
+pub(super) fn mentions_a_seal(item: &Item, package: &Package<'_>) -> bool {
     package.text(item).get(item.span.range()).is_some_and(|text| text.contains(crate::krm::annotation::SEAL))
 }

@@ -16,7 +16,7 @@ const ORPHAN: &str = "run `kubectl delete --cascade=orphan` on it before you app
 const NEW_CLAIM: &str = "add a claim under another name, and copy the data";
 
 /// One object of a cluster, before and after. The objects as written show what is set to a default.
-pub struct Update<'a> {
+pub(super) struct Update<'a> {
     pub old: &'a Normal,
     pub new: &'a Normal,
     pub old_object: &'a Node,
@@ -24,13 +24,13 @@ pub struct Update<'a> {
 }
 
 /// Whether the two differ where a check looks. It spares most updates the cost of their meaning.
-pub fn may_concern(built: &Built, stored: &Node) -> bool {
+pub(super) fn may_concern(built: &Built, stored: &Node) -> bool {
     let differs = |key| built.object.get(key).is_some_and(|new| !stored.get(key).is_some_and(|old| old.means(new)));
     differs("spec") || differs("roleRef")
 }
 
 /// `objects` are all that the Workload gives.
-pub fn check<'a>(updates: impl Iterator<Item = Update<'a>>, objects: &[Built], report: &mut Report<'_>) {
+pub(super) fn check<'a>(updates: impl Iterator<Item = Update<'a>>, objects: &[Built], report: &mut Report<'_>) {
     let autoscalers = objects.iter().filter(|built| built.kind == Kind::HorizontalPodAutoscaler);
     let targets = autoscalers.filter_map(|built| built.object.at(&["spec", "scaleTargetRef"]));
     let autoscaled =
@@ -224,7 +224,7 @@ fn first_difference(old: Option<&Node>, new: Option<&Node>, above: Place) -> Opt
 }
 
 /// A controller of another kind is another object, so the server takes it, and the old one runs on beside it.
-pub fn check_kinds(objects: &[Built], family: &Family<'_>, report: &mut Report<'_>) {
+pub(super) fn check_kinds(objects: &[Built], family: &Family<'_>, report: &mut Report<'_>) {
     const CONTROLLERS: [Kind; 5] = [Kind::Deployment, Kind::StatefulSet, Kind::DaemonSet, Kind::Job, Kind::CronJob];
     let is_new = |built: &&Built| CONTROLLERS.contains(&built.kind) && !family.contains_key(&built.family_key());
     let mut new = objects.iter().filter(is_new).peekable();

@@ -9,6 +9,6 @@ mod review;
 mod seal;
 mod versions;
 
-pub use edits::{Condition, PARENTS_MUTATOR};
-pub use review::Reviewer;
-pub use seal::seal;
+pub(crate) use edits::{Condition, PARENTS_MUTATOR};
+pub(crate) use review::Reviewer;
+pub(crate) use seal::seal;

@@ -6,18 +6,18 @@ use smol_str::{SmolStr, ToSmolStr};
 use crate::kube::{Kind, merge};
 use crate::yaml::{Node, Scalar};
 
-pub fn by_key(map: Option<&Node>) -> HashMap<&str, &Node> {
+pub(super) fn by_key(map: Option<&Node>) -> HashMap<&str, &Node> {
     map.into_iter().flat_map(Node::entries).map(|(key, value)| (key.as_str(), value)).collect()
 }
 
 /// Of the list that the keys lead to.
-pub fn merge_key(kind: Kind, keys: &[&str]) -> Option<&'static str> {
+pub(super) fn merge_key(kind: Kind, keys: &[&str]) -> Option<&'static str> {
     let (field, above) = keys.split_last()?;
     merge::merge_key(kind, above.last().copied().unwrap_or_default(), field)
 }
 
 /// What a list's entry is known by.
-pub fn identity(entry: &Node, key: &str) -> Option<SmolStr> {
+pub(super) fn identity(entry: &Node, key: &str) -> Option<SmolStr> {
     let node = entry.get(key)?;
     match node.scalar()? {
         Scalar::Int(number) => Some(number.to_smolstr()),
@@ -26,7 +26,7 @@ pub fn identity(entry: &Node, key: &str) -> Option<SmolStr> {
 }
 
 /// Two versions of a list whose entries Kubernetes pairs by a key.
-pub struct Keyed<'a> {
+pub(super) struct Keyed<'a> {
     /// For each entry of the new version, its partner in the old one.
     pub partners: Vec<Option<&'a Node>>,
     /// With their positions in the old version.
@@ -37,7 +37,7 @@ pub struct Keyed<'a> {
 
 impl<'a> Keyed<'a> {
     /// Nothing if the list at `keys` has no merge key, or if that does not tell the entries apart.
-    pub fn pair(kind: Kind, keys: &[&str], old: &'a [Node], new: &[Node]) -> Option<Self> {
+    pub(super) fn pair(kind: Kind, keys: &[&str], old: &'a [Node], new: &[Node]) -> Option<Self> {
         let key = merge_key(kind, keys)?;
         let identities = |entries: &[Node]| {
             let all: Vec<_> = entries.iter().map(|entry| identity(entry, key)).collect::<Option<_>>()?;

@@ -12,7 +12,7 @@ use crate::settings::{Edits, Mode, Settings};
 use crate::update;
 use crate::yaml::Node;
 
-pub struct Reviewer<'a, 'r> {
+pub(crate) struct Reviewer<'a, 'r> {
     pub package: &'a Package<'a>,
     pub families: &'r Families<'a>,
     pub pipelines: &'r Pipelines<'a>,
@@ -23,7 +23,12 @@ pub struct Reviewer<'a, 'r> {
 
 impl<'a> Reviewer<'a, '_> {
     /// Builds the Workload's objects, and says what becomes of those that the package has.
-    pub fn expand(&self, mut source: Source<'a>, build: Trial<'_>, findings: &mut Vec<Finding>) -> Expansion<'a> {
+    pub(crate) fn expand(
+        &self,
+        mut source: Source<'a>,
+        build: Trial<'_>,
+        findings: &mut Vec<Finding>,
+    ) -> Expansion<'a> {
         let known = findings.len();
         let objects = build(&source, source.workload().tree, findings);
         // What a pipeline that is out of view did would pass for an edit.

@@ -15,7 +15,7 @@ const DIGITS: &[u8; 32] = b"0123456789abcdefghjkmnpqrstvwxyz";
 
 /// The fields that one of the followed functions writes, or all the others.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Part {
+pub(super) enum Part {
     Namespace,
     Labels,
     Annotations,
@@ -24,10 +24,10 @@ pub enum Part {
 }
 
 impl Part {
-    pub const ALL: [Self; 5] = [Self::Namespace, Self::Labels, Self::Annotations, Self::Image, Self::Rest];
+    pub(super) const ALL: [Self; 5] = [Self::Namespace, Self::Labels, Self::Annotations, Self::Image, Self::Rest];
 
     /// The part that holds a field. `keys` lead to it from the object's root.
-    pub fn of(kind: &str, keys: &[&str]) -> Self {
+    pub(super) fn of(kind: &str, keys: &[&str]) -> Self {
         let mut parts = (1..=keys.len()).filter_map(|length| Self::starting_at(kind, keys.get(..length)?));
         parts.next().unwrap_or(Self::Rest)
     }
@@ -43,7 +43,7 @@ impl Part {
         })
     }
 
-    pub fn writer(self) -> Option<Function> {
+    pub(super) fn writer(self) -> Option<Function> {
         match self {
             Self::Namespace => Some(Function::Namespace),
             Self::Labels => Some(Function::Labels),
@@ -61,10 +61,10 @@ impl Part {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Seal(SmolStr);
+pub(super) struct Seal(SmolStr);
 
 impl Seal {
-    pub fn of(meaning: &Normal) -> Self {
+    pub(super) fn of(meaning: &Normal) -> Self {
         let mut parts = Parts {
             kind: meaning.text("kind").unwrap_or_default(),
             keys: Vec::with_capacity(16),
@@ -80,24 +80,24 @@ impl Seal {
     }
 
     /// The seal that an object carries. One of another version, or a damaged one, counts as none.
-    pub fn on(object: &Node) -> Option<Self> {
+    pub(super) fn on(object: &Node) -> Option<Self> {
         let text = object.at(&["metadata", "annotations"])?.text(annotation::SEAL)?;
         let is_readable = text.len() == Part::Rest.digits().end
             && text.strip_prefix(VERSION)?.bytes().all(|digit| DIGITS.contains(&digit));
         is_readable.then(|| Self(text.into()))
     }
 
-    pub fn agrees(&self, other: &Self, part: Part) -> bool {
+    pub(super) fn agrees(&self, other: &Self, part: Part) -> bool {
         self.0.get(part.digits()) == other.0.get(part.digits())
     }
 }
 
 /// What a seal covers: the object without its layout, its defaults and the annotations that are not the user's.
-pub fn meaning(object: &Node) -> Normal {
+pub(super) fn meaning(object: &Node) -> Normal {
     Normal::of(object, annotation::is_reserved)
 }
 
-pub fn seal(object: &mut Object<'_>) {
+pub(crate) fn seal(object: &mut Object<'_>) {
     let Seal(text) = Seal::of(&meaning(object));
     object.annotate(annotation::SEAL, text);
 }

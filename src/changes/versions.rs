@@ -8,7 +8,7 @@ use crate::kube::compare::Normal;
 use crate::pipeline::Pipelines;
 use crate::yaml::Node;
 
-pub struct Versions<'a> {
+pub(super) struct Versions<'a> {
     pub built: &'a Built,
     pub stored: Resource<'a>,
     /// The meaning of `stored`.
@@ -23,7 +23,7 @@ pub struct Versions<'a> {
 }
 
 impl<'a> Versions<'a> {
-    pub fn read(built: &'a Built, stored: Resource<'a>, source: &Source<'_>, pipelines: &Pipelines<'_>) -> Self {
+    pub(super) fn read(built: &'a Built, stored: Resource<'a>, source: &Source<'_>, pipelines: &Pipelines<'_>) -> Self {
         let old = meaning(&stored.tree.root);
         let seals = Seal::on(&stored.tree.root).map(|carried| (carried, Seal::of(&old)));
         let arrived = pipelines.after_earlier(source, built).map(|arrived| meaning(&arrived.object));
@@ -31,37 +31,37 @@ impl<'a> Versions<'a> {
     }
 
     /// The meaning of `built`.
-    pub fn latest(&self) -> &Normal {
+    pub(super) fn latest(&self) -> &Normal {
         self.new.get_or_init(|| meaning(&self.built.object))
     }
 
     /// What `old` would be if nothing had changed: the functions before this one have had the stored object.
-    pub fn expected(&self) -> &Normal {
+    pub(super) fn expected(&self) -> &Normal {
         self.arrived.as_ref().unwrap_or_else(|| self.latest())
     }
 
     /// Whether the stored object has changed there since it was sealed.
-    pub fn is_broken(&self, part: Part) -> bool {
+    pub(super) fn is_broken(&self, part: Part) -> bool {
         self.seals.as_ref().is_some_and(|(carried, fitting)| !carried.agrees(fitting, part))
     }
 
-    pub fn misses_its_seal(&self) -> bool {
+    pub(super) fn misses_its_seal(&self) -> bool {
         Part::ALL.into_iter().any(|part| self.is_broken(part))
     }
 
     /// Whether the object is now built otherwise there than it was sealed.
-    pub fn is_outdated(&self, part: Part) -> bool {
+    pub(super) fn is_outdated(&self, part: Part) -> bool {
         let new_seal = || self.new_seal.get_or_init(|| Seal::of(self.latest()));
         self.seals.as_ref().is_some_and(|(carried, _)| !carried.agrees(new_seal(), part))
     }
 
     /// Whether the Workload, or something else that the object is built from, has changed since it was sealed.
-    pub fn has_new_inputs(&self) -> bool {
+    pub(super) fn has_new_inputs(&self) -> bool {
         Part::ALL.into_iter().any(|part| self.is_outdated(part))
     }
 
     /// Whether a cluster that has the last output would get a new version of one of its objects.
-    pub fn is_an_update(&self) -> bool {
+    pub(super) fn is_an_update(&self) -> bool {
         // A `set-namespace` before this function has already moved the predecessor of what is a new object.
         let has_moved = || self.is_broken(Part::Namespace) && self.is_outdated(Part::Namespace);
         !self.misses_its_seal() || (self.has_new_inputs() && !has_moved())
@@ -69,12 +69,12 @@ impl<'a> Versions<'a> {
 }
 
 /// What the object will mean when the next run gets it.
-pub fn on_arrival(built: &Built, source: &Source<'_>, pipelines: &Pipelines<'_>) -> Normal {
+pub(super) fn on_arrival(built: &Built, source: &Source<'_>, pipelines: &Pipelines<'_>) -> Normal {
     meaning(&pipelines.after_earlier(source, built).as_ref().unwrap_or(built).object)
 }
 
 /// Whether the stored object says just what was built. It copies and hashes nothing, since most renders end here.
-pub fn is_unchanged(built: &Node, stored: &Node) -> bool {
+pub(super) fn is_unchanged(built: &Node, stored: &Node) -> bool {
     fn own_annotations(metadata: &Node) -> impl Iterator<Item = &(smol_str::SmolStr, Node)> {
         metadata.get("annotations").into_iter().flat_map(Node::entries).filter(|(key, _)| !annotation::is_reserved(key))
     }

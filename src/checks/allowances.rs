@@ -11,7 +11,7 @@ const ANNOTATION: &str = "fn.kpt.dev/allow";
 
 /// It borrows nothing, so that it can be applied after the last stage of a run.
 #[derive(Default)]
-pub struct Allowances {
+pub(crate) struct Allowances {
     by_workload: HashMap<Subject, HashSet<Rule>>,
     /// The Workload of each object that an earlier run generated.
     workload_of: HashMap<Subject, Subject>,
@@ -19,7 +19,7 @@ pub struct Allowances {
 
 impl Allowances {
     /// Reports each id that is no rule's, or a guard's.
-    pub fn read(package: &Package<'_>, expansions: &[Expansion<'_>], findings: &mut Vec<Finding>) -> Self {
+    pub(crate) fn read(package: &Package<'_>, expansions: &[Expansion<'_>], findings: &mut Vec<Finding>) -> Self {
         let (mut allowances, mut predecessors) = (Self::default(), None);
         for source in expansions.iter().map(|expansion| &expansion.source) {
             let workload = source.workload();
@@ -34,7 +34,7 @@ impl Allowances {
     }
 
     /// Drops the findings that are allowed.
-    pub fn apply(&self, findings: &mut Vec<Finding>) {
+    pub(crate) fn apply(&self, findings: &mut Vec<Finding>) {
         if !self.by_workload.is_empty() {
             findings.retain(|finding| !self.allows(finding));
         }

@@ -6,7 +6,7 @@ use super::warnings::Warnings;
 use crate::finding::Rule;
 use crate::kube::Kind;
 
-pub fn check(survey: &Survey<'_>, warnings: &mut Warnings<'_>) {
+pub(super) fn check(survey: &Survey<'_>, warnings: &mut Warnings<'_>) {
     let Some(policies) = Policies::read(survey) else { return };
     for own in survey.generated(Kind::NetworkPolicy) {
         let mut selected = survey.pods_with(own.root.at(&["spec", "podSelector", "matchLabels"]), own.namespace);

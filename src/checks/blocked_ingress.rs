@@ -25,7 +25,7 @@ const PROXIES_AND_SCRAPERS: [&str; 13] = [
     "vmagent",
 ];
 
-pub fn check(survey: &Survey<'_>, warnings: &mut Warnings<'_>) {
+pub(super) fn check(survey: &Survey<'_>, warnings: &mut Warnings<'_>) {
     let Some(policies) = Policies::read(survey) else { return };
     let mut verdicts = HashMap::default();
     for (entrance, service) in routed(survey).chain(scraped(survey)) {

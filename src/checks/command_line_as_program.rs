@@ -5,7 +5,7 @@ use super::survey::{Pod, list_at};
 use super::warnings::Warnings;
 use crate::finding::Rule;
 
-pub fn check(pod: &Pod<'_>, warnings: &mut Warnings<'_>) {
+pub(super) fn check(pod: &Pod<'_>, warnings: &mut Warnings<'_>) {
     for container in &pod.containers {
         let handlers = Pod::handlers(container).map(|handler| list_at(handler, &["exec", "command"]));
         for program in handlers.chain([container.list("command")]).filter_map(|words| unwrapped(words).first()) {

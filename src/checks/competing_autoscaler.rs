@@ -5,7 +5,7 @@ use super::warnings::Warnings;
 use crate::finding::Rule;
 use crate::yaml::Node;
 
-pub fn check(survey: &Survey<'_>, warnings: &mut Warnings<'_>) {
+pub(super) fn check(survey: &Survey<'_>, warnings: &mut Warnings<'_>) {
     let autoscalers = survey.autoscalers();
     for pod in &survey.pods {
         let controller = &pod.controller;

@@ -8,7 +8,7 @@ use crate::kube::validate::pod::running_containers;
 
 const DEFAULT_DEADLINE: i64 = 600;
 
-pub fn check(pod: &Pod<'_>, warnings: &mut Warnings<'_>) {
+pub(super) fn check(pod: &Pod<'_>, warnings: &mut Warnings<'_>) {
     if pod.kind != Kind::Deployment {
         return;
     }

@@ -26,7 +26,7 @@ struct Verbs(u16);
 /// What does take effect, by Workload and resource.
 type Grants<'a> = HashMap<(*const Item, &'a str), Verbs>;
 
-pub fn check(survey: &Survey<'_>, warnings: &mut Warnings<'_>) {
+pub(super) fn check(survey: &Survey<'_>, warnings: &mut Warnings<'_>) {
     let roles = || survey.generated(Kind::Role).iter().chain(survey.generated(Kind::ClusterRole));
     let known = LazyCell::new(Known::new);
     let mut grants = Grants::default();

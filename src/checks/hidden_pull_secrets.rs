@@ -7,7 +7,7 @@ use super::warnings::Warnings;
 use crate::finding::Rule;
 use crate::finding::wording::quoted;
 
-pub fn check(survey: &Survey<'_>, warnings: &mut Warnings<'_>) {
+pub(super) fn check(survey: &Survey<'_>, warnings: &mut Warnings<'_>) {
     for pod in &survey.pods {
         let Some(list) = pod.spec.get("imagePullSecrets").filter(|list| !list.items().is_empty()) else { continue };
         let Some(account) = survey.find(ACCOUNT, pod.account(), pod.namespace()) else { continue };

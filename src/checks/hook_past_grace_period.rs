@@ -8,7 +8,7 @@ use crate::yaml::Node;
 
 const DEFAULT_GRACE_PERIOD: i64 = 30;
 
-pub fn check(pod: &Pod<'_>, warnings: &mut Warnings<'_>) {
+pub(super) fn check(pod: &Pod<'_>, warnings: &mut Warnings<'_>) {
     for hook in pod.containers.iter().filter_map(|container| container.at(&["lifecycle", "preStop"])) {
         let grace = number(pod.spec.get("terminationGracePeriodSeconds")).unwrap_or(DEFAULT_GRACE_PERIOD);
         if let Some(seconds) = sleep_of(hook).filter(|seconds| *seconds > grace as f64) {

@@ -5,7 +5,7 @@ use super::warnings::Warnings;
 use crate::finding::Rule;
 use crate::yaml::Node;
 
-pub fn check(pod: &Pod<'_>, warnings: &mut Warnings<'_>) {
+pub(super) fn check(pod: &Pod<'_>, warnings: &mut Warnings<'_>) {
     for constraint in pod.spec.list("topologySpreadConstraints") {
         let (node, message) = match constraint.get("labelSelector") {
             None => (

@@ -8,7 +8,7 @@ use crate::workload::spec::milliseconds;
 
 const DEFAULT_INTERVAL_MS: u64 = 30_000;
 
-pub fn check(survey: &Survey<'_>, warnings: &mut Warnings<'_>) {
+pub(super) fn check(survey: &Survey<'_>, warnings: &mut Warnings<'_>) {
     for monitor in survey.generated(Kind::ServiceMonitor) {
         for endpoint in list_at(monitor.root, &["spec", "endpoints"]).iter().filter(|one| one.get("interval").is_none())
         {

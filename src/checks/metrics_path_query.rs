@@ -5,7 +5,7 @@ use super::warnings::Warnings;
 use crate::finding::Rule;
 use crate::kube::Kind;
 
-pub fn check(survey: &Survey<'_>, warnings: &mut Warnings<'_>) {
+pub(super) fn check(survey: &Survey<'_>, warnings: &mut Warnings<'_>) {
     for monitor in survey.generated(Kind::ServiceMonitor) {
         for path in list_at(monitor.root, &["spec", "endpoints"]).iter().filter_map(|endpoint| endpoint.get("path")) {
             if path.as_str().is_some_and(|text| text.contains('?')) {

@@ -10,7 +10,7 @@ use crate::yaml::Node;
 /// The server itself writes `1.2Gi` as `1288490188800m`, so only a size that holds nothing is a slip.
 const SMALLEST_USEFUL_SIZE: f64 = 1024.0 * 1024.0;
 
-pub fn check(survey: &Survey<'_>, warnings: &mut Warnings<'_>) {
+pub(super) fn check(survey: &Survey<'_>, warnings: &mut Warnings<'_>) {
     for claim in survey.generated(Kind::PersistentVolumeClaim) {
         report(claim, sizes_of(claim.root), warnings);
     }

@@ -28,7 +28,7 @@ struct Holders<'s, 'a> {
     read: HashMap<*const Node, Option<Rc<Holder<'a>>>>,
 }
 
-pub fn check(survey: &Survey<'_>, warnings: &mut Warnings<'_>) {
+pub(super) fn check(survey: &Survey<'_>, warnings: &mut Warnings<'_>) {
     let mut holders = Holders { survey, read: HashMap::default() };
     for pod in &survey.pods {
         let mut report = |node: &Node, key: &str, holder: &Holder<'_>, outcome: &str| {

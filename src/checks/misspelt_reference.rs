@@ -19,7 +19,7 @@ const JUDGED_LENGTHS: std::ops::RangeInclusive<usize> = 4..=80;
 /// Every namespace has these.
 const ALWAYS_THERE: [(&str, &str); 2] = [(ACCOUNT, "default"), (CONFIG_MAP, "kube-root-ca.crt")];
 
-pub fn check(survey: &Survey<'_>, warnings: &mut Warnings<'_>) {
+pub(super) fn check(survey: &Survey<'_>, warnings: &mut Warnings<'_>) {
     let unused = LazyCell::new(|| unused_by_variant(survey));
     let mentions = LazyCell::new(|| Mentions::read(survey));
     for (owner, reference) in generated_references(survey) {

@@ -36,7 +36,7 @@ mod unmounted_token;
 mod unreadable_files;
 mod variable_without_shell;
 
-pub use allowances::Allowances;
+pub(crate) use allowances::Allowances;
 use survey::{Pod, Survey};
 use warnings::Warnings;
 
@@ -81,7 +81,12 @@ const OF_THE_PACKAGE: &[fn(&Survey<'_>, &mut Warnings<'_>)] = &[
     unmounted_token::check,
 ];
 
-pub fn run(package: &Package<'_>, expansions: &[Expansion<'_>], settings: &Settings, findings: &mut Vec<Finding>) {
+pub(crate) fn run(
+    package: &Package<'_>,
+    expansions: &[Expansion<'_>],
+    settings: &Settings,
+    findings: &mut Vec<Finding>,
+) {
     if expansions.is_empty() {
         return;
     }

@@ -7,7 +7,7 @@ use crate::finding::wording::quoted;
 
 const OPTIONS: [&str; 10] = ["ro", "rw", "z", "Z", "cached", "delegated", "consistent", "nocopy", "rshared", "rslave"];
 
-pub fn check(pod: &Pod<'_>, warnings: &mut Warnings<'_>) {
+pub(super) fn check(pod: &Pod<'_>, warnings: &mut Warnings<'_>) {
     for node in pod.mounts().filter_map(|(_, mount)| mount.get("mountPath")) {
         let text = node.as_str().unwrap_or_default();
         let Some((path, options)) = text.rsplit_once(':') else { continue };

@@ -6,7 +6,7 @@ use super::survey::{Pod, SERVICE, Survey};
 use super::warnings::Warnings;
 use crate::finding::Rule;
 
-pub fn check(survey: &Survey<'_>, warnings: &mut Warnings<'_>) {
+pub(super) fn check(survey: &Survey<'_>, warnings: &mut Warnings<'_>) {
     for pod in &survey.pods {
         for handler in pod.containers.iter().flat_map(|container| Pod::handlers(container)) {
             let hosts = ["httpGet", "tcpSocket"].into_iter().filter_map(|action| handler.at(&[action, "host"]));

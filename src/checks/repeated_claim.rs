@@ -7,7 +7,7 @@ use super::warnings::Warnings;
 use crate::finding::Rule;
 use crate::finding::wording::quoted;
 
-pub fn check(pod: &Pod<'_>, warnings: &mut Warnings<'_>) {
+pub(super) fn check(pod: &Pod<'_>, warnings: &mut Warnings<'_>) {
     if pod.claims().nth(1).is_none() {
         return;
     }

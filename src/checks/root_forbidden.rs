@@ -5,7 +5,7 @@ use super::warnings::Warnings;
 use crate::finding::Rule;
 use crate::finding::wording::quoted;
 
-pub fn check(pod: &Pod<'_>, warnings: &mut Warnings<'_>) {
+pub(super) fn check(pod: &Pod<'_>, warnings: &mut Warnings<'_>) {
     for container in &pod.containers {
         if let Some(user) = pod.security(container, "runAsUser").filter(|user| number(Some(user)) == Some(0))
             && let Some(ban) = pod.security(container, "runAsNonRoot").filter(|ban| flag(Some(ban)) == Some(true))

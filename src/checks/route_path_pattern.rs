@@ -5,7 +5,7 @@ use super::warnings::Warnings;
 use crate::finding::Rule;
 use crate::kube::Kind;
 
-pub fn check(survey: &Survey<'_>, warnings: &mut Warnings<'_>) {
+pub(super) fn check(survey: &Survey<'_>, warnings: &mut Warnings<'_>) {
     for route in survey.generated(Kind::HttpRoute) {
         let matches = list_at(route.root, &["spec", "rules"]).iter().flat_map(|rule| rule.list("matches"));
         let literal =

@@ -7,7 +7,7 @@ use crate::finding::Rule;
 use crate::finding::wording::quoted;
 use crate::kube::env_references;
 
-pub fn check(pod: &Pod<'_>, warnings: &mut Warnings<'_>) {
+pub(super) fn check(pod: &Pod<'_>, warnings: &mut Warnings<'_>) {
     for container in &pod.containers {
         // `$(NAME)` does see what `envFrom` and earlier entries gave.
         let may_inherit = !container.list("envFrom").is_empty();

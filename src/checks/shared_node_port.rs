@@ -6,7 +6,7 @@ use crate::finding::Rule;
 use crate::kube::Kind;
 use crate::yaml::Node;
 
-pub fn check(survey: &Survey<'_>, warnings: &mut Warnings<'_>) {
+pub(super) fn check(survey: &Survey<'_>, warnings: &mut Warnings<'_>) {
     let mut holders: Option<Index<'_, _, _>> = None;
     for service in survey.generated(Kind::Service) {
         for (port, node) in node_ports(*service) {

@@ -48,7 +48,7 @@ struct Claim<'a> {
     node: &'a Node,
 }
 
-pub fn check(survey: &Survey<'_>, warnings: &mut Warnings<'_>) {
+pub(super) fn check(survey: &Survey<'_>, warnings: &mut Warnings<'_>) {
     let mut claims = Vec::new();
     if !survey.generated(Kind::Ingress).is_empty() {
         survey.all(Kind::Ingress).for_each(|ingress| add_ingress(ingress, &mut claims));

@@ -11,7 +11,7 @@ use crate::yaml::Node;
 /// A selector is not held against more pods than this, so that one over thousands of them costs no more.
 const MOST_CANDIDATES: usize = 64;
 
-pub fn check(survey: &Survey<'_>, warnings: &mut Warnings<'_>) {
+pub(super) fn check(survey: &Survey<'_>, warnings: &mut Warnings<'_>) {
     // A controller's Services and budget repeat its selector, and need no finding of their own.
     let mut reported = HashSet::default();
     for pod in survey.pods.iter().filter(|pod| !pod.kind.is_batch()) {

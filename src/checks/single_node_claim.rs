@@ -17,7 +17,7 @@ enum Reach {
     OneNode,
 }
 
-pub fn check(survey: &Survey<'_>, warnings: &mut Warnings<'_>) {
+pub(super) fn check(survey: &Survey<'_>, warnings: &mut Warnings<'_>) {
     let mut reaches = HashMap::default();
     let mut first_users: HashMap<_, &Pod<'_>> = HashMap::default();
     // Those that keep running go first, so that a Job is held against them and not against another Job.

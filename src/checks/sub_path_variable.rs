@@ -11,7 +11,7 @@ use crate::finding::Rule;
 use crate::finding::wording::quoted;
 use crate::kube::env_references;
 
-pub fn check(pod: &Pod<'_>, warnings: &mut Warnings<'_>) {
+pub(super) fn check(pod: &Pod<'_>, warnings: &mut Warnings<'_>) {
     for container in &pod.containers {
         let names = || container.list("env").iter().filter_map(|entry| entry.text("name")).collect::<HashSet<_>>();
         let declared = LazyCell::new(names);

@@ -12,7 +12,7 @@ use crate::kube::Kind;
 /// The AWS load balancer controller takes this for "see the annotation of that name", and not for a port.
 const ACTION: &str = "use-annotation";
 
-pub fn check(survey: &Survey<'_>, warnings: &mut Warnings<'_>) {
+pub(super) fn check(survey: &Survey<'_>, warnings: &mut Warnings<'_>) {
     if survey.generated(Kind::Service).is_empty() {
         return;
     }

@@ -11,7 +11,7 @@ use crate::finding::Rule;
 use crate::finding::wording::{one_of, quoted};
 use crate::yaml::Node;
 
-pub fn check(pod: &Pod<'_>, warnings: &mut Warnings<'_>) {
+pub(super) fn check(pod: &Pod<'_>, warnings: &mut Warnings<'_>) {
     let mut listings = HashMap::default();
     for (_, mount) in pod.mounts() {
         let Some((path, node)) = sub_path(mount) else { continue };

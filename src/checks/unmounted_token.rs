@@ -14,7 +14,7 @@ use crate::yaml::Node;
 
 const AUTOMOUNT: &str = "automountServiceAccountToken";
 
-pub fn check(survey: &Survey<'_>, warnings: &mut Warnings<'_>) {
+pub(super) fn check(survey: &Survey<'_>, warnings: &mut Warnings<'_>) {
     let bindings = bindings_by_account(survey);
     let with_token = LazyCell::new(|| {
         let own: Vec<_> = survey.own_pods(|_| true).collect();

@@ -16,7 +16,7 @@ const OTHERS_READ: i64 = 0o004;
 /// empty path for those that `items` don't list.
 type Closed<'a> = HashMap<Option<&'a str>, &'a Node>;
 
-pub fn check(pod: &Pod<'_>, warnings: &mut Warnings<'_>) {
+pub(super) fn check(pod: &Pod<'_>, warnings: &mut Warnings<'_>) {
     // With `fsGroup` the kubelet makes every such file readable for that group.
     if pod.volumes.is_empty() || pod.spec.at(&["securityContext", "fsGroup"]).is_some() {
         return;

@@ -41,7 +41,7 @@ enum Reader {
     Literal,
 }
 
-pub fn check(pod: &Pod<'_>, warnings: &mut Warnings<'_>) {
+pub(super) fn check(pod: &Pod<'_>, warnings: &mut Warnings<'_>) {
     for container in &pod.containers {
         let declared = LazyCell::new(|| declared(container));
         let mut report = |node: &Node, needs_braces: bool, cure: &dyn Fn(&str) -> String| {

@@ -8,21 +8,21 @@ use crate::krm::Item;
 use crate::yaml::{Node, Place};
 
 /// A node, after the object that it is part of.
-pub type Site<'s, 'a> = (&'s Member<'a>, &'s Node);
+pub(super) type Site<'s, 'a> = (&'s Member<'a>, &'s Node);
 
-pub struct Warnings<'f> {
+pub(super) struct Warnings<'f> {
     findings: &'f mut Vec<Finding>,
     /// A default that several components share is reported once.
     seen: HashSet<(*const Item, Place, Rule)>,
 }
 
 impl<'f> Warnings<'f> {
-    pub fn new(findings: &'f mut Vec<Finding>) -> Self {
+    pub(super) fn new(findings: &'f mut Vec<Finding>) -> Self {
         Self { findings, seen: HashSet::default() }
     }
 
     /// Reports at the field that the node came from.
-    pub fn add(&mut self, rule: Rule, (member, node): Site<'_, '_>, message: &str) -> Added<'_> {
+    pub(super) fn add(&mut self, rule: Rule, (member, node): Site<'_, '_>, message: &str) -> Added<'_> {
         if !self.seen.insert((member.workload_key(), node.place, rule)) {
             return Added::new(None);
         }
@@ -33,7 +33,7 @@ impl<'f> Warnings<'f> {
     }
 
     /// Reports at one site, and shows the other under a label.
-    pub fn add_pair(
+    pub(super) fn add_pair(
         &mut self,
         rule: Rule,
         site: Site<'_, '_>,

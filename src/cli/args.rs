@@ -23,7 +23,7 @@ Exit codes: 0 success, 1 a fault in the input, 2 a usage error.";
 /// stdin and writes one on stdout.
 #[derive(Default, Parser)]
 #[command(name = crate::krm::FUNCTION_NAME, version, after_help = EXAMPLES)]
-pub struct Cli {
+pub(super) struct Cli {
     #[command(subcommand)]
     pub command: Option<Command>,
 
@@ -34,7 +34,7 @@ pub struct Cli {
 /// How kustomize calls a legacy exec plugin.
 #[derive(Parser)]
 #[command(name = crate::krm::FUNCTION_NAME)]
-pub struct PluginCli {
+pub(super) struct PluginCli {
     pub config_file: PathBuf,
 
     #[command(flatten)]
@@ -42,7 +42,7 @@ pub struct PluginCli {
 }
 
 #[derive(Default, Args)]
-pub struct SettingsArgs {
+pub(super) struct SettingsArgs {
     /// Read the settings from this WorkloadSettings or ConfigMap
     #[arg(long, global = true, value_name = "FILE")]
     pub fn_config: Option<PathBuf>,
@@ -53,7 +53,7 @@ pub struct SettingsArgs {
 }
 
 #[derive(Subcommand)]
-pub enum Command {
+pub(super) enum Command {
     /// Print the objects to apply. Writes no file
     #[command(after_help = "Example:\n  krm-workload render app/ | kubectl apply -f -")]
     Render {
@@ -108,7 +108,7 @@ pub enum Command {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
-pub enum Format {
+pub(super) enum Format {
     /// For people, with the line of each finding
     Text,
     /// An array of results

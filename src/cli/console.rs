@@ -7,7 +7,7 @@ use anyhow::{Context, Result, anyhow};
 
 use crate::yaml;
 
-pub fn print(text: impl Display) -> Result<()> {
+pub(super) fn print(text: impl Display) -> Result<()> {
     let written = stdout().and_then(|stdout| {
         let mut stdout = BufWriter::with_capacity(1 << 16, stdout);
         write!(stdout, "{text}")?;
@@ -28,10 +28,10 @@ fn stdout() -> io::Result<impl Write> {
 }
 
 /// If stderr is closed there is nobody to tell, and the exit code still stands.
-pub fn warn(text: &str) {
+pub(super) fn warn(text: &str) {
     let _ = io::stderr().write_all(text.as_bytes());
 }
 
-pub fn unwritable(error: yaml::Error) -> anyhow::Error {
+pub(super) fn unwritable(error: yaml::Error) -> anyhow::Error {
     anyhow!(error.message)
 }

@@ -16,7 +16,7 @@ use crate::run::repository::{self, KPTFILE, Verdict};
 use crate::settings::{Mode, Overrides};
 
 /// Returns whether it printed the documents.
-pub fn render(paths: &[PathBuf], args: &SettingsArgs) -> Result<bool> {
+pub(super) fn render(paths: &[PathBuf], args: &SettingsArgs) -> Result<bool> {
     let (inputs, Verdict { mut findings, documents, .. }) = run(paths, args, Host::Render, Mode::Expand)?;
     findings.retain(|finding| finding.severity != Severity::Info);
     warn(&diagnostics::annotated(&findings, &inputs, &io::stderr()));
@@ -28,7 +28,7 @@ pub fn render(paths: &[PathBuf], args: &SettingsArgs) -> Result<bool> {
 }
 
 /// Returns whether the files pass.
-pub fn check(paths: &[PathBuf], args: &SettingsArgs, format: Format, is_strict: bool) -> Result<bool> {
+pub(super) fn check(paths: &[PathBuf], args: &SettingsArgs, format: Format, is_strict: bool) -> Result<bool> {
     let (inputs, Verdict { findings, .. }) = run(paths, args, Host::Check, Mode::Check)?;
     print(match format {
         Format::Text => diagnostics::annotated(&findings, &inputs, &io::stdout()),

@@ -13,7 +13,7 @@ use crate::krm::Host;
 use crate::settings::{Mode, Overrides};
 
 /// Returns whether the output is safe to use.
-pub fn run(paths: &[PathBuf], args: &SettingsArgs) -> Result<bool> {
+pub(super) fn run(paths: &[PathBuf], args: &SettingsArgs) -> Result<bool> {
     let overrides = Overrides { mode: Some(Mode::Import), ..load::overrides(args)? };
     let inputs = load::read_inputs(paths, args)?;
     let mut outcome = load::parse_inputs(&inputs, args)?.run(Host::Render, &overrides).map_err(unwritable)?;

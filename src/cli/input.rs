@@ -7,23 +7,23 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, anyhow, ensure};
 
 use super::walk::{Found, Walk};
-pub use crate::run::input::Input;
+pub(super) use crate::run::input::Input;
 use crate::run::input::Origin;
 use crate::run::unreadable;
 use crate::yaml;
 use crate::yaml::limits::INPUT_BYTES;
 
 impl Input {
-    pub fn stdin() -> Result<Self> {
+    pub(crate) fn stdin() -> Result<Self> {
         Self::from_host().map(Self::decoded)
     }
 
     /// Stdin as it came. A host's ResourceList is UTF-8, and is answered byte for byte.
-    pub fn from_host() -> Result<Self> {
+    pub(crate) fn from_host() -> Result<Self> {
         Self::read("<stdin>".to_owned(), io::stdin().lock())
     }
 
-    pub fn file(path: &Path) -> Result<Self> {
+    pub(crate) fn file(path: &Path) -> Result<Self> {
         let name = name_of(path);
         let file = File::open(path).with_context(|| format!("cannot read {name}"))?;
         Self::read(name, file).map(Self::decoded)
@@ -47,14 +47,14 @@ impl Input {
         self
     }
 
-    pub fn unreadable(&self, error: &yaml::Error) -> anyhow::Error {
+    pub(crate) fn unreadable(&self, error: &yaml::Error) -> anyhow::Error {
         let yaml::Cursor { line, column, .. } = yaml::Cursor::at(&self.bytes, error.offset);
         anyhow!("{}:{line}:{column}: {}", self.name, unreadable::cause(self, error))
     }
 }
 
 /// Each file once, and those of a directory in the order of their names.
-pub fn gather(paths: &[PathBuf]) -> Result<Vec<Input>> {
+pub(super) fn gather(paths: &[PathBuf]) -> Result<Vec<Input>> {
     let mut walk = Walk::default();
     let mut inputs = Vec::new();
     let mut total = 0;

@@ -6,14 +6,14 @@ use std::path::Path;
 use anyhow::{Context, Result};
 use ignore::gitignore::{Gitignore, GitignoreBuilder};
 
-pub enum Dialect {
+pub(super) enum Dialect {
     Git,
     /// For the file beside a Kptfile, which must hide from us what it hides from kpt, and no more.
     Kpt,
 }
 
 /// The patterns of a directory's file, if it has one. They match paths below `place`.
-pub fn read(directory: &Path, place: &Path, dialect: &Dialect) -> Result<Option<Gitignore>> {
+pub(super) fn read(directory: &Path, place: &Path, dialect: &Dialect) -> Result<Option<Gitignore>> {
     let file = directory.join(".krmignore");
     if file.symlink_metadata().is_err_and(|error| error.kind() == ErrorKind::NotFound) {
         return Ok(None);

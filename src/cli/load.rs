@@ -12,11 +12,11 @@ use crate::run::documents::Documents;
 use crate::run::input::Origin;
 use crate::settings::Overrides;
 
-pub const EMPTY_INPUT: &str =
+pub(super) const EMPTY_INPUT: &str =
     "the input is empty; name YAML or JSON files with resources in them, or directories of such files";
 const KUBE_VERSION_VARIABLE: &str = "KRM_WORKLOAD_KUBE_VERSION";
 
-pub fn overrides(args: &SettingsArgs) -> Result<Overrides<'static>> {
+pub(super) fn overrides(args: &SettingsArgs) -> Result<Overrides<'static>> {
     let variable =
         std::env::var_os(KUBE_VERSION_VARIABLE).filter(|value| !value.is_empty() && args.kube_version.is_none());
     let fallback_version =
@@ -27,12 +27,15 @@ pub fn overrides(args: &SettingsArgs) -> Result<Overrides<'static>> {
     Ok(Overrides { kube_version: args.kube_version, fallback_version, ..Overrides::default() })
 }
 
-pub fn read_config<'a>(documents: &mut Documents<'a>, file: Option<&'a Input>) -> Result<Option<crate::krm::Item>> {
+pub(super) fn read_config<'a>(
+    documents: &mut Documents<'a>,
+    file: Option<&'a Input>,
+) -> Result<Option<crate::krm::Item>> {
     file.map(|file| documents.read_config(&file.name, &file.bytes).map_err(|error| file.unreadable(&error))).transpose()
 }
 
 /// The files at `paths`, then the one that `--fn-config` names.
-pub fn read_inputs(paths: &[PathBuf], args: &SettingsArgs) -> Result<Vec<Input>> {
+pub(super) fn read_inputs(paths: &[PathBuf], args: &SettingsArgs) -> Result<Vec<Input>> {
     let mut inputs = input::gather(paths)?;
     if let Some(path) = &args.fn_config {
         inputs.push(Input { origin: Origin::Flag, ..Input::file(path)? });
@@ -41,7 +44,7 @@ pub fn read_inputs(paths: &[PathBuf], args: &SettingsArgs) -> Result<Vec<Input>>
 }
 
 /// All inputs as one run, whatever packages they are in.
-pub fn parse_inputs<'a>(inputs: &'a [Input], args: &SettingsArgs) -> Result<Documents<'a>> {
+pub(super) fn parse_inputs<'a>(inputs: &'a [Input], args: &SettingsArgs) -> Result<Documents<'a>> {
     let (files, config) =
         inputs.split_at_checked(inputs.len() - usize::from(args.fn_config.is_some())).unwrap_or_default();
     let mut documents = Documents::default();

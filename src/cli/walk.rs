@@ -19,7 +19,7 @@ const DEEPEST: usize = 200;
 /// Git's and GitHub's own.
 const NEVER_READ: [&str; 2] = [".git", ".github"];
 
-pub struct Found {
+pub(super) struct Found {
     pub path: PathBuf,
     /// Absolute, and with no link resolved below the path that was given.
     pub place: PathBuf,
@@ -27,7 +27,7 @@ pub struct Found {
 }
 
 #[derive(Default)]
-pub struct Walk {
+pub(super) struct Walk {
     found: Vec<Found>,
     /// Links to directories wait until the real ones are done, so that those keep their own names.
     links: VecDeque<Directory>,
@@ -55,7 +55,7 @@ struct Directory {
 
 impl Walk {
     /// The files at a path that no earlier path gave, in the order of their names.
-    pub fn files_at(&mut self, path: &Path) -> Result<Vec<Found>> {
+    pub(super) fn files_at(&mut self, path: &Path) -> Result<Vec<Found>> {
         let real = path.canonicalize().unwrap_or_else(|_| path.to_owned());
         if path == Path::new("-") || !path.is_dir() {
             let is_new = !self.walked_files.contains(&real) && self.named_files.insert(real);

@@ -9,7 +9,7 @@ use super::wording::{LONGEST_PATH, printable, shortened};
 use crate::yaml::{Place, Places, Span};
 
 #[derive(Clone, Debug)]
-pub struct Finding {
+pub(crate) struct Finding {
     pub rule: Rule,
     pub severity: Severity,
     /// One printable line.
@@ -27,7 +27,7 @@ pub struct Finding {
 
 /// A further place of a finding, in the same resource or in another.
 #[derive(Clone, Debug)]
-pub struct Related {
+pub(crate) struct Related {
     pub subject: Subject,
     pub span: Span,
     /// A few printable words on what is there.
@@ -36,7 +36,7 @@ pub struct Related {
 
 /// The resource that a finding is about. A part that the resource lacks is empty.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
-pub struct Subject {
+pub(crate) struct Subject {
     pub api_version: SmolStr,
     pub kind: SmolStr,
     pub name: SmolStr,
@@ -49,7 +49,7 @@ pub struct Subject {
 }
 
 impl Finding {
-    pub fn new(rule: Rule, subject: &Subject, path: impl Into<String>, span: Span, message: &str) -> Self {
+    pub(crate) fn new(rule: Rule, subject: &Subject, path: impl Into<String>, span: Span, message: &str) -> Self {
         Self {
             rule,
             severity: rule.default_severity(),
@@ -64,20 +64,20 @@ impl Finding {
         }
     }
 
-    pub fn is_error(&self) -> bool {
+    pub(crate) fn is_error(&self) -> bool {
         self.severity == Severity::Error
     }
 }
 
 impl Related {
-    pub fn new(subject: &Subject, places: &Places, place: Place, label: &str) -> Self {
+    pub(crate) fn new(subject: &Subject, places: &Places, place: Place, label: &str) -> Self {
         Self { subject: subject.clone(), span: places.span(place), label: printable(label).into_owned() }
     }
 }
 
 impl Subject {
     /// The file, unless it is unknown, impossible or absolute: hosts commit results to Git.
-    pub fn file(&self) -> Option<&str> {
+    pub(crate) fn file(&self) -> Option<&str> {
         Some(self.path.as_str()).filter(|path| (1..=LONGEST_PATH).contains(&path.len()) && !path.starts_with('/'))
     }
 }

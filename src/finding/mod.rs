@@ -5,9 +5,9 @@ mod path;
 mod report;
 mod rule;
 mod rules;
-pub mod wording;
+pub(crate) mod wording;
 
-pub use located::{Finding, Subject};
-pub use path::field_path;
-pub use report::{Added, Report};
-pub use rule::{Rule, Severity};
+pub(crate) use located::{Finding, Subject};
+pub(crate) use path::field_path;
+pub(crate) use report::{Added, Report};
+pub(crate) use rule::{Rule, Severity};

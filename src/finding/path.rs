@@ -6,7 +6,7 @@ use super::wording::shortened;
 use crate::yaml::Step;
 
 /// `spec.ports[1].name`; a key with a dot or a slash is written `labels["a/b"]`.
-pub fn field_path(steps: impl IntoIterator<Item = Step>) -> String {
+pub(crate) fn field_path(steps: impl IntoIterator<Item = Step>) -> String {
     let is_simple = |key: &str| !key.is_empty() && key.chars().all(|c| c.is_ascii_alphanumeric() || "_-$".contains(c));
     let mut path = String::new();
     for step in steps {

@@ -9,7 +9,7 @@ use super::rule::{Rule, Severity};
 use super::wording::shortened;
 use crate::yaml::{Place, Places};
 
-pub struct Report<'a> {
+pub(crate) struct Report<'a> {
     subject: &'a Subject,
     places: &'a Places,
     findings: &'a mut Vec<Finding>,
@@ -23,7 +23,7 @@ pub struct Report<'a> {
 }
 
 impl<'a> Report<'a> {
-    pub fn new(subject: &'a Subject, places: &'a Places, findings: &'a mut Vec<Finding>) -> Self {
+    pub(crate) fn new(subject: &'a Subject, places: &'a Places, findings: &'a mut Vec<Finding>) -> Self {
         Self {
             subject,
             places,
@@ -35,12 +35,12 @@ impl<'a> Report<'a> {
         }
     }
 
-    pub fn places(&self) -> &'a Places {
+    pub(crate) fn places(&self) -> &'a Places {
         self.places
     }
 
     /// Reports on the value at `place`.
-    pub fn add(&mut self, rule: Rule, place: Place, message: impl Into<String>) -> Added<'_> {
+    pub(crate) fn add(&mut self, rule: Rule, place: Place, message: impl Into<String>) -> Added<'_> {
         let message = message.into();
         if rule.default_severity() == Severity::Error {
             self.faulty.extend(self.places.ancestry(place));
@@ -56,66 +56,66 @@ impl<'a> Report<'a> {
     }
 
     /// Reports on the key that leads to `place`.
-    pub fn add_at_key(&mut self, rule: Rule, place: Place, message: impl Into<String>) -> Added<'_> {
+    pub(crate) fn add_at_key(&mut self, rule: Rule, place: Place, message: impl Into<String>) -> Added<'_> {
         let span = self.places.key_span(place);
         self.add(rule, place, message).with(|finding| finding.span = span)
     }
 
     /// Reports the outcome of a check that words its own complaint.
-    pub fn check(&mut self, place: Place, outcome: Result<(), String>) {
+    pub(crate) fn check(&mut self, place: Place, outcome: Result<(), String>) {
         if let Err(message) = outcome {
             self.add(Rule::INVALID_VALUE, place, message);
         }
     }
 
     /// Drops the later findings of a rule.
-    pub fn pass_over(&mut self, rule: Rule) {
+    pub(crate) fn pass_over(&mut self, rule: Rule) {
         self.passed_over.push(rule);
     }
 
     /// Silences later findings at or below `place`.
-    pub fn mark_unreadable(&mut self, place: Place) {
+    pub(crate) fn mark_unreadable(&mut self, place: Place) {
         self.unreadable.insert(place);
     }
 
     /// Whether an error was reported at or below `place`.
-    pub fn is_faulty(&self, place: Place) -> bool {
+    pub(crate) fn is_faulty(&self, place: Place) -> bool {
         self.faulty.contains(&place)
     }
 }
 
 /// The finding that was just added, for its optional parts. Empty if it was a repeat.
-pub struct Added<'a>(Option<&'a mut Finding>);
+pub(crate) struct Added<'a>(Option<&'a mut Finding>);
 
 impl<'a> Added<'a> {
-    pub fn new(finding: Option<&'a mut Finding>) -> Self {
+    pub(crate) fn new(finding: Option<&'a mut Finding>) -> Self {
         Self(finding)
     }
 
-    pub fn with(mut self, change: impl FnOnce(&mut Finding)) -> Self {
+    pub(crate) fn with(mut self, change: impl FnOnce(&mut Finding)) -> Self {
         if let Some(finding) = self.0.as_deref_mut() {
             change(finding);
         }
         self
     }
 
-    pub fn propose(self, current: &str, proposed: &str) -> Self {
+    pub(crate) fn propose(self, current: &str, proposed: &str) -> Self {
         self.with(|finding| {
             finding.current = Some(shortened(current).into_owned());
             finding.proposed = Some(proposed.to_owned());
         })
     }
 
-    pub fn tag(self, name: &'static str, value: impl Into<String>) -> Self {
+    pub(crate) fn tag(self, name: &'static str, value: impl Into<String>) -> Self {
         self.with(|finding| finding.tags.push((name, value.into())))
     }
 
     /// Adds a further place, which is one of the `places` of `subject`.
-    pub fn related(self, subject: &Subject, places: &Places, place: Place, label: &str) -> Self {
+    pub(crate) fn related(self, subject: &Subject, places: &Places, place: Place, label: &str) -> Self {
         self.with(|finding| finding.related.push(Related::new(subject, places, place, label)))
     }
 
-    pub fn severity(self, severity: Severity) -> Self {
+    pub(crate) fn severity(self, severity: Severity) -> Self {
         self.with(|finding| finding.severity = severity)
     }
 }

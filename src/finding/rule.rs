@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, schemars::JsonSchema)]
 #[serde(rename_all = "lowercase")]
-pub enum Severity {
+pub(crate) enum Severity {
     #[default]
     Error,
     Warning,
@@ -15,7 +15,7 @@ pub enum Severity {
 }
 
 impl Severity {
-    pub fn name(self) -> &'static str {
+    pub(crate) fn name(self) -> &'static str {
         match self {
             Self::Error => "error",
             Self::Warning => "warning",
@@ -26,7 +26,7 @@ impl Severity {
 }
 
 #[derive(Clone, Copy, Debug)]
-pub struct Rule(pub(super) &'static Declaration);
+pub(crate) struct Rule(pub(super) &'static Declaration);
 
 #[derive(Debug)]
 pub(super) struct Declaration {
@@ -48,19 +48,19 @@ pub(super) enum Level {
 }
 
 impl Rule {
-    pub fn id(self) -> &'static str {
+    pub(crate) fn id(self) -> &'static str {
         self.0.id
     }
 
-    pub fn when(self) -> &'static str {
+    pub(crate) fn when(self) -> &'static str {
         self.0.when
     }
 
-    pub fn cure(self) -> &'static str {
+    pub(crate) fn cure(self) -> &'static str {
         self.0.cure
     }
 
-    pub fn default_severity(self) -> Severity {
+    pub(crate) fn default_severity(self) -> Severity {
         match self.0.level {
             Level::Guard | Level::Error => Severity::Error,
             Level::Warning => Severity::Warning,
@@ -70,7 +70,7 @@ impl Rule {
     }
 
     /// Whether the rule stands between a fault and invalid output. No setting can lower it.
-    pub fn is_guard(self) -> bool {
+    pub(crate) fn is_guard(self) -> bool {
         self.0.level == Level::Guard
     }
 }
@@ -96,7 +96,7 @@ macro_rules! rules {
 
         impl Rule {$(
             #[doc = $when]
-            pub const $name: Self = Self(&$crate::finding::rule::Declaration {
+            pub(crate) const $name: Self = Self(&$crate::finding::rule::Declaration {
                 id: $id,
                 level: $crate::finding::rule::Level::$level,
                 when: $when,
@@ -104,7 +104,7 @@ macro_rules! rules {
             });
         )*}
 
-        pub const RULES: &[Rule] = &[$(Rule::$name),*];
+        pub(crate) const RULES: &[Rule] = &[$(Rule::$name),*];
     };
 }
 pub(super) use rules;

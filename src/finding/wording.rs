@@ -6,18 +6,18 @@ use std::fmt::Write;
 /// Longer than any valid Kubernetes key, so only faulty text is ever cut.
 const LONGEST_QUOTE: usize = 320;
 /// No file system has longer paths. The bound keeps copies of a path, and walks up it, short.
-pub const LONGEST_PATH: usize = 4096;
+pub(crate) const LONGEST_PATH: usize = 4096;
 const LONGEST_LIST: usize = 12;
 /// Keeps the cost of a suggestion constant when the candidates are the user's own.
 const MOST_CANDIDATES: usize = 100;
 
 /// Whether a terminal would act on the character, or reorder the line around it.
-pub fn is_unprintable(c: char) -> bool {
+pub(crate) fn is_unprintable(c: char) -> bool {
     c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{feff}')
 }
 
 /// The text on one line, with every unprintable character escaped.
-pub fn printable(text: &str) -> Cow<'_, str> {
+pub(crate) fn printable(text: &str) -> Cow<'_, str> {
     if !text.contains(is_unprintable) {
         return Cow::Borrowed(text);
     }
@@ -33,7 +33,7 @@ pub fn printable(text: &str) -> Cow<'_, str> {
 }
 
 /// The text, cut to a length that fits a message.
-pub fn shortened(text: &str) -> Cow<'_, str> {
+pub(crate) fn shortened(text: &str) -> Cow<'_, str> {
     match text.char_indices().nth(LONGEST_QUOTE).and_then(|(end, _)| text.get(..end)) {
         Some(start) => Cow::Owned(format!("{start}...")),
         None => Cow::Borrowed(text),
@@ -41,12 +41,12 @@ pub fn shortened(text: &str) -> Cow<'_, str> {
 }
 
 /// A user's text as messages show it: `` `text` ``.
-pub fn quoted(text: &str) -> String {
+pub(crate) fn quoted(text: &str) -> String {
     if text.is_empty() { "`\"\"`".to_owned() } else { format!("`{}`", shortened(text)) }
 }
 
 /// `` `a`, `b` or `c` ``; a long list ends in "...".
-pub fn one_of<T: AsRef<str>>(names: impl IntoIterator<Item = T>) -> String {
+pub(crate) fn one_of<T: AsRef<str>>(names: impl IntoIterator<Item = T>) -> String {
     let names: Vec<T> = names.into_iter().take(LONGEST_LIST + 1).collect();
     let mut list = String::new();
     for (index, name) in names.iter().enumerate() {
@@ -62,7 +62,7 @@ pub fn one_of<T: AsRef<str>>(names: impl IntoIterator<Item = T>) -> String {
 }
 
 /// `a, b and 3 more`
-pub fn all_of(names: impl ExactSizeIterator<Item = String>) -> String {
+pub(crate) fn all_of(names: impl ExactSizeIterator<Item = String>) -> String {
     let more = names.len().saturating_sub(LONGEST_LIST);
     let mut names: Vec<_> = names.take(LONGEST_LIST).chain((more > 0).then(|| format!("{more} more"))).collect();
     let last = names.pop().unwrap_or_default();
@@ -70,7 +70,7 @@ pub fn all_of(names: impl ExactSizeIterator<Item = String>) -> String {
 }
 
 /// The candidate that `typo` most likely stands for, if any is close.
-pub fn nearest<'a>(typo: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+pub(crate) fn nearest<'a>(typo: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     if typo.len() > LONGEST_QUOTE {
         return None;
     }
@@ -87,7 +87,7 @@ pub fn nearest<'a>(typo: &str, candidates: impl IntoIterator<Item = &'a str>) ->
 }
 
 /// The cure for a wrong name: the nearest candidate, else the list of them.
-pub fn suggestion<'a>(typo: &str, candidates: impl IntoIterator<Item = &'a str> + Clone) -> String {
+pub(crate) fn suggestion<'a>(typo: &str, candidates: impl IntoIterator<Item = &'a str> + Clone) -> String {
     match nearest(typo, candidates.clone()) {
         Some(name) => format!("did you mean {}?", quoted(name)),
         None => format!("write {}", one_of(candidates)),

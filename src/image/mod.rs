@@ -13,7 +13,7 @@ const MAX_TAG_BYTES: usize = 128;
 
 /// `[REGISTRY/]PATH[:TAG][@DIGEST]`.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct ImageRef {
+pub(crate) struct ImageRef {
     repository: String,
     tag: Option<String>,
     digest: Option<String>,
@@ -21,7 +21,7 @@ pub struct ImageRef {
 
 /// Why a text is no image reference. It displays as one line that says what to write instead.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum ImageError {
+pub(crate) enum ImageError {
     Empty,
     Space,
     Scheme,
@@ -36,7 +36,7 @@ pub enum ImageError {
 }
 
 impl ImageRef {
-    pub fn parse(text: &str) -> Result<Self, ImageError> {
+    pub(crate) fn parse(text: &str) -> Result<Self, ImageError> {
         if text.contains(char::is_whitespace) {
             return Err(ImageError::Space);
         }
@@ -55,7 +55,7 @@ impl ImageRef {
     }
 
     /// Finds the parts without checking them, for a reference that is another tool's to judge.
-    pub fn split(text: &str) -> Self {
+    pub(crate) fn split(text: &str) -> Self {
         let (named, digest) = text.split_once('@').map_or((text, None), |(named, digest)| (named, Some(digest)));
         let (repository, tag) = match named.rsplit_once(':') {
             // A colon before a slash belongs to the registry.
@@ -66,30 +66,30 @@ impl ImageRef {
     }
 
     /// All before the tag and digest, as written.
-    pub fn repository(&self) -> &str {
+    pub(crate) fn repository(&self) -> &str {
         &self.repository
     }
 
     /// The repository up to its last `/`, if it has one.
-    pub fn prefix(&self) -> Option<&str> {
+    pub(crate) fn prefix(&self) -> Option<&str> {
         self.repository.rsplit_once('/').map(|(prefix, _)| prefix)
     }
 
     /// The repository after its last `/`.
-    pub fn base_name(&self) -> &str {
+    pub(crate) fn base_name(&self) -> &str {
         self.repository.rsplit_once('/').map_or(&self.repository, |(_, name)| name)
     }
 
-    pub fn tag(&self) -> Option<&str> {
+    pub(crate) fn tag(&self) -> Option<&str> {
         self.tag.as_deref()
     }
 
-    pub fn digest(&self) -> Option<&str> {
+    pub(crate) fn digest(&self) -> Option<&str> {
         self.digest.as_deref()
     }
 
     /// The repository that a runtime pulls: `nginx` is `docker.io/library/nginx`.
-    pub fn normalized_repository(&self) -> String {
+    pub(crate) fn normalized_repository(&self) -> String {
         match registry_and_path(&self.repository) {
             (DOCKER_HUB, name) if !name.contains('/') => format!("{DOCKER_HUB}/{LIBRARY}{name}"),
             (registry, path) => format!("{registry}/{path}"),
@@ -99,7 +99,7 @@ impl ImageRef {
 
 /// A repository, or with a final `*` every repository that starts so.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct RepositoryPattern(Pattern);
+pub(crate) struct RepositoryPattern(Pattern);
 
 /// Both hold normalized text.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -110,7 +110,7 @@ enum Pattern {
 }
 
 impl RepositoryPattern {
-    pub fn parse(text: &str) -> Result<Self, ImageError> {
+    pub(crate) fn parse(text: &str) -> Result<Self, ImageError> {
         let stem = text.strip_suffix('*');
         if stem.unwrap_or(text).contains('*') {
             return Err(ImageError::MisplacedWildcard);
@@ -138,14 +138,14 @@ impl RepositoryPattern {
 
 /// Many patterns, among which the first match is found without trying each.
 #[derive(Clone, Debug, Default)]
-pub struct PatternIndex {
+pub(crate) struct PatternIndex {
     /// Both hold the position of the first pattern with that text.
     exact: HashMap<String, usize>,
     starts: HashMap<String, usize>,
 }
 
 impl PatternIndex {
-    pub fn insert(&mut self, pattern: RepositoryPattern, position: usize) {
+    pub(crate) fn insert(&mut self, pattern: RepositoryPattern, position: usize) {
         match pattern.0 {
             Pattern::Exact(name) => {
                 self.exact.entry(name).or_insert(position);
@@ -159,7 +159,7 @@ impl PatternIndex {
     }
 
     /// The lowest position of a pattern that matches. A repository's name is short, so each of its prefixes is looked up.
-    pub fn first_match(&self, image: &ImageRef) -> Option<usize> {
+    pub(crate) fn first_match(&self, image: &ImageRef) -> Option<usize> {
         let name = image.normalized_repository();
         let starts = (0..=name.len()).filter_map(|end| self.starts.get(name.get(..end)?));
         starts.chain(self.exact.get(&name)).min().copied()
@@ -172,7 +172,7 @@ fn untagged(text: &str) -> Result<ImageRef, ImageError> {
 }
 
 /// Whether a registry would accept `text` as a tag.
-pub fn is_tag(text: &str) -> bool {
+pub(crate) fn is_tag(text: &str) -> bool {
     (1..=MAX_TAG_BYTES).contains(&text.len())
         && !text.starts_with(['.', '-'])
         && text.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"_.-".contains(&byte))

@@ -9,7 +9,7 @@ use crate::krm::Package;
 use crate::kube::Kind;
 use crate::kube::validate::pod::containers;
 
-pub fn check(controller: &Original<'_>) -> Result<(), Obstacle> {
+pub(super) fn check(controller: &Original<'_>) -> Result<(), Obstacle> {
     let object = &controller.object;
     let refuse = |node, reason: &str| Err(Obstacle::within(controller, node, reason));
     let incomplete = |node, field: &str| refuse(node, &format!("it has no {field}, so it is a patch or is incomplete"));
@@ -51,22 +51,22 @@ pub fn check(controller: &Original<'_>) -> Result<(), Obstacle> {
 }
 
 /// The namespaces and names of the Workloads so far.
-pub struct Names(HashSet<(SmolStr, SmolStr)>);
+pub(super) struct Names(HashSet<(SmolStr, SmolStr)>);
 
 impl Names {
-    pub fn of(package: &Package<'_>) -> Self {
+    pub(super) fn of(package: &Package<'_>) -> Self {
         let subjects = package.items.iter().filter_map(|item| Some(&item.workload()?.item.subject));
         Self(subjects.map(|subject| (subject.namespace.clone(), subject.name.clone())).collect())
     }
 
     /// The controller's name, or that and its kind where a controller of another kind has it too.
-    pub fn free_for(&self, controller: &Original<'_>) -> Option<SmolStr> {
+    pub(super) fn free_for(&self, controller: &Original<'_>) -> Option<SmolStr> {
         let subject = &controller.item.subject;
         let candidates = [subject.name.clone(), format_smolstr!("{}-{}", subject.name, subject.kind.to_lowercase())];
         candidates.into_iter().find(|name| !self.0.contains(&(subject.namespace.clone(), name.clone())))
     }
 
-    pub fn take(&mut self, controller: &Original<'_>, name: SmolStr) {
+    pub(super) fn take(&mut self, controller: &Original<'_>, name: SmolStr) {
         self.0.insert((controller.item.subject.namespace.clone(), name));
     }
 }

@@ -18,7 +18,7 @@ use crate::yaml::{Node, Place, Value};
 const MOST_ATTEMPTS: usize = 6;
 
 /// A Workload that gives exactly the objects that it covers.
-pub struct Imported<'a> {
+pub(super) struct Imported<'a> {
     pub workload: Node,
     pub comments: Notes,
     /// The document that was proven.
@@ -28,14 +28,18 @@ pub struct Imported<'a> {
     pub objects: Vec<Built>,
 }
 
-pub struct Converter<'a, 'p> {
+pub(super) struct Converter<'a, 'p> {
     pub originals: &'a Originals<'a>,
     pub prover: Prover<'p>,
 }
 
 impl<'a> Converter<'a, '_> {
     /// The Workload, and why each companion that it does not cover stays.
-    pub fn convert(&self, mut group: Group<'a>, name: &SmolStr) -> Result<(Imported<'a>, Vec<Obstacle>), Obstacle> {
+    pub(super) fn convert(
+        &self,
+        mut group: Group<'a>,
+        name: &SmolStr,
+    ) -> Result<(Imported<'a>, Vec<Obstacle>), Obstacle> {
         let mut left = Vec::new();
         let mut attempts = 0;
         loop {

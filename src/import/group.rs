@@ -9,14 +9,14 @@ use crate::kube::Kind;
 
 /// A controller, and the companions that nothing else in the input uses.
 #[derive(Clone)]
-pub struct Group<'a> {
+pub(super) struct Group<'a> {
     pub controller: &'a Original<'a>,
     /// In input order.
     pub companions: Vec<&'a Original<'a>>,
 }
 
 impl<'a> Group<'a> {
-    pub fn of_kind(&self, kind: Kind) -> impl Iterator<Item = &'a Original<'a>> + Clone + use<'a, '_> {
+    pub(super) fn of_kind(&self, kind: Kind) -> impl Iterator<Item = &'a Original<'a>> + Clone + use<'a, '_> {
         self.companions.iter().copied().filter(move |companion| companion.kind == Some(kind))
     }
 }
@@ -25,7 +25,7 @@ impl<'a> Group<'a> {
 type Name<'a> = (&'a str, &'a str, &'a str);
 
 /// One group for each controller. `all` has no object that another one owns.
-pub fn group<'a>(all: &[&'a Original<'a>], items: &'a [Item]) -> Vec<Group<'a>> {
+pub(super) fn group<'a>(all: &[&'a Original<'a>], items: &'a [Item]) -> Vec<Group<'a>> {
     let index = Index::new(all, items);
     let mut owners: Vec<Option<usize>> = vec![None; all.len()];
     // Each round may depend on the owners that the rounds before it found.
@@ -157,7 +157,7 @@ fn role_of<'a>(binding: &'a Original<'a>) -> Option<Name<'a>> {
 }
 
 /// The Service that gets all the traffic of an Ingress or a route.
-pub fn backend_of<'a>(original: &'a Original<'_>) -> Option<&'a str> {
+pub(super) fn backend_of<'a>(original: &'a Original<'_>) -> Option<&'a str> {
     let spec = original.object.get("spec")?;
     let paths = spec.list("rules").iter().filter_map(|rule| rule.get("http")).flat_map(|http| http.list("paths"));
     let backends = paths.filter_map(|path| path.get("backend")).chain(spec.get("defaultBackend"));

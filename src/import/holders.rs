@@ -7,10 +7,10 @@ use foldhash::{HashMap, HashSet};
 use crate::yaml::Node;
 
 /// Values by key, for asking whether a key has exactly one.
-pub struct Sole<K, V>(HashMap<K, Option<V>>);
+pub(super) struct Sole<K, V>(HashMap<K, Option<V>>);
 
 impl<K: Eq + Hash, V: Copy> Sole<K, V> {
-    pub fn get(&self, key: &K) -> Option<V> {
+    pub(super) fn get(&self, key: &K) -> Option<V> {
         self.0.get(key).copied().flatten()
     }
 }
@@ -30,17 +30,17 @@ type Label<'a> = (&'a str, &'a str, &'a str);
 
 /// Things that have labels, each under a number of the caller's.
 #[derive(Default)]
-pub struct Holders<'a>(HashMap<Label<'a>, HashSet<usize>>);
+pub(super) struct Holders<'a>(HashMap<Label<'a>, HashSet<usize>>);
 
 impl<'a> Holders<'a> {
-    pub fn add(&mut self, holder: usize, namespace: &'a str, labels: &'a Node) {
+    pub(super) fn add(&mut self, holder: usize, namespace: &'a str, labels: &'a Node) {
         for label in pairs(namespace, labels) {
             self.0.entry(label).or_default().insert(holder);
         }
     }
 
     /// The holder that has all of these labels, if there is exactly one.
-    pub fn sole(&self, namespace: &'a str, labels: &'a Node) -> Option<usize> {
+    pub(super) fn sole(&self, namespace: &'a str, labels: &'a Node) -> Option<usize> {
         let sets: Vec<_> = pairs(namespace, labels).map(|label| self.0.get(&label)).collect::<Option<_>>()?;
         let rarest = sets.iter().min_by_key(|holders| holders.len())?;
         let mut matching = rarest.iter().filter(|holder| sets.iter().all(|holders| holders.contains(holder)));

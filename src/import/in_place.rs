@@ -16,7 +16,7 @@ use crate::yaml::{EntryStyle, Error, ListEdit, Node};
 /// By these kpt would put the original's comments back, which have moved to the Workload.
 const IDS: [&str; 2] = ["internal.config.kubernetes.io/id", "config.k8s.io/id"];
 
-pub fn edit(
+pub(super) fn edit(
     package: &Package<'_>,
     originals: &Originals<'_>,
     plan: Plan<'_>,

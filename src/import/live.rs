@@ -40,28 +40,28 @@ const JOB_LABELS: [&str; 4] =
     ["controller-uid", "job-name", "batch.kubernetes.io/controller-uid", "batch.kubernetes.io/job-name"];
 
 /// Whether a cluster has stored the object.
-pub fn is_live(object: &Node) -> bool {
+pub(super) fn is_live(object: &Node) -> bool {
     object.get("metadata").is_some_and(|metadata| RECORDS.iter().any(|key| metadata.get(key).is_some()))
 }
 
 /// Whether something in the cluster makes the object, and would make it again.
-pub fn is_owned(object: &Node) -> bool {
+pub(super) fn is_owned(object: &Node) -> bool {
     let Some(metadata) = object.get("metadata") else { return false };
     let identity = (object.text("kind").unwrap_or_default(), metadata.text("name").unwrap_or_default());
     !metadata.list("ownerReferences").is_empty() || (is_live(object) && identity == ("ConfigMap", "kube-root-ca.crt"))
 }
 
 /// What `kubectl apply` last sent. The next apply removes a field that is in there and is no longer sent.
-pub struct LastApplied(Option<Json>);
+pub(super) struct LastApplied(Option<Json>);
 
 impl LastApplied {
-    pub fn of(object: &Node) -> Self {
+    pub(super) fn of(object: &Node) -> Self {
         let text = object.at(&["metadata", "annotations", LAST_APPLIED]).and_then(Node::as_str);
         Self(text.and_then(|text| serde_json::from_str(text).ok()))
     }
 
     /// A field of `spec`.
-    pub fn has(&self, key: &str) -> bool {
+    pub(super) fn has(&self, key: &str) -> bool {
         self.get(key).is_some_and(|value| !value.is_null() && value != "")
     }
 
@@ -70,7 +70,7 @@ impl LastApplied {
     }
 }
 
-pub fn clean(object: &mut Node, applied: &LastApplied) {
+pub(super) fn clean(object: &mut Node, applied: &LastApplied) {
     object.remove("status");
     if let Some(metadata) = object.get_mut("metadata") {
         remove_keys(metadata, &RECORDS);

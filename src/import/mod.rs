@@ -27,7 +27,7 @@ use original::Originals;
 use plan::Plan;
 
 /// The changes to the items. Under a host the originals become generated objects; in plain files they go.
-pub fn run<'a>(
+pub(crate) fn run<'a>(
     package: &'a Package<'a>,
     host: Host,
     settings: &'a Settings,

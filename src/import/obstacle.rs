@@ -4,7 +4,7 @@ use super::original::Original;
 use crate::yaml::{Node, Place};
 
 #[derive(Clone)]
-pub struct Obstacle {
+pub(super) struct Obstacle {
     /// A node of the object that is to blame.
     pub place: Place,
     /// Ends the sentence "left as it is, since ...".
@@ -12,12 +12,12 @@ pub struct Obstacle {
 }
 
 impl Obstacle {
-    pub fn new(place: Place, reason: impl Into<String>) -> Self {
+    pub(super) fn new(place: Place, reason: impl Into<String>) -> Self {
         Self { place, reason: reason.into() }
     }
 
     /// Blames the node, or the whole object if that is none of its own.
-    pub fn within(original: &Original<'_>, node: Option<&Node>, reason: impl Into<String>) -> Self {
+    pub(super) fn within(original: &Original<'_>, node: Option<&Node>, reason: impl Into<String>) -> Self {
         let place = node.map(|node| node.place).filter(|place| original.places.contains(place));
         Self::new(place.unwrap_or(original.places.start), reason)
     }

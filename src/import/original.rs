@@ -14,7 +14,7 @@ use crate::kube::compare::drop_defaults;
 use crate::yaml::{Error, Node, Place, Tree, Value, limits, reread};
 
 /// An object that goes to the cluster, and that no Workload generated.
-pub struct Original<'a> {
+pub(super) struct Original<'a> {
     pub item: &'a Item,
     pub kind: Option<Kind>,
     /// Without what a cluster added, and without defaults. Its places are unique in the run, and never the default
@@ -27,14 +27,14 @@ pub struct Original<'a> {
     pub places: Range<Place>,
 }
 
-pub struct Originals<'a> {
+pub(super) struct Originals<'a> {
     /// In input order, which is the order of their places.
     pub all: Vec<Original<'a>>,
     pub notes: Notes,
 }
 
 impl<'a> Originals<'a> {
-    pub fn read(package: &Package<'a>, layout: Layout) -> Self {
+    pub(super) fn read(package: &Package<'a>, layout: Layout) -> Self {
         let mut originals = Self { all: Vec::new(), notes: Notes::new() };
         for item in package.items {
             originals.add(package, item, layout);
@@ -101,43 +101,43 @@ impl<'a> Originals<'a> {
         self.all.push(Original { item, kind, object: root.into(), live, is_owned, tree, places: first..end });
     }
 
-    pub fn notes_of(&self, original: &Original<'_>) -> impl Iterator<Item = (&Place, &Note)> + Clone + use<'_> {
+    pub(super) fn notes_of(&self, original: &Original<'_>) -> impl Iterator<Item = (&Place, &Note)> + Clone + use<'_> {
         self.notes.range(original.places.clone())
     }
 
     /// The object's document, after what the cluster added has been taken out.
-    pub fn rewritten(&self, original: &Original<'_>) -> Result<String, Error> {
+    pub(super) fn rewritten(&self, original: &Original<'_>) -> Result<String, Error> {
         write(&original.object, comments::place(&original.object, self.notes_of(original)))
     }
 
     /// The object that a node was copied from.
-    pub fn holding(&self, place: Place) -> Option<&Original<'a>> {
+    pub(super) fn holding(&self, place: Place) -> Option<&Original<'a>> {
         let candidate = self.all.get(self.all.partition_point(|original| original.places.end <= place))?;
         candidate.places.contains(&place).then_some(candidate)
     }
 }
 
 impl Original<'_> {
-    pub fn is_controller(&self) -> bool {
+    pub(super) fn is_controller(&self) -> bool {
         self.kind.is_some_and(|kind| kind.pod_template_path().is_some())
     }
 
-    pub fn is_same(&self, other: &Self) -> bool {
+    pub(super) fn is_same(&self, other: &Self) -> bool {
         self.places == other.places
     }
 
     /// What a cluster made for another object is not printed. No file of a package is deleted for that.
-    pub fn is_left_out(&self, host: Host) -> bool {
+    pub(super) fn is_left_out(&self, host: Host) -> bool {
         self.is_owned && self.live.is_some() && !host.is_function()
     }
 
     /// Whether a Workload gave it, before it went through a cluster or into a `List`.
-    pub fn is_generated(&self) -> bool {
+    pub(super) fn is_generated(&self) -> bool {
         self.object.at(&["metadata", "annotations", annotation::OWNER]).is_some()
     }
 
     /// A finding about the node at `place`, or about the name if that is not one of this object's.
-    pub fn finding(&self, rule: Rule, place: Place, message: &str) -> Finding {
+    pub(super) fn finding(&self, rule: Rule, place: Place, message: &str) -> Finding {
         if !self.places.contains(&place) || place == self.places.start {
             return self.item.finding(rule, message);
         }

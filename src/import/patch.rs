@@ -8,12 +8,12 @@ use crate::kube::{Kind, merge};
 use crate::yaml::{Node, Place, Value};
 
 /// Nothing if the two mean the same. `written` is what `wanted` was made from, and gives spelling and key order.
-pub fn between(kind: Kind, built: &Normal, wanted: &Normal, written: &Node) -> Option<Node> {
+pub(super) fn between(kind: Kind, built: &Normal, wanted: &Normal, written: &Node) -> Option<Node> {
     Differ { kind }.node(&mut Vec::new(), Some(built), wanted, written)
 }
 
 /// Whether the patch takes something away, with a `null` or a `$patch`.
-pub fn removes(patch: &Node) -> bool {
+pub(super) fn removes(patch: &Node) -> bool {
     patch.is_null()
         || patch.items().iter().any(removes)
         || patch.entries().iter().any(|(key, value)| key == DIRECTIVE || removes(value))

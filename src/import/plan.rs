@@ -15,12 +15,12 @@ use crate::krm::{Host, Identity, Item, Package, Role};
 use crate::settings::Settings;
 use crate::yaml::Span;
 
-pub struct Plan<'a> {
+pub(super) struct Plan<'a> {
     pub workloads: Vec<Imported<'a>>,
 }
 
 impl<'a> Plan<'a> {
-    pub fn make<'p: 'a>(
+    pub(super) fn make<'p: 'a>(
         package: &'p Package<'p>,
         originals: &'a Originals<'a>,
         host: Host,

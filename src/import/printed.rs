@@ -1,5 +1,7 @@
 //! The documents that the command prints in place of those that it read.
 
+use std::collections::hash_map::Entry;
+
 use foldhash::HashMap;
 
 use super::comments::{Layout, comments_in, extent};
@@ -15,7 +17,7 @@ fn key(item: &Item) -> Key {
     (item.subject.source, item.span.start())
 }
 
-pub fn edit(package: &Package<'_>, originals: &Originals<'_>, plan: &Plan<'_>) -> Result<ListEdit, Error> {
+pub(super) fn edit(package: &Package<'_>, originals: &Originals<'_>, plan: &Plan<'_>) -> Result<ListEdit, Error> {
     // No document means that the item goes.
     let mut changed: HashMap<Key, Option<String>> = HashMap::default();
     for imported in &plan.workloads {
@@ -23,9 +25,9 @@ pub fn edit(package: &Package<'_>, originals: &Originals<'_>, plan: &Plan<'_>) -
         changed.extend(imported.covered.iter().map(|original| (key(original.item), text.take())));
     }
     for original in originals.all.iter().filter(|original| original.live.is_some()) {
-        if !changed.contains_key(&key(original.item)) {
+        if let Entry::Vacant(unchanged) = changed.entry(key(original.item)) {
             let text = (!original.is_left_out(Host::Render)).then(|| originals.rewritten(original)).transpose()?;
-            changed.insert(key(original.item), text);
+            unchanged.insert(text);
         }
     }
 

@@ -11,18 +11,18 @@ use crate::settings::Settings;
 use crate::workload::{Resolver, Surroundings};
 use crate::yaml::{Node, Place, Places};
 
-pub struct Prover<'a> {
+pub(super) struct Prover<'a> {
     resolver: Resolver<'a>,
     settings: &'a Settings,
 }
 
 impl<'a> Prover<'a> {
-    pub fn new(package: &'a Package<'a>, settings: &'a Settings) -> Self {
+    pub(super) fn new(package: &'a Package<'a>, settings: &'a Settings) -> Self {
         Self { resolver: Resolver::new(package, settings), settings }
     }
 
     /// `text` spells `draft`, whose places say which original each error is about.
-    pub fn expand(&self, text: &str, draft: &Node) -> Result<Vec<Built>, Vec<Obstacle>> {
+    pub(super) fn expand(&self, text: &str, draft: &Node) -> Result<Vec<Built>, Vec<Obstacle>> {
         let unreadable =
             |cause: &str| vec![Obstacle::new(draft.place, format!("its Workload could not be read back: {cause}"))];
         let mut reader = Reader::default();
@@ -70,7 +70,7 @@ fn children(node: &Node) -> impl Iterator<Item = &Node> {
 }
 
 /// An original, and what the Workload gives in its place.
-pub struct Pair<'a> {
+pub(super) struct Pair<'a> {
     pub built: &'a Built,
     pub original: &'a Object<'static>,
     pub given: Normal,
@@ -78,7 +78,10 @@ pub struct Pair<'a> {
 }
 
 /// The pairs that differ. It is an obstacle if the Workload adds an object or lacks one.
-pub fn mismatches<'a>(built: &'a [Built], originals: &[&'a Object<'static>]) -> Result<Vec<Pair<'a>>, Vec<Obstacle>> {
+pub(super) fn mismatches<'a>(
+    built: &'a [Built],
+    originals: &[&'a Object<'static>],
+) -> Result<Vec<Pair<'a>>, Vec<Obstacle>> {
     let mut unpaired: HashMap<_, _> = built.iter().map(|built| (built.object.identity(), built)).collect();
     let (mut pairs, mut obstacles) = (Vec::new(), Vec::new());
     for &original in originals {
@@ -100,14 +103,14 @@ pub fn mismatches<'a>(built: &'a [Built], originals: &[&'a Object<'static>]) -> 
 }
 
 /// Succeeds only if applying `built` changes nothing in a cluster that has the originals.
-pub fn prove(built: &[Built], originals: &[&Object<'static>]) -> Result<(), Vec<Obstacle>> {
+pub(super) fn prove(built: &[Built], originals: &[&Object<'static>]) -> Result<(), Vec<Obstacle>> {
     let obstacles: Vec<_> = mismatches(built, originals)?.iter().map(Pair::obstacle).collect();
     if obstacles.is_empty() { Ok(()) } else { Err(obstacles) }
 }
 
 impl Pair<'_> {
     /// Names the first field that differs. It shows no value, since that may be a secret.
-    pub fn obstacle(&self) -> Obstacle {
+    pub(super) fn obstacle(&self) -> Obstacle {
         let differences = self.given.differences(&self.wanted);
         let first = differences.iter().find(|difference| difference.right.is_none()).or(differences.first());
         let field = quoted(&first.map(|difference| difference.path()).unwrap_or_default());

@@ -13,7 +13,7 @@ use crate::yaml::{Node, Place, Scalar, Value};
 const NO_FIELD: &str = "no field of a Workload gives just the value that this `# kpt-set:` comment sets";
 
 /// `placed` are the Workload's comments.
-pub fn check(
+pub(super) fn check(
     workload: &Node,
     placed: &Notes,
     covered: &[&Original<'_>],

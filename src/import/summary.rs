@@ -6,7 +6,7 @@ use super::convert::Imported;
 use super::writer::count_lines;
 
 #[derive(Default)]
-pub struct Summary {
+pub(super) struct Summary {
     pub imported: usize,
     pub left: usize,
     /// Objects from a cluster that another one owns.
@@ -17,7 +17,7 @@ pub struct Summary {
 }
 
 impl Summary {
-    pub fn add(&mut self, imported: &Imported<'_>) {
+    pub(super) fn add(&mut self, imported: &Imported<'_>) {
         self.imported += 1;
         self.patched += usize::from(imported.workload.at(&["spec", "patches"]).is_some());
         self.lines_before += imported.covered.iter().map(|original| count_lines(&original.tree.root)).sum::<usize>();

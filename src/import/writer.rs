@@ -6,7 +6,7 @@ use crate::yaml::{EntryStyle, Error, Node, Value, scalar};
 const STEP: usize = 2;
 
 /// Where a place occurs twice, the first node gets its comments. The root's stand above the document.
-pub fn write(root: &Node, mut notes: Notes) -> Result<String, Error> {
+pub(super) fn write(root: &Node, mut notes: Notes) -> Result<String, Error> {
     let head = notes.remove(&root.place).unwrap_or_default();
     let mut writer = Writer { text: String::new(), notes };
     writer.comments(head.above.iter().chain(&head.beside), 0);
@@ -15,7 +15,7 @@ pub fn write(root: &Node, mut notes: Notes) -> Result<String, Error> {
 }
 
 /// How many lines the node takes in block style, without comments.
-pub fn count_lines(node: &Node) -> usize {
+pub(super) fn count_lines(node: &Node) -> usize {
     let below_key = |value: &Node| count_lines(value) + usize::from(has_children(value));
     match &node.value {
         Value::List(items) if has_children(node) => items.iter().map(count_lines).sum(),

@@ -6,14 +6,14 @@ use super::item::{Item, Ownership};
 use super::{API_VERSION, annotation};
 use crate::yaml::{Error, Expander, Reached, Span, scalar};
 
-pub struct Header {
+pub(super) struct Header {
     pub item: Item,
     pub ownership: Option<Ownership>,
     pub class: Class,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Class {
+pub(super) enum Class {
     Foreign,
     Workload,
     Settings,
@@ -29,7 +29,7 @@ pub enum Class {
     List,
 }
 
-pub fn read<'a>(root: Reached<'a>, expander: &mut Expander<'a, '_>) -> Result<Header, Error> {
+pub(super) fn read<'a>(root: Reached<'a>, expander: &mut Expander<'a, '_>) -> Result<Header, Error> {
     let mut item = Item { span: root.span(), name_span: root.span(), ..Item::default() };
     let mut ownership = None;
     let (mut api_version, mut kind, mut metadata) = (None, None, None);

@@ -1,7 +1,7 @@
 //! Who started the run.
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Host {
+pub(crate) enum Host {
     /// kpt, Porch, kustomize or anything else that sends a ResourceList.
     Function {
         /// kpt shows results itself; the others show only stderr.
@@ -18,7 +18,7 @@ pub enum Host {
 }
 
 impl Host {
-    pub fn is_function(self) -> bool {
+    pub(crate) fn is_function(self) -> bool {
         matches!(self, Self::Function { .. })
     }
 }

@@ -9,10 +9,10 @@ use crate::kube::Kind;
 use crate::yaml::{Span, Tree};
 
 /// An item's position among the items of a run.
-pub type ItemId = usize;
+pub(crate) type ItemId = usize;
 
 #[derive(Debug, Default)]
-pub struct Item {
+pub(crate) struct Item {
     pub subject: Subject,
     pub span: Span,
     /// Where `metadata.name` is written.
@@ -27,7 +27,7 @@ pub struct Item {
 
 /// What an item's annotations say about it and its host.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Marks {
+pub(crate) struct Marks {
     pub local_config: bool,
     pub function: bool,
     pub from_kpt: bool,
@@ -37,7 +37,7 @@ pub struct Marks {
 
 /// What an item is to this function.
 #[derive(Debug, Default)]
-pub enum Role {
+pub(crate) enum Role {
     #[default]
     Foreign,
     /// One of this function's kinds, with a typo that has been reported.
@@ -55,7 +55,7 @@ pub enum Role {
 }
 
 #[derive(Debug, Default)]
-pub struct Ownership {
+pub(crate) struct Ownership {
     /// `[NAMESPACE/]NAME` of the Workload.
     pub owner: SmolStr,
     pub generated_name: Option<SmolStr>,
@@ -66,13 +66,13 @@ pub struct Ownership {
 
 /// An item with its body.
 #[derive(Clone, Copy)]
-pub struct Resource<'a> {
+pub(crate) struct Resource<'a> {
     pub item: &'a Item,
     pub tree: &'a Tree,
 }
 
 impl<'a> Resource<'a> {
-    pub fn report<'r>(self, findings: &'r mut Vec<Finding>) -> Report<'r>
+    pub(crate) fn report<'r>(self, findings: &'r mut Vec<Finding>) -> Report<'r>
     where
         'a: 'r,
     {
@@ -82,48 +82,48 @@ impl<'a> Resource<'a> {
 
 impl Item {
     /// The item with its body, if that has been read. [`super::Package::resource`] reads a foreign one.
-    pub fn resource(&self) -> Option<Resource<'_>> {
+    pub(crate) fn resource(&self) -> Option<Resource<'_>> {
         Some(Resource { item: self, tree: self.body.get()?.as_deref()? })
     }
 
-    pub fn workload(&self) -> Option<Resource<'_>> {
+    pub(crate) fn workload(&self) -> Option<Resource<'_>> {
         if matches!(self.role, Role::Workload) { self.resource() } else { None }
     }
 
-    pub fn kptfile(&self) -> Option<Resource<'_>> {
+    pub(crate) fn kptfile(&self) -> Option<Resource<'_>> {
         if matches!(self.role, Role::Kptfile) { self.resource() } else { None }
     }
 
     /// The item itself if it is a FunctionConfig, or those that it lists.
-    pub fn function_configs(&self) -> impl Iterator<Item = Resource<'_>> {
+    pub(crate) fn function_configs(&self) -> impl Iterator<Item = Resource<'_>> {
         self.with_listed().filter(|item| matches!(item.role, Role::FunctionConfig)).filter_map(Self::resource)
     }
 
     /// What a list holds, with the items of inner lists.
-    pub fn listed(&self) -> &[Self] {
+    pub(crate) fn listed(&self) -> &[Self] {
         if let Role::List(items) = &self.role { items } else { &[] }
     }
 
     /// The item, and then whatever it lists.
-    pub fn with_listed(&self) -> impl Iterator<Item = &Self> + Clone {
+    pub(crate) fn with_listed(&self) -> impl Iterator<Item = &Self> + Clone {
         std::iter::once(self).chain(self.listed())
     }
 
-    pub fn ownership(&self) -> Option<&Ownership> {
+    pub(crate) fn ownership(&self) -> Option<&Ownership> {
         if let Role::Generated(ownership) = &self.role { Some(ownership) } else { None }
     }
 
-    pub fn kind(&self) -> Option<Kind> {
+    pub(crate) fn kind(&self) -> Option<Kind> {
         Kind::of(&self.subject.api_version, &self.subject.kind)
     }
 
     /// Whether this is a functionConfig as kustomize sends one.
-    pub fn is_kustomize_config(&self) -> bool {
+    pub(crate) fn is_kustomize_config(&self) -> bool {
         self.marks.from_kustomize || (self.marks.function && self.subject.path.is_empty())
     }
 
     /// A finding about the item as a whole.
-    pub fn finding(&self, rule: Rule, message: &str) -> Finding {
+    pub(crate) fn finding(&self, rule: Rule, message: &str) -> Finding {
         Finding::new(rule, &self.subject, "metadata.name", self.name_span, message)
     }
 }

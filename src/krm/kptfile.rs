@@ -2,12 +2,12 @@
 
 use crate::yaml::{Node, Tree};
 
-pub fn mutators(kptfile: &Tree) -> &[Node] {
+pub(crate) fn mutators(kptfile: &Tree) -> &[Node] {
     kptfile.root.get("pipeline").map_or(&[], |pipeline| pipeline.list("mutators"))
 }
 
 /// What an entry's image or executable is called, with the node that says so.
-pub fn function_name(entry: &Node) -> Option<(&str, &Node)> {
+pub(crate) fn function_name(entry: &Node) -> Option<(&str, &Node)> {
     if let Some(image) = entry.get("image") {
         let repository = image.as_str()?.split('@').next()?;
         return Some((repository.rsplit('/').next()?.split(':').next()?, image));

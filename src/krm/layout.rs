@@ -15,7 +15,7 @@ use super::source::Owner;
 use crate::finding::wording::{LONGEST_PATH, shortened};
 use crate::yaml::Node;
 
-pub struct Layout<'a> {
+pub(crate) struct Layout<'a> {
     /// The running package's `package-path`.
     root: &'a str,
     kptfiles: BTreeMap<String, Resource<'a>>,
@@ -24,7 +24,7 @@ pub struct Layout<'a> {
 }
 
 impl<'a> Layout<'a> {
-    pub fn new(items: &'a [Item]) -> Self {
+    pub(crate) fn new(items: &'a [Item]) -> Self {
         let paths = items.iter().map(|item| item.package_path.as_str()).filter(|path| !path.is_empty());
         let root =
             paths.reduce(|root, path| ancestors(root).find(|root| below(root, path).is_some()).unwrap_or_default());
@@ -36,16 +36,16 @@ impl<'a> Layout<'a> {
         layout
     }
 
-    pub fn file_of(&self, item: &Item) -> String {
+    pub(crate) fn file_of(&self, item: &Item) -> String {
         self.file_beside(item, &item.subject.path)
     }
 
     /// The file that a path annotation means on an item with this one's `package-path`.
-    pub fn file_beside(&self, item: &Item, path: &str) -> String {
+    pub(crate) fn file_beside(&self, item: &Item, path: &str) -> String {
         joined(below(self.root, &item.package_path).unwrap_or_default(), path)
     }
 
-    pub fn package_of(&self, item: &Item) -> String {
+    pub(crate) fn package_of(&self, item: &Item) -> String {
         match below(self.root, &item.package_path).filter(|_| !item.package_path.is_empty()) {
             Some(package) => package.to_owned(),
             None if self.kptfiles.is_empty() => String::new(),
@@ -57,7 +57,7 @@ impl<'a> Layout<'a> {
     }
 
     /// How a Workload's objects name it.
-    pub fn as_owner(&self, workload: &Item) -> Owner {
+    pub(crate) fn as_owner(&self, workload: &Item) -> Owner {
         let name = match (&workload.subject.namespace, &workload.subject.name) {
             (namespace, name) if namespace.is_empty() => name.clone(),
             (namespace, name) => format_smolstr!("{namespace}/{name}"),
@@ -66,24 +66,24 @@ impl<'a> Layout<'a> {
     }
 
     /// `Service web (in sub/web.yaml)`
-    pub fn located(&self, item: &Item) -> String {
+    pub(crate) fn located(&self, item: &Item) -> String {
         match item.subject.file() {
             Some(_) => format!("{} (in {})", item.subject, shortened(&self.file_of(item))),
             None => item.subject.to_string(),
         }
     }
 
-    pub fn kptfile(&self, package: &str) -> Option<Resource<'a>> {
+    pub(crate) fn kptfile(&self, package: &str) -> Option<Resource<'a>> {
         self.kptfiles.get(package).copied()
     }
 
     /// Each package's directory and Kptfile, a parent before its sub-packages.
-    pub fn kptfiles(&self) -> impl Iterator<Item = (&str, Resource<'a>)> {
+    pub(crate) fn kptfiles(&self) -> impl Iterator<Item = (&str, Resource<'a>)> {
         self.kptfiles.iter().map(|(package, kptfile)| (package.as_str(), *kptfile))
     }
 
     /// The item at the `configPath` of an entry in the package's Kptfile.
-    pub fn config_of(&self, package: &str, entry: &Node) -> Option<&'a Item> {
+    pub(crate) fn config_of(&self, package: &str, entry: &Node) -> Option<&'a Item> {
         let file = joined(package, entry.text("configPath")?);
         let first_of_file = self.first_of_file.get_or_init(|| {
             let mut first_of_file = HashMap::default();
@@ -99,12 +99,12 @@ impl<'a> Layout<'a> {
     }
 
     /// Whether the Kptfile of the package, or of one above it, is among the items.
-    pub fn is_visible(&self, package: &str) -> bool {
+    pub(crate) fn is_visible(&self, package: &str) -> bool {
         ancestors(package).any(|above| self.kptfiles.contains_key(above))
     }
 
     /// The Kptfiles with mutators that have run on a sub-package before the running package does.
-    pub fn earlier_pipelines(&self, package: &str) -> impl Iterator<Item = Resource<'a>> {
+    pub(crate) fn earlier_pipelines(&self, package: &str) -> impl Iterator<Item = Resource<'a>> {
         let below_root = ancestors(package).filter(|above| !above.is_empty());
         below_root.filter_map(|above| self.kptfile(above)).filter(|kptfile| !mutators(kptfile.tree).is_empty())
     }
@@ -119,12 +119,12 @@ fn joined(directory: &str, path: &str) -> String {
     joined
 }
 
-pub fn directory(file: &str) -> &str {
+pub(crate) fn directory(file: &str) -> &str {
     file.rsplit_once('/').map_or("", |(directory, _)| directory)
 }
 
 /// The directory itself, its parent, and so on up to `""`.
-pub fn ancestors(path: &str) -> impl Iterator<Item = &str> {
+pub(crate) fn ancestors(path: &str) -> impl Iterator<Item = &str> {
     let start = path.get(..path.floor_char_boundary(LONGEST_PATH));
     std::iter::successors(start, |path| (!path.is_empty()).then(|| directory(path)))
 }

@@ -1,6 +1,6 @@
 //! The Kubernetes Resource Model as hosts speak it: the ResourceList, its items and objects, and its results.
 
-pub mod annotation;
+pub(crate) mod annotation;
 mod header;
 mod host;
 mod item;
@@ -15,15 +15,15 @@ mod resource_list;
 mod results;
 mod source;
 
-pub use host::Host;
-pub use item::{Item, ItemId, Resource, Role};
-pub use kptfile::{function_name, mutators};
-pub use layout::{Layout, ancestors, directory};
-pub use names::{API_VERSION, FUNCTION_NAME, GENERATED_FOLDER};
-pub use object::{Identity, Object};
-pub use package::Package;
-pub use predecessors::{Families, Family, Predecessor, families};
-pub use reader::{Document, Reader};
-pub use resource_list::ResourceList;
-pub use results::ResultEntry;
-pub use source::{Built, Delivery, Expansion, Source, Trial};
+pub(crate) use host::Host;
+pub(crate) use item::{Item, ItemId, Resource, Role};
+pub(crate) use kptfile::{function_name, mutators};
+pub(crate) use layout::{Layout, ancestors, directory};
+pub(crate) use names::{API_VERSION, FUNCTION_NAME, GENERATED_FOLDER};
+pub(crate) use object::{Identity, Object};
+pub(crate) use package::Package;
+pub(crate) use predecessors::{Families, Family, Predecessor, families};
+pub(crate) use reader::{Document, Reader};
+pub(crate) use resource_list::ResourceList;
+pub(crate) use results::ResultEntry;
+pub(crate) use source::{Built, Delivery, Expansion, Source, Trial};

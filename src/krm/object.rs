@@ -12,11 +12,11 @@ use crate::yaml::{Node, Value};
 
 /// The places of a generated object are those of its Workload's fields; a read one has its own.
 #[derive(Clone, Debug)]
-pub struct Object<'a>(Cow<'a, Node>);
+pub(crate) struct Object<'a>(Cow<'a, Node>);
 
 /// What makes two objects one to a cluster.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct Identity {
+pub(crate) struct Identity {
     pub group: SmolStr,
     pub kind: SmolStr,
     /// Empty if it is left to whoever applies the object.
@@ -25,7 +25,7 @@ pub struct Identity {
 }
 
 impl Identity {
-    pub fn new(api_version: &str, kind: &str, namespace: &str, name: &str) -> Self {
+    pub(crate) fn new(api_version: &str, kind: &str, namespace: &str, name: &str) -> Self {
         let is_namespaced = Kind::of(api_version, kind).is_none_or(Kind::is_namespaced);
         Self {
             group: group_of(api_version, kind).into(),
@@ -35,7 +35,7 @@ impl Identity {
         }
     }
 
-    pub fn of(subject: &Subject) -> Self {
+    pub(crate) fn of(subject: &Subject) -> Self {
         Self::new(&subject.api_version, &subject.kind, &subject.namespace, &subject.name)
     }
 }
@@ -69,39 +69,39 @@ impl Deref for Object<'_> {
 }
 
 impl Object<'_> {
-    pub fn root_mut(&mut self) -> &mut Node {
+    pub(crate) fn root_mut(&mut self) -> &mut Node {
         self.0.to_mut()
     }
 
-    pub fn kind(&self) -> Option<Kind> {
+    pub(crate) fn kind(&self) -> Option<Kind> {
         Kind::of(self.text("apiVersion")?, self.text("kind")?)
     }
 
-    pub fn name(&self) -> &str {
+    pub(crate) fn name(&self) -> &str {
         self.at(&["metadata", "name"]).and_then(Node::as_str).unwrap_or_default()
     }
 
     /// Empty if it has none.
-    pub fn namespace(&self) -> &str {
+    pub(crate) fn namespace(&self) -> &str {
         self.at(&["metadata", "namespace"]).and_then(Node::as_str).unwrap_or_default()
     }
 
-    pub fn identity(&self) -> Identity {
+    pub(crate) fn identity(&self) -> Identity {
         let text = |key| self.text(key).unwrap_or_default();
         Identity::new(text("apiVersion"), text("kind"), self.namespace(), self.name())
     }
 
     /// Nothing unless it is a controller.
-    pub fn pod_template(&self) -> Option<&Node> {
+    pub(crate) fn pod_template(&self) -> Option<&Node> {
         self.at(self.kind()?.pod_template_path()?)
     }
 
     /// Sets an annotation, after those that it has.
-    pub fn annotate(&mut self, key: &'static str, value: impl Into<SmolStr>) {
+    pub(crate) fn annotate(&mut self, key: &'static str, value: impl Into<SmolStr>) {
         self.annotate_all([(SmolStr::new_static(key), value.into())]);
     }
 
-    pub fn annotate_all(&mut self, annotations: impl IntoIterator<Item = (SmolStr, SmolStr)>) {
+    pub(crate) fn annotate_all(&mut self, annotations: impl IntoIterator<Item = (SmolStr, SmolStr)>) {
         let place = self.place;
         let Some(Node { value: Value::Map(entries), .. }) = self.root_mut().map_at(&["metadata", "annotations"]) else {
             return;

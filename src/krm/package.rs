@@ -10,7 +10,7 @@ use super::object::Object;
 use crate::yaml::limits::{self, Allowance};
 use crate::yaml::reread;
 
-pub struct Package<'a> {
+pub(crate) struct Package<'a> {
     /// By `Subject::source`.
     pub texts: &'a [&'a str],
     pub items: &'a [Item],
@@ -21,17 +21,17 @@ pub struct Package<'a> {
 }
 
 impl<'a> Package<'a> {
-    pub fn new(texts: &'a [&'a str], items: &'a [Item]) -> Self {
+    pub(crate) fn new(texts: &'a [&'a str], items: &'a [Item]) -> Self {
         Self { texts, items, layout: Layout::new(items), by_name: OnceCell::new(), aliases: Cell::new(limits::ALIASES) }
     }
 
     /// Every item, and every item of a list.
-    pub fn all(&self) -> impl Iterator<Item = &'a Item> + Clone + use<'a> {
+    pub(crate) fn all(&self) -> impl Iterator<Item = &'a Item> + Clone + use<'a> {
         self.items.iter().flat_map(Item::with_listed)
     }
 
     /// The items of a kind and name, in any namespace.
-    pub fn named(&self, kind: &str, name: &str) -> impl Iterator<Item = &'a Item> {
+    pub(crate) fn named(&self, kind: &str, name: &str) -> impl Iterator<Item = &'a Item> {
         let by_name = self.by_name.get_or_init(|| {
             let mut by_name: HashMap<_, Vec<_>> = HashMap::default();
             self.all().for_each(|item| by_name.entry(item.subject.name.as_str()).or_default().push(item));
@@ -41,12 +41,12 @@ impl<'a> Package<'a> {
     }
 
     /// The text that the item's spans point into.
-    pub fn text(&self, item: &Item) -> &'a str {
+    pub(crate) fn text(&self, item: &Item) -> &'a str {
         self.texts.get(item.subject.source as usize).copied().unwrap_or_default()
     }
 
     /// The item with its body. Nothing if that is no map, has a duplicate key or an unknown tag, or too many aliases.
-    pub fn resource<'i>(&self, item: &'i Item) -> Option<Resource<'i>> {
+    pub(crate) fn resource<'i>(&self, item: &'i Item) -> Option<Resource<'i>> {
         item.body.get_or_init(|| {
             let mut aliases = self.aliases.get();
             let tree = reread(self.text(item), item.span, &mut aliases);
@@ -56,7 +56,7 @@ impl<'a> Package<'a> {
         item.resource()
     }
 
-    pub fn object(&self, item: &'a Item) -> Option<Object<'a>> {
+    pub(crate) fn object(&self, item: &'a Item) -> Option<Object<'a>> {
         Some((&self.resource(item)?.tree.root).into())
     }
 }

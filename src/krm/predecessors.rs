@@ -8,19 +8,19 @@ use super::package::Package;
 use super::source::{Built, Owner};
 
 #[derive(Clone, Copy)]
-pub struct Predecessor<'a> {
+pub(crate) struct Predecessor<'a> {
     pub id: ItemId,
     pub item: &'a Item,
     pub ownership: &'a Ownership,
 }
 
 /// One owner's objects, by their kind and the name that they were given. Each list is in input order.
-pub type Family<'a> = HashMap<(SmolStr, SmolStr), Vec<Predecessor<'a>>>;
+pub(crate) type Family<'a> = HashMap<(SmolStr, SmolStr), Vec<Predecessor<'a>>>;
 
-pub type Families<'a> = HashMap<Owner, Family<'a>>;
+pub(crate) type Families<'a> = HashMap<Owner, Family<'a>>;
 
 /// Under kustomize nothing is paired or pruned, so those items are left out.
-pub fn families<'a>(package: &Package<'a>) -> Families<'a> {
+pub(crate) fn families<'a>(package: &Package<'a>) -> Families<'a> {
     let mut families = Families::default();
     for (id, item) in package.items.iter().enumerate().filter(|(_, item)| !item.marks.from_kustomize) {
         let Some(ownership) = item.ownership() else { continue };
@@ -34,7 +34,7 @@ pub fn families<'a>(package: &Package<'a>) -> Families<'a> {
 
 impl Built {
     /// Where its predecessors are in their [`Family`].
-    pub fn family_key(&self) -> (SmolStr, SmolStr) {
+    pub(crate) fn family_key(&self) -> (SmolStr, SmolStr) {
         (SmolStr::new_static(self.kind.name()), self.given_name.clone())
     }
 }

@@ -14,7 +14,7 @@ use crate::yaml::{Anchors, Error, Expander, Parsed, Parser, Reached, Span, Tree,
 const WRITTEN_WORKLOAD_NODES: usize = 2 * limits::WORKLOAD.nodes;
 
 /// Reads all the texts of one run, under one budget for aliases.
-pub struct Reader {
+pub(crate) struct Reader {
     /// The text being read, for [`Subject::source`].
     pub source: u32,
     /// Its file, if it is one. This takes the place of the items' path annotations.
@@ -27,7 +27,7 @@ pub struct Reader {
 }
 
 /// A resource in a plain file.
-pub struct Document {
+pub(crate) struct Document {
     pub item: Item,
     /// Its text, without document markers.
     pub span: Span,
@@ -48,7 +48,7 @@ impl Default for Reader {
 
 impl Reader {
     /// Reads plain YAML or JSON documents. `as_config` also keeps the content of ConfigMaps.
-    pub fn documents(&mut self, text: &str, as_config: bool) -> Result<Vec<Document>, Error> {
+    pub(crate) fn documents(&mut self, text: &str, as_config: bool) -> Result<Vec<Document>, Error> {
         let mut parser = Parser::new(text);
         let mut documents = Vec::new();
         while parser.next_document()?.is_some() {

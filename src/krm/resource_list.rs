@@ -12,7 +12,7 @@ const API_VERSIONS: [&str; 3] =
 const KEYS: [&str; 5] = ["apiVersion", "kind", "items", "functionConfig", "results"];
 const NOT_A_RESOURCE_LIST: &str = "the input is not a ResourceList; run this under kpt or kustomize, or use `krm-workload render FILE` for plain files";
 
-pub struct ResourceList {
+pub(crate) struct ResourceList {
     pub items: Vec<Item>,
     pub config: Option<Item>,
     pub items_layout: ListLayout,
@@ -35,7 +35,7 @@ struct Parts {
 }
 
 impl ResourceList {
-    pub fn read(text: &str, reader: &mut Reader) -> Result<Self, Error> {
+    pub(crate) fn read(text: &str, reader: &mut Reader) -> Result<Self, Error> {
         let mut parser = Parser::new(text);
         let blank = || Error::new(0, "the input is empty; pass a ResourceList on stdin, or see `krm-workload --help`");
         let start = parser.next_document()?.ok_or_else(blank)?;

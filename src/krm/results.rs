@@ -11,11 +11,11 @@ use crate::finding::Severity;
 use crate::finding::wording::shortened;
 
 /// The tag by which a later run knows this function's results.
-pub const AUTHOR_TAG: &str = "function";
+pub(super) const AUTHOR_TAG: &str = "function";
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
-pub struct ResultEntry<'a> {
+pub(crate) struct ResultEntry<'a> {
     message: &'a str,
     severity: Severity,
     resource_ref: ResourceRef<'a>,
@@ -78,7 +78,7 @@ impl<'a> From<&'a Finding> for ResultEntry<'a> {
 }
 
 impl<'a> ResultEntry<'a> {
-    pub fn in_file(self, path: &'a str) -> Self {
+    pub(crate) fn in_file(self, path: &'a str) -> Self {
         Self { file: Some(File { path, index: None }), ..self }
     }
 }

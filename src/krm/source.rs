@@ -8,7 +8,7 @@ use crate::finding::Finding;
 use crate::kube::Kind;
 use crate::yaml::{Node, Tree};
 
-pub struct Source<'a> {
+pub(crate) struct Source<'a> {
     /// The Workload as it came.
     pub written: Resource<'a>,
     /// The Workload as this run leaves it, if that differs.
@@ -20,7 +20,7 @@ pub struct Source<'a> {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Delivery {
+pub(crate) enum Delivery {
     /// The Workload stays, and its objects get an owner and a file.
     InPlace,
     /// Plain objects replace the Workload and what it generated earlier.
@@ -30,7 +30,7 @@ pub enum Delivery {
 }
 
 #[derive(Clone, PartialEq, Eq, Hash)]
-pub struct Owner {
+pub(crate) struct Owner {
     /// The directory of its kpt package.
     pub package: String,
     /// `[NAMESPACE/]NAME`
@@ -38,24 +38,24 @@ pub struct Owner {
 }
 
 impl<'a> Source<'a> {
-    pub fn item(&self) -> &'a Item {
+    pub(crate) fn item(&self) -> &'a Item {
         self.written.item
     }
 
     /// The Workload to expand.
-    pub fn workload(&self) -> Resource<'_> {
+    pub(crate) fn workload(&self) -> Resource<'_> {
         Resource { item: self.written.item, tree: self.revised.as_ref().unwrap_or(self.written.tree) }
     }
 
     /// Has the run write a changed copy of [`Self::workload`] back.
-    pub fn revise(&mut self, root: Node) {
+    pub(crate) fn revise(&mut self, root: Node) {
         self.revised = Some(self.workload().tree.with_root(root));
     }
 }
 
 /// An object that a Workload gives.
 #[derive(Clone, Debug)]
-pub struct Built {
+pub(crate) struct Built {
     pub kind: Kind,
     /// The name by which runs pair it with its predecessor. A Job's has no hash.
     pub given_name: SmolStr,
@@ -63,11 +63,11 @@ pub struct Built {
 }
 
 /// A Workload with its objects, in the form that its pipeline leaves them in.
-pub struct Expansion<'a> {
+pub(crate) struct Expansion<'a> {
     pub source: Source<'a>,
     /// Absent if the Workload has an error.
     pub objects: Option<Vec<Built>>,
 }
 
 /// Builds what a Workload would give with another content, as the run would. Nothing if that has an error.
-pub type Trial<'t> = &'t dyn Fn(&Source<'_>, &Tree, &mut Vec<Finding>) -> Option<Vec<Built>>;
+pub(crate) type Trial<'t> = &'t dyn Fn(&Source<'_>, &Tree, &mut Vec<Finding>) -> Option<Vec<Built>>;

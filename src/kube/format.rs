@@ -5,7 +5,7 @@ use std::net::IpAddr;
 use crate::finding::wording::quoted;
 use crate::image::ImageRef;
 
-pub type Outcome = Result<(), String>;
+pub(crate) type Outcome = Result<(), String>;
 
 pub(super) fn demand(holds: bool, text: &str, what: &str, cure: &str) -> Outcome {
     if holds { Ok(()) } else { Err(format!("{} is not a valid {what}; {cure}", quoted(text))) }
@@ -41,18 +41,18 @@ const SUBDOMAIN_CURE: &str =
 const VALUE_CURE: &str = "use letters, digits, `-`, `_` and `.`, with a letter or digit at each end";
 
 /// The name of a namespace, a container or a volume.
-pub fn dns_label(text: &str) -> Outcome {
+pub(crate) fn dns_label(text: &str) -> Outcome {
     demand(is_label(text), text, "name", LABEL_CURE)?;
     at_most(63, text, "name of this kind")
 }
 
 /// The name of most objects.
-pub fn dns_subdomain(text: &str) -> Outcome {
+pub(crate) fn dns_subdomain(text: &str) -> Outcome {
     demand(is_subdomain(text), text, "name", SUBDOMAIN_CURE)?;
     at_most(253, text, "name")
 }
 
-pub fn service_name(text: &str) -> Outcome {
+pub(crate) fn service_name(text: &str) -> Outcome {
     let valid = is_label(text) && text.starts_with(|c: char| c.is_ascii_lowercase());
     demand(
         valid,
@@ -63,14 +63,14 @@ pub fn service_name(text: &str) -> Outcome {
     at_most(63, text, "Service name")
 }
 
-pub fn port_name(text: &str) -> Outcome {
+pub(crate) fn port_name(text: &str) -> Outcome {
     at_most(15, text, "port name")?;
     let valid = is_label(text) && !text.contains("--") && text.contains(|c: char| c.is_ascii_lowercase());
     demand(valid, text, "port name", "use lower-case letters, digits and single inner `-`, with at least one letter")
 }
 
 /// The key of a label, and other names with an optional domain.
-pub fn qualified_name(text: &str) -> Outcome {
+pub(crate) fn qualified_name(text: &str) -> Outcome {
     let (prefix, name) = text.split_once('/').map_or((None, text), |(prefix, name)| (Some(prefix), name));
     let valid = is_word(name, b"-_.", u8::is_ascii_alphabetic) && prefix.is_none_or(is_subdomain);
     demand(
@@ -83,17 +83,17 @@ pub fn qualified_name(text: &str) -> Outcome {
     at_most(253, prefix.unwrap_or_default(), "key's domain")
 }
 
-pub fn annotation_key(text: &str) -> Outcome {
+pub(crate) fn annotation_key(text: &str) -> Outcome {
     qualified_name(&text.to_ascii_lowercase()).or_else(|_| qualified_name(text))
 }
 
-pub fn label_value(text: &str) -> Outcome {
+pub(crate) fn label_value(text: &str) -> Outcome {
     demand(text.is_empty() || is_word(text, b"-_.", u8::is_ascii_alphabetic), text, "label value", VALUE_CURE)?;
     at_most(63, text, "label value")
 }
 
 /// A key of a ConfigMap or a Secret.
-pub fn data_key(text: &str) -> Outcome {
+pub(crate) fn data_key(text: &str) -> Outcome {
     let valid = text.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-_.".contains(&byte));
     demand(
         valid && !matches!(text, "" | ".") && !text.starts_with(".."),
@@ -105,7 +105,7 @@ pub fn data_key(text: &str) -> Outcome {
 }
 
 /// The complaint leaves the name out: `NAME=value` is the usual slip, and the value may be a secret.
-pub fn env_name(text: &str, relaxed: bool) -> Outcome {
+pub(crate) fn env_name(text: &str, relaxed: bool) -> Outcome {
     let classic = |byte: u8| byte.is_ascii_alphanumeric() || b"-_.".contains(&byte);
     let is_classic = text.bytes().all(classic)
         && !text.starts_with(|c: char| c.is_ascii_digit())
@@ -121,7 +121,7 @@ pub fn env_name(text: &str, relaxed: bool) -> Outcome {
     }
 }
 
-pub fn host(text: &str) -> Outcome {
+pub(crate) fn host(text: &str) -> Outcome {
     let is_address = text.split('.').count() == 4 && text.split('.').all(|part| part.parse::<u8>().is_ok());
     let valid = is_subdomain(text.strip_prefix("*.").unwrap_or(text)) && !is_address;
     demand(
@@ -133,11 +133,11 @@ pub fn host(text: &str) -> Outcome {
     at_most(253, text, "host")
 }
 
-pub fn ip_address(text: &str) -> Outcome {
+pub(crate) fn ip_address(text: &str) -> Outcome {
     demand(text.parse::<IpAddr>().is_ok(), text, "IP address", "write one such as `10.0.0.1`")
 }
 
-pub fn search_domain(text: &str) -> Outcome {
+pub(crate) fn search_domain(text: &str) -> Outcome {
     let is_part = |part: &str| is_word(part.strip_prefix('_').unwrap_or(part), b"-_", u8::is_ascii_lowercase);
     let domain = text.strip_suffix('.').unwrap_or(text);
     demand(text == "." || domain.split('.').all(is_part), text, "domain", SUBDOMAIN_CURE)?;
@@ -145,49 +145,49 @@ pub fn search_domain(text: &str) -> Outcome {
 }
 
 /// The address and the number of fixed bits of a range such as `10.0.0.0/8`.
-pub fn address_range(text: &str) -> Option<(IpAddr, u32)> {
+pub(crate) fn address_range(text: &str) -> Option<(IpAddr, u32)> {
     let (address, bits) = text.split_once('/').filter(|(_, bits)| !bits.starts_with('+'))?;
     let (address, bits): (IpAddr, u32) = (address.parse().ok()?, bits.parse().ok()?);
     (bits <= if address.is_ipv4() { 32 } else { 128 }).then_some((address, bits))
 }
 
-pub fn cidr(text: &str) -> Outcome {
+pub(crate) fn cidr(text: &str) -> Outcome {
     demand(address_range(text).is_some(), text, "address range", "write one such as `10.0.0.0/8`")
 }
 
 /// The name of a role or a binding, which need only fit into a URL.
-pub fn path_segment(text: &str) -> Outcome {
+pub(crate) fn path_segment(text: &str) -> Outcome {
     demand(!matches!(text, "." | "..") && !text.contains(['/', '%']), text, "name", "leave out `/` and `%`")
 }
 
-pub fn sysctl_name(text: &str) -> Outcome {
+pub(crate) fn sysctl_name(text: &str) -> Outcome {
     let valid = text.split(['.', '/']).all(|part| is_word(part, b"-_", u8::is_ascii_lowercase));
     demand(valid, text, "sysctl", "write one such as `net.ipv4.tcp_syncookies`")?;
     at_most(253, text, "sysctl")
 }
 
-pub fn header_name(text: &str) -> Outcome {
+pub(crate) fn header_name(text: &str) -> Outcome {
     let valid = !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'-');
     demand(valid, text, "header name", "use letters, digits and `-`")
 }
 
-pub fn image(text: &str) -> Outcome {
+pub(crate) fn image(text: &str) -> Outcome {
     ImageRef::parse(text).map(drop).map_err(|cause| format!("{} is no image reference: {cause}", quoted(text)))
 }
 
-pub fn url_path(text: &str) -> Outcome {
+pub(crate) fn url_path(text: &str) -> Outcome {
     demand(text.starts_with('/'), text, "path", "start it with `/`")
 }
 
 /// A path that an Ingress or an HTTPRoute matches exactly or by prefix.
-pub fn literal_path(text: &str) -> Outcome {
+pub(crate) fn literal_path(text: &str) -> Outcome {
     let odd = ["//", "/./", "/../", "%2f", "%2F"].iter().any(|part| text.contains(part))
         || text.ends_with("/.")
         || text.ends_with("/..");
     demand(!odd, text, "path", "leave out `//`, `%2F` and the segments `.` and `..`")
 }
 
-pub fn relative_path(text: &str) -> Outcome {
+pub(crate) fn relative_path(text: &str) -> Outcome {
     demand(
         !text.starts_with('/') && no_backsteps(text).is_ok(),
         text,
@@ -197,16 +197,16 @@ pub fn relative_path(text: &str) -> Outcome {
 }
 
 /// The name of a file that a volume projects.
-pub fn projected_path(text: &str) -> Outcome {
+pub(crate) fn projected_path(text: &str) -> Outcome {
     relative_path(text)?;
     demand(!text.starts_with(".."), text, "file name", "don't start it with `..`")
 }
 
-pub fn no_backsteps(text: &str) -> Outcome {
+pub(crate) fn no_backsteps(text: &str) -> Outcome {
     demand(!text.split('/').any(|segment| segment == ".."), text, "path", "leave out `..`")
 }
 
-pub fn between(lowest: i64, highest: i64, number: i64) -> Outcome {
+pub(crate) fn between(lowest: i64, highest: i64, number: i64) -> Outcome {
     match number {
         _ if (lowest..=highest).contains(&number) => Ok(()),
         _ if number < lowest && highest >= i64::from(i32::MAX) => {

@@ -4,7 +4,7 @@ use super::version::KubeVersion;
 
 /// In an order in which objects can be applied.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub enum Kind {
+pub(crate) enum Kind {
     ServiceAccount,
     Role,
     RoleBinding,
@@ -66,50 +66,51 @@ const TABLE: [Row; 19] = [
 
 impl Kind {
     /// The kind of an object, in any version of its group. Another group's kind of the same name is none of these.
-    pub fn of(api_version: &str, name: &str) -> Option<Self> {
+    pub(crate) fn of(api_version: &str, name: &str) -> Option<Self> {
         Self::named(name).filter(|kind| kind.group() == group_of(api_version, name))
     }
 
-    pub fn named(name: &str) -> Option<Self> {
+    pub(crate) fn named(name: &str) -> Option<Self> {
         TABLE.iter().find(|row| row.name == name).map(|row| row.kind)
     }
 
+    #[expect(clippy::indexing_slicing, reason = "the table has a row for each kind")]
     fn row(self) -> Row {
         TABLE[self as usize]
     }
 
-    pub fn name(self) -> &'static str {
+    pub(crate) fn name(self) -> &'static str {
         self.row().name
     }
 
-    pub fn group(self) -> &'static str {
+    pub(crate) fn group(self) -> &'static str {
         group_of(self.row().api_version, self.name())
     }
 
     /// The API that a cluster of this version serves it under.
-    pub fn api_version(self, cluster: KubeVersion) -> &'static str {
+    pub(crate) fn api_version(self, cluster: KubeVersion) -> &'static str {
         match self.row() {
             Row { before: Some((minor, older)), .. } if !cluster.is_at_least(minor) => older,
             row => row.api_version,
         }
     }
 
-    pub fn is_namespaced(self) -> bool {
+    pub(crate) fn is_namespaced(self) -> bool {
         !matches!(self, Self::ClusterRole | Self::ClusterRoleBinding)
     }
 
     /// Whether a CRD defines it. Such a kind has no merge keys.
-    pub fn is_custom(self) -> bool {
+    pub(crate) fn is_custom(self) -> bool {
         matches!(self, Self::HttpRoute | Self::ServiceMonitor)
     }
 
     /// Whether deleting an object of this kind loses no data.
-    pub fn may_be_pruned(self) -> bool {
+    pub(crate) fn may_be_pruned(self) -> bool {
         self != Self::PersistentVolumeClaim
     }
 
     /// The keys that lead to the pod template, if this is a controller.
-    pub fn pod_template_path(self) -> Option<&'static [&'static str]> {
+    pub(crate) fn pod_template_path(self) -> Option<&'static [&'static str]> {
         match self {
             Self::Deployment | Self::StatefulSet | Self::DaemonSet | Self::Job => Some(&["spec", "template"]),
             Self::CronJob => Some(&["spec", "jobTemplate", "spec", "template"]),
@@ -118,13 +119,13 @@ impl Kind {
     }
 
     /// Whether its pods run to their end.
-    pub fn is_batch(self) -> bool {
+    pub(crate) fn is_batch(self) -> bool {
         matches!(self, Self::Job | Self::CronJob)
     }
 }
 
 /// The API group that holds such an object. What `extensions` once served is the same object in its later group.
-pub fn group_of<'a>(api_version: &'a str, kind: &str) -> &'a str {
+pub(crate) fn group_of<'a>(api_version: &'a str, kind: &str) -> &'a str {
     match (api_version.split_once('/').map_or("", |(group, _)| group), kind) {
         ("extensions", "Ingress" | "NetworkPolicy") => "networking.k8s.io",
         ("extensions", "Deployment" | "DaemonSet") => "apps",

@@ -11,12 +11,12 @@ use crate::finding::wording::{quoted, suggestion};
 use crate::finding::{Report, Rule};
 use crate::yaml::{Node, Place, Value};
 
-pub const DIRECTIVE: &str = "$patch";
+pub(crate) const DIRECTIVE: &str = "$patch";
 const RETAIN_KEYS: &str = "$retainKeys";
 
 /// The key by which the entries of the list `field` are paired, in a map that stands under the key `owner` (`""` at
 /// the top) or is an entry of a list there. Any other list is replaced whole.
-pub fn merge_key(kind: Kind, owner: &str, field: &str) -> Option<&'static str> {
+pub(crate) fn merge_key(kind: Kind, owner: &str, field: &str) -> Option<&'static str> {
     let has_pod = kind.pod_template_path().is_some();
     let in_container = has_pod && matches!(owner, "containers" | "initContainers" | "ephemeralContainers");
     Some(match (owner, field) {
@@ -37,13 +37,13 @@ pub fn merge_key(kind: Kind, owner: &str, field: &str) -> Option<&'static str> {
 }
 
 /// Unlike kubectl it tells a container's ports apart by their protocol too.
-pub fn pod_template(base: Node, patch: &Node, report: &mut Report<'_>) -> Node {
+pub(crate) fn pod_template(base: Node, patch: &Node, report: &mut Report<'_>) -> Node {
     let merger = &mut Merger { kind: Kind::Deployment, pairs_protocols: true, overridden: None, report };
     merger.merge(Some(base), patch, Under::default())
 }
 
 /// Adds to `overridden` each value that the patch replaces or removes, with the place that does so.
-pub fn object(
+pub(crate) fn object(
     base: Node,
     patch: &Node,
     kind: Kind,
@@ -208,7 +208,7 @@ impl Merger<'_, '_> {
 }
 
 /// Whether the node is `{$patch: delete}`. Where no map belongs it stands for null, which `kpt pkg update` would drop.
-pub fn is_deletion(node: &Node) -> bool {
+pub(crate) fn is_deletion(node: &Node) -> bool {
     node.entries().len() == 1 && node.text(DIRECTIVE) == Some("delete")
 }
 

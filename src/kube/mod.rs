@@ -1,13 +1,13 @@
 //! What Kubernetes does with objects. This knows nothing of Workloads.
 
-pub mod compare;
-pub mod format;
+pub(crate) mod compare;
+pub(crate) mod format;
 mod kind;
-pub mod merge;
-pub mod quantity;
-pub mod validate;
+pub(crate) mod merge;
+pub(crate) mod quantity;
+pub(crate) mod validate;
 mod version;
 
-pub use kind::{Kind, group_of};
-pub use validate::{Rules, VOLUME_SOURCES, check_annotations, check_labels, env_references, pod_security};
-pub use version::KubeVersion;
+pub(crate) use kind::{Kind, group_of};
+pub(crate) use validate::{Rules, VOLUME_SOURCES, check_annotations, check_labels, env_references, pod_security};
+pub(crate) use version::KubeVersion;

@@ -10,7 +10,7 @@ use crate::yaml::Place;
 
 /// Kubernetes 1.`minor`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct KubeVersion {
+pub(crate) struct KubeVersion {
     minor: u32,
 }
 
@@ -23,12 +23,12 @@ impl Default for KubeVersion {
 }
 
 impl KubeVersion {
-    pub fn is_at_least(self, minor: u32) -> bool {
+    pub(crate) fn is_at_least(self, minor: u32) -> bool {
         self.minor >= minor
     }
 
     /// Reports a feature that is on by default only from 1.`minor`, if the cluster is older.
-    pub fn require(self, minor: u32, feature: &str, place: Place, report: &mut Report<'_>) {
+    pub(crate) fn require(self, minor: u32, feature: &str, place: Place, report: &mut Report<'_>) {
         if !self.is_at_least(minor) {
             let message = format!(
                 "{feature} needs Kubernetes 1.{minor}, but `kubeVersion` is {self}; remove it, or raise `kubeVersion`"

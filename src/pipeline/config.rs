@@ -9,13 +9,13 @@ use crate::krm::Package;
 use crate::yaml::Node;
 
 /// Why an entry can't be followed, as a clause.
-pub type Obstacle = String;
+pub(super) type Obstacle = String;
 
 /// Sorted, since the functions add their keys in that order.
-pub type Pairs = BTreeMap<SmolStr, SmolStr>;
+pub(super) type Pairs = BTreeMap<SmolStr, SmolStr>;
 
 #[derive(Clone, Copy)]
-pub enum Config<'a> {
+pub(super) enum Config<'a> {
     /// The entry's `configMap`, or the `data` of a ConfigMap with this name.
     Data(&'a Node, &'a str),
     /// An object of any other kind.
@@ -24,7 +24,7 @@ pub enum Config<'a> {
 
 impl<'a> Config<'a> {
     /// `directory` is that of the Kptfile.
-    pub fn of(entry: &'a Node, directory: &str, package: &Package<'a>) -> Result<Self, Obstacle> {
+    pub(super) fn of(entry: &'a Node, directory: &str, package: &Package<'a>) -> Result<Self, Obstacle> {
         let inline = entry.get("configMap").filter(|data| !data.entries().is_empty());
         let path = match (inline, entry.text("configPath").filter(|path| !path.is_empty())) {
             (Some(data), None) => return Ok(Self::Data(data, "")),
@@ -42,7 +42,7 @@ impl<'a> Config<'a> {
     }
 
     /// The map of arguments: the data, or else the one `field` of an object of one of these `kinds`.
-    pub fn arguments(self, kinds: &[&str], field: &str) -> Result<Pairs, Obstacle> {
+    pub(super) fn arguments(self, kinds: &[&str], field: &str) -> Result<Pairs, Obstacle> {
         match self {
             Self::Data(data, _) => pairs(data),
             Self::Object(root) => {
@@ -54,7 +54,7 @@ impl<'a> Config<'a> {
 }
 
 /// Any field besides these, such as a list of further field specs, would make the function do more.
-pub fn check_kind(root: &Node, kinds: &[&str], fields: &[&str]) -> Result<(), Obstacle> {
+pub(super) fn check_kind(root: &Node, kinds: &[&str], fields: &[&str]) -> Result<(), Obstacle> {
     let is_known = root.text("kind").is_some_and(|kind| kinds.contains(&kind));
     if !is_known || root.text("apiVersion") != Some("fn.kpt.dev/v1alpha1") {
         return Err(format!("its config is neither a ConfigMap nor a {} of `fn.kpt.dev/v1alpha1`", one_of(kinds)));
@@ -66,13 +66,13 @@ pub fn check_kind(root: &Node, kinds: &[&str], fields: &[&str]) -> Result<(), Ob
 }
 
 /// A key that has a value and is not among the known ones.
-pub fn other_key<'n>(map: &'n Node, known: &[&str]) -> Option<&'n str> {
+pub(super) fn other_key<'n>(map: &'n Node, known: &[&str]) -> Option<&'n str> {
     let mut keys = map.entries().iter().filter(|(_, value)| !value.is_null()).map(|(key, _)| key.as_str());
     keys.find(|key| !known.contains(key))
 }
 
 /// Go reads any scalar into a string as it is spelt, and null as the empty one.
-pub fn pairs(map: &Node) -> Result<Pairs, Obstacle> {
+pub(super) fn pairs(map: &Node) -> Result<Pairs, Obstacle> {
     let pair = |(key, value): &(SmolStr, Node)| match value.as_str() {
         Some(text) => Ok((key.clone(), text.into())),
         None if value.is_null() => Ok((key.clone(), SmolStr::default())),

@@ -11,7 +11,7 @@ use crate::yaml::{Node, Place};
 
 const FIELDS: [&str; 8] = ["name", "image", "tag", "exec", "configMap", "configPath", "selectors", "exclude"];
 
-pub struct Entry<'a> {
+pub(super) struct Entry<'a> {
     pub node: &'a Node,
     /// Of its image or executable.
     pub name: &'a str,
@@ -21,7 +21,7 @@ pub struct Entry<'a> {
     pub action: Action<'a>,
 }
 
-pub enum Action<'a> {
+pub(super) enum Action<'a> {
     /// This function.
     Expand,
     /// This function under `mode: check`.
@@ -37,7 +37,7 @@ pub enum Action<'a> {
 
 impl<'a> Entry<'a> {
     /// `directory` is that of the Kptfile.
-    pub fn read(node: &'a Node, directory: &str, package: &Package<'a>) -> Self {
+    pub(super) fn read(node: &'a Node, directory: &str, package: &Package<'a>) -> Self {
         let (name, named) = function_name(node).unwrap_or(("", node));
         let selection = Selection::of(node);
         let config = || Config::of(node, directory, package);
@@ -61,24 +61,24 @@ impl<'a> Entry<'a> {
         Self { node, name, place: named.place, selection, action }
     }
 
-    pub fn function(&self) -> Option<Function> {
+    pub(super) fn function(&self) -> Option<Function> {
         Function::named(self.name)
     }
 
     /// What it does to the object, if it is followed and takes it.
-    pub fn edit_for(&self, candidate: Candidate<'_>) -> Option<&Edit<'a>> {
+    pub(super) fn edit_for(&self, candidate: Candidate<'_>) -> Option<&Edit<'a>> {
         let Action::Followed(edit) = &self.action else { return None };
         let is_skipped = edit.skips_local_config() && candidate.is_local_config();
         (!is_skipped && self.selection.selects(candidate)).then_some(edit)
     }
 
     /// Whether it can change generated objects in a way that is not followed. Setters can't: they need a comment.
-    pub fn is_opaque(&self) -> bool {
+    pub(super) fn is_opaque(&self) -> bool {
         !matches!(self.action, Action::Expand | Action::Check | Action::Followed(_) | Action::ApplySetters(_))
     }
 
     /// Whether it may change this generated object, followed or not.
-    pub fn may_change(&self, candidate: Candidate<'_>) -> bool {
+    pub(super) fn may_change(&self, candidate: Candidate<'_>) -> bool {
         match &self.action {
             Action::Expand | Action::Check | Action::ApplySetters(_) => false,
             _ if !self.selection.selects(candidate) => false,
@@ -90,7 +90,7 @@ impl<'a> Entry<'a> {
     }
 
     /// Whether it could be this function under another name, such as `cargo run`.
-    pub fn could_be_ours(&self) -> bool {
+    pub(super) fn could_be_ours(&self) -> bool {
         let image = self.node.text("image").unwrap_or_default();
         let is_catalogs = image.contains("/kpt-fn/") || image.contains("/krm-functions-catalog/");
         matches!(self.action, Action::Unknown) && !is_catalogs

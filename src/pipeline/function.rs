@@ -10,7 +10,7 @@ use crate::kube::Kind;
 use crate::yaml::Step;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Function {
+pub(crate) enum Function {
     Namespace,
     Labels,
     Annotations,
@@ -20,7 +20,7 @@ pub enum Function {
 impl Function {
     const ALL: [Self; 4] = [Self::Namespace, Self::Labels, Self::Annotations, Self::Image];
 
-    pub fn name(self) -> &'static str {
+    pub(crate) fn name(self) -> &'static str {
         match self {
             Self::Namespace => "set-namespace",
             Self::Labels => "set-labels",
@@ -29,12 +29,12 @@ impl Function {
         }
     }
 
-    pub fn named(name: &str) -> Option<Self> {
+    pub(crate) fn named(name: &str) -> Option<Self> {
         Self::ALL.into_iter().find(|function| function.name() == name)
     }
 
     /// Whether some config of it explains a difference at this field: a scalar, or a map that it can add.
-    pub fn can_write(self, kind: Kind, path: &[Step]) -> bool {
+    pub(crate) fn can_write(self, kind: Kind, path: &[Step]) -> bool {
         let keys = path.iter().filter_map(|step| if let Step::Key(key) = step { Some(key.as_str()) } else { None });
         let keys: Vec<_> = keys.collect();
         let in_metadata = |map| match keys.as_slice() {
@@ -59,7 +59,7 @@ impl Function {
 }
 
 /// One of them, with its config.
-pub enum Edit<'a> {
+pub(super) enum Edit<'a> {
     Namespace(SetNamespace<'a>),
     Labels(SetLabels),
     Annotations(SetAnnotations),
@@ -68,7 +68,7 @@ pub enum Edit<'a> {
 
 impl<'a> Edit<'a> {
     /// `tag` is that of the function's image.
-    pub fn read(function: Function, config: Config<'a>, tag: &str) -> Result<Self, Obstacle> {
+    pub(super) fn read(function: Function, config: Config<'a>, tag: &str) -> Result<Self, Obstacle> {
         let is_v0_1 = tag.trim_start_matches(['v', '~', '^', '=']).split('.').take(2).eq(["0", "1"]);
         Ok(match function {
             Function::Namespace => Self::Namespace(SetNamespace::read(config)?),
@@ -78,11 +78,11 @@ impl<'a> Edit<'a> {
         })
     }
 
-    pub fn skips_local_config(&self) -> bool {
+    pub(super) fn skips_local_config(&self) -> bool {
         matches!(self, Self::Namespace(_) | Self::Labels(_))
     }
 
-    pub fn apply(&self, object: &mut Object<'_>) {
+    pub(super) fn apply(&self, object: &mut Object<'_>) {
         match self {
             Self::Namespace(edit) => edit.apply(object),
             Self::Labels(edit) => edit.apply(object),

@@ -16,7 +16,7 @@ use crate::yaml::Node;
 type Hazard = (Rule, String);
 
 /// Reports each entry once, for the first of the package's Workloads that it harms.
-pub fn check(
+pub(super) fn check(
     pipeline: &Pipeline<'_>,
     expansions: &[&Expansion<'_>],
     package: &Package<'_>,

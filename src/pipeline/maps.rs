@@ -6,14 +6,14 @@ use super::config::Pairs;
 use crate::yaml::{Node, Value};
 
 /// Sets every pair in the map at `path`, which is made if it is absent.
-pub fn put(node: &mut Node, path: &[&str], pairs: &Pairs) {
+pub(super) fn put(node: &mut Node, path: &[&str], pairs: &Pairs) {
     if let Some(map) = node.map_at(path) {
         extend(map, pairs);
     }
 }
 
 /// Sets every pair.
-pub fn extend(map: &mut Node, pairs: &Pairs) {
+pub(super) fn extend(map: &mut Node, pairs: &Pairs) {
     overwrite(map, pairs);
     let Node { place, value: Value::Map(entries) } = map else { return };
     let present: HashSet<_> = entries.iter().map(|(key, _)| key).collect();
@@ -23,7 +23,7 @@ pub fn extend(map: &mut Node, pairs: &Pairs) {
 }
 
 /// Sets only the keys that the map has.
-pub fn overwrite(map: &mut Node, pairs: &Pairs) {
+pub(super) fn overwrite(map: &mut Node, pairs: &Pairs) {
     let Value::Map(entries) = &mut map.value else { return };
     for (key, node) in entries {
         if let Some(value) = pairs.get(key) {
@@ -33,7 +33,7 @@ pub fn overwrite(map: &mut Node, pairs: &Pairs) {
 }
 
 /// Visits the nodes at a path, going into each entry of a list on the way.
-pub fn each_at(node: &mut Node, path: &[&str], visit: &mut dyn FnMut(&mut Node)) {
+pub(super) fn each_at(node: &mut Node, path: &[&str], visit: &mut dyn FnMut(&mut Node)) {
     match (&mut node.value, path) {
         (_, []) => visit(node),
         (Value::List(items), _) => items.iter_mut().for_each(|item| each_at(item, path, visit)),

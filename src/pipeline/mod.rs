@@ -22,12 +22,12 @@ use crate::finding::Finding;
 use crate::krm::{Built, Delivery, Expansion, Host, Item, Package, Resource, Role, Source};
 use crate::yaml::{Node, Place, Step};
 use entry::{Action, Entry};
-pub use function::Function;
+pub(crate) use function::Function;
 use nesting::Nesting;
 use selection::Candidate;
 use sequence::Pipeline;
 
-pub struct Pipelines<'a> {
+pub(crate) struct Pipelines<'a> {
     package: &'a Package<'a>,
     host: Host,
     nesting: Nesting<'a>,
@@ -36,7 +36,12 @@ pub struct Pipelines<'a> {
 }
 
 impl<'a> Pipelines<'a> {
-    pub fn read(package: &'a Package<'a>, sources: &[Source<'_>], host: Host, findings: &mut Vec<Finding>) -> Self {
+    pub(crate) fn read(
+        package: &'a Package<'a>,
+        sources: &[Source<'_>],
+        host: Host,
+        findings: &mut Vec<Finding>,
+    ) -> Self {
         let nesting = Nesting::read(package, host);
         if host != Host::Render && sources.iter().all(|source| source.delivery != Delivery::Kustomized) {
             nesting.check_order(package, findings);
@@ -63,25 +68,25 @@ impl<'a> Pipelines<'a> {
     }
 
     /// The namespace that the pipeline gives the Workload's account, if that is not the Workload's own.
-    pub fn namespace(&self, source: &Source<'_>) -> Option<SmolStr> {
+    pub(crate) fn namespace(&self, source: &Source<'_>) -> Option<SmolStr> {
         sequence::namespace(self.home(source).into_iter(), source.workload(), &source.owner.name)
     }
 
     /// The same for a Workload that another refers to, which may lie in a sub-package with a pipeline of its own.
-    pub fn namespace_of_peer(&self, workload: Resource<'_>) -> Option<SmolStr> {
+    pub(crate) fn namespace_of_peer(&self, workload: Resource<'_>) -> Option<SmolStr> {
         let owner = self.package.layout.as_owner(workload.item);
         sequence::namespace(self.nesting.over(&owner.package).map(|(_, pipeline)| pipeline), workload, &owner.name)
     }
 
     /// Does to the objects what the functions that can be followed would do.
-    pub fn follow(&self, source: &Source<'_>, objects: &mut [Built]) {
+    pub(crate) fn follow(&self, source: &Source<'_>, objects: &mut [Built]) {
         if let Some(pipeline) = self.home(source) {
             pipeline.follow(source, objects, source.delivery == Delivery::InPlace);
         }
     }
 
     /// Reports functions that leave the objects stale or broken.
-    pub fn check(&self, expansions: &[Expansion<'_>], findings: &mut Vec<Finding>) {
+    pub(crate) fn check(&self, expansions: &[Expansion<'_>], findings: &mut Vec<Finding>) {
         if self.host == Host::Render {
             return;
         }
@@ -100,12 +105,12 @@ impl<'a> Pipelines<'a> {
 
     /// Whether kpt may leave the object otherwise than it was built: a later mutator that is not followed takes it,
     /// or one of a parent package.
-    pub fn may_change_later(&self, source: &Source<'_>, built: &Built) -> bool {
+    pub(crate) fn may_change_later(&self, source: &Source<'_>, built: &Built) -> bool {
         self.is_changed_by(source, built, &|_| true)
     }
 
     /// The same for one field, which the catalog's four functions may be known to leave alone.
-    pub fn may_change_field_later(&self, source: &Source<'_>, built: &Built, path: &[Step]) -> bool {
+    pub(crate) fn may_change_field_later(&self, source: &Source<'_>, built: &Built, path: &[Step]) -> bool {
         self.is_changed_by(source, built, &|entry| entry.function().is_none_or(|it| it.can_write(built.kind, path)))
     }
 
@@ -118,7 +123,7 @@ impl<'a> Pipelines<'a> {
     }
 
     /// What the followed functions before this one do to the object's stored copy. Nothing if there are none.
-    pub fn after_earlier(&self, source: &Source<'_>, built: &Built) -> Option<Built> {
+    pub(crate) fn after_earlier(&self, source: &Source<'_>, built: &Built) -> Option<Built> {
         let earlier = self.home(source).map(|home| &home.before.followed).filter(|earlier| !earlier.is_empty())?;
         let mut built = built.clone();
         sequence::apply(earlier, &source.owner.name, std::slice::from_mut(&mut built));
@@ -126,18 +131,18 @@ impl<'a> Pipelines<'a> {
     }
 
     /// Whether a mutator that is not followed may have changed a package's generated object before this run got it.
-    pub fn may_change_earlier(&self, package: &str, stored: &Node) -> bool {
+    pub(crate) fn may_change_earlier(&self, package: &str, stored: &Node) -> bool {
         let mut earlier = self.nesting.over(package).take(1).flat_map(|(_, home)| &home.before.opaque);
         earlier.any(|entry| entry.may_change(Candidate::read(stored)))
     }
 
     /// Whether the pipeline that expands a package lists the function, before or after this one.
-    pub fn lists(&self, package: &str, function: Function) -> bool {
+    pub(crate) fn lists(&self, package: &str, function: Function) -> bool {
         self.nesting.over(package).next().is_some_and(|(_, home)| home.functions.contains(&function))
     }
 
     /// Whether it may have run before this one, and so on the stored objects.
-    pub fn lists_earlier(&self, package: &str, function: Function) -> bool {
+    pub(crate) fn lists_earlier(&self, package: &str, function: Function) -> bool {
         self.nesting.over(package).next().is_some_and(|(_, home)| {
             let earlier = if home.ours.is_some() { &home.before } else { &home.after };
             earlier.followed.iter().any(|entry| entry.function() == Some(function))
@@ -146,7 +151,7 @@ impl<'a> Pipelines<'a> {
 
     /// For each Kptfile, the first mutator whose work the printed objects lack: it is not followed, or it changes an
     /// item that this run does not build with it.
-    pub fn not_run(&self) -> Vec<(Resource<'a>, Place)> {
+    pub(crate) fn not_run(&self) -> Vec<(Resource<'a>, Place)> {
         let layout = &self.package.layout;
         let mut unreached: HashMap<_, Vec<&Item>> = HashMap::default();
         for item in self.package.items {
@@ -184,7 +189,7 @@ impl<'a> Pipelines<'a> {
 
 /// The entry by which a package's own pipeline last runs this function to expand. Its config is its `configMap`, or
 /// what `Layout::config_of` finds.
-pub fn our_entry<'a>(package: &Package<'a>, directory: &str) -> Option<&'a Node> {
+pub(crate) fn our_entry<'a>(package: &Package<'a>, directory: &str) -> Option<&'a Node> {
     let entries = crate::krm::mutators(package.layout.kptfile(directory)?.tree).iter().rev();
     let mut entries = entries.map(|node| Entry::read(node, directory, package));
     entries.find(|entry| matches!(entry.action, Action::Expand)).map(|entry| entry.node)

@@ -12,10 +12,10 @@ use crate::krm::{FUNCTION_NAME, Host, Item, Package, ancestors, directory, mutat
 const PARENTS_FIRST: &str = "kpt.dev/bfs-rendering";
 
 /// By the package's directory. A Kptfile without mutators has no entry.
-pub struct Nesting<'a>(HashMap<&'a str, Pipeline<'a>>);
+pub(super) struct Nesting<'a>(HashMap<&'a str, Pipeline<'a>>);
 
 impl<'a> Nesting<'a> {
-    pub fn read(package: &'a Package<'a>, host: Host) -> Self {
+    pub(super) fn read(package: &'a Package<'a>, host: Host) -> Self {
         let kptfiles = package.layout.kptfiles().filter(|(_, kptfile)| !mutators(kptfile.tree).is_empty());
         let pipelines = kptfiles.map(|(directory, kptfile)| {
             let is_running = host.is_function() && directory.is_empty() && !kptfile.item.package_path.is_empty();
@@ -24,12 +24,12 @@ impl<'a> Nesting<'a> {
         Self(pipelines.collect())
     }
 
-    pub fn get(&self, directory: &str) -> Option<&Pipeline<'a>> {
+    pub(super) fn get(&self, directory: &str) -> Option<&Pipeline<'a>> {
         self.0.get(directory)
     }
 
     /// The pipelines that run on a package, its own first, with their directories.
-    pub fn over<'s>(&'s self, package: &str) -> impl Iterator<Item = (&'a str, &'s Pipeline<'a>)> {
+    pub(super) fn over<'s>(&'s self, package: &str) -> impl Iterator<Item = (&'a str, &'s Pipeline<'a>)> {
         let nearest = |from: &str| {
             let (directory, pipeline) = ancestors(from).find_map(|above| self.0.get_key_value(above))?;
             Some((*directory, pipeline))
@@ -41,7 +41,7 @@ impl<'a> Nesting<'a> {
     }
 
     /// Where parents run first, a sub-package's run undoes what they did to its objects.
-    pub fn check_order(&self, package: &Package<'a>, findings: &mut Vec<Finding>) {
+    pub(super) fn check_order(&self, package: &Package<'a>, findings: &mut Vec<Finding>) {
         let layout = &package.layout;
         let puts_parents_first = |directory: &str| {
             let annotations =

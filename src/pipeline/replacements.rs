@@ -4,7 +4,11 @@ use super::selection::Candidate;
 use crate::yaml::Node;
 
 /// The targets in its config that take the object. With `or_might`, also those where that can't be told.
-pub fn targets<'n>(config: &'n Node, candidate: Candidate<'_>, or_might: bool) -> impl Iterator<Item = &'n Node> {
+pub(super) fn targets<'n>(
+    config: &'n Node,
+    candidate: Candidate<'_>,
+    or_might: bool,
+) -> impl Iterator<Item = &'n Node> {
     let all = config.list("replacements").iter().flat_map(|replacement| replacement.list("targets"));
     all.filter(move |target| {
         target.get("select").is_some_and(|select| matches(select, candidate).unwrap_or(or_might))

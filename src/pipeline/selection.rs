@@ -7,29 +7,29 @@ use crate::yaml::Node;
 
 /// An object as a later function gets it.
 #[derive(Clone, Copy)]
-pub struct Candidate<'a> {
+pub(super) struct Candidate<'a> {
     pub root: &'a Node,
     /// The owner and the given name of a generated object, which become annotations only when it is placed.
     marks: Option<(&'a str, &'a str)>,
 }
 
 impl<'a> Candidate<'a> {
-    pub fn read(root: &'a Node) -> Self {
+    pub(super) fn read(root: &'a Node) -> Self {
         Self { root, marks: None }
     }
 
-    pub fn built(owner: &'a str, built: &'a Built) -> Self {
+    pub(super) fn built(owner: &'a str, built: &'a Built) -> Self {
         Self { root: &built.object, marks: Some((owner, &built.given_name)) }
     }
 
     /// `apiVersion`, `kind`, `name` or `namespace`; empty if it has none.
-    pub fn identifier(self, field: &str) -> &'a str {
+    pub(super) fn identifier(self, field: &str) -> &'a str {
         let holder = if matches!(field, "name" | "namespace") { self.root.get("metadata") } else { Some(self.root) };
         holder.and_then(|holder| holder.text(field)).unwrap_or_default()
     }
 
     /// One of its `labels` or `annotations`.
-    pub fn metadata(self, map: &str, key: &str) -> Option<&'a str> {
+    pub(super) fn metadata(self, map: &str, key: &str) -> Option<&'a str> {
         match (self.marks, map, key) {
             (Some((owner, _)), "annotations", annotation::OWNER) => Some(owner),
             (Some((_, name)), "annotations", annotation::GENERATED_NAME) => Some(name),
@@ -37,7 +37,7 @@ impl<'a> Candidate<'a> {
         }
     }
 
-    pub fn is_local_config(self) -> bool {
+    pub(super) fn is_local_config(self) -> bool {
         self.metadata("annotations", annotation::LOCAL_CONFIG).is_some_and(|value| !matches!(value, "" | "false"))
     }
 }
@@ -45,22 +45,22 @@ impl<'a> Candidate<'a> {
 const IDENTIFIERS: [&str; 4] = ["apiVersion", "kind", "name", "namespace"];
 const MAPS: [&str; 2] = ["labels", "annotations"];
 
-pub struct Selection<'a> {
+pub(super) struct Selection<'a> {
     selectors: &'a [Node],
     exclusions: &'a [Node],
 }
 
 impl<'a> Selection<'a> {
-    pub fn of(entry: &'a Node) -> Self {
+    pub(super) fn of(entry: &'a Node) -> Self {
         Self { selectors: entry.list("selectors"), exclusions: entry.list("exclude") }
     }
 
-    pub fn takes_all(&self) -> bool {
+    pub(super) fn takes_all(&self) -> bool {
         self.selectors.is_empty() && self.exclusions.is_empty()
     }
 
     /// Fails if a criterion is about what is not known while the objects are built.
-    pub fn check(&self) -> Result<(), Obstacle> {
+    pub(super) fn check(&self) -> Result<(), Obstacle> {
         match self.criteria().find_map(unknown_criterion) {
             Some(key) => Err(format!("it selects by {}", quoted(key))),
             None => Ok(()),
@@ -68,7 +68,7 @@ impl<'a> Selection<'a> {
     }
 
     /// Whether no function's edit can change what is selected.
-    pub fn goes_by_type(&self) -> bool {
+    pub(super) fn goes_by_type(&self) -> bool {
         self.criteria().all(|selector| other_key(selector, &["apiVersion", "kind"]).is_none())
     }
 
@@ -77,7 +77,7 @@ impl<'a> Selection<'a> {
     }
 
     /// True as well where [`Self::check`] fails and the known criteria leave it open.
-    pub fn selects(&self, candidate: Candidate<'_>) -> bool {
+    pub(super) fn selects(&self, candidate: Candidate<'_>) -> bool {
         let excludes = |exclusion: &Node| {
             matches(exclusion, candidate) && !is_empty(exclusion) && unknown_criterion(exclusion).is_none()
         };

@@ -11,7 +11,7 @@ use crate::krm::{Built, FUNCTION_NAME, Package, Resource, Source, mutators};
 use crate::kube::Kind;
 use crate::yaml::Node;
 
-pub struct Pipeline<'a> {
+pub(super) struct Pipeline<'a> {
     pub kptfile: Resource<'a>,
     /// The entry of this function's last run.
     pub ours: Option<Entry<'a>>,
@@ -23,7 +23,7 @@ pub struct Pipeline<'a> {
 
 /// Other functions' entries, sorted once by what is asked of them for each object.
 #[derive(Default)]
-pub struct Stretch<'a> {
+pub(super) struct Stretch<'a> {
     pub followed: Vec<Entry<'a>>,
     pub opaque: Vec<Entry<'a>>,
     pub setters: Vec<Entry<'a>>,
@@ -46,7 +46,7 @@ impl<'a> Stretch<'a> {
 
 impl<'a> Pipeline<'a> {
     /// `is_running` says that this very run is one of the pipeline's functions.
-    pub fn read(kptfile: Resource<'a>, directory: &str, package: &Package<'a>, is_running: bool) -> Self {
+    pub(super) fn read(kptfile: Resource<'a>, directory: &str, package: &Package<'a>, is_running: bool) -> Self {
         let entries: Vec<_> = mutators(kptfile.tree).iter().map(|node| Entry::read(node, directory, package)).collect();
         let named = entries.iter().rposition(|entry| matches!(entry.action, Action::Expand));
         let strangers: Vec<_> = entries.iter().zip(0..).filter(|(entry, _)| entry.could_be_ours()).collect();
@@ -75,12 +75,12 @@ impl<'a> Pipeline<'a> {
     }
 
     /// The entries of all other functions.
-    pub fn others(&self) -> impl Iterator<Item = &Entry<'a>> {
+    pub(super) fn others(&self) -> impl Iterator<Item = &Entry<'a>> {
         self.before.all().chain(self.after.all())
     }
 
     /// `runs_for_real` says that the functions after this one will get what it builds.
-    pub fn follow(&self, source: &Source<'_>, objects: &mut [Built], runs_for_real: bool) {
+    pub(super) fn follow(&self, source: &Source<'_>, objects: &mut [Built], runs_for_real: bool) {
         if self.before.followed.is_empty() && self.after.followed.is_empty() {
             return;
         }
@@ -99,7 +99,7 @@ impl<'a> Pipeline<'a> {
     }
 
     /// Whether the followed functions after this one still have work to do on the object.
-    pub fn would_change_again(&self, source: &Source<'_>, built: &Built) -> bool {
+    pub(super) fn would_change_again(&self, source: &Source<'_>, built: &Built) -> bool {
         if self.after.followed.is_empty() {
             return false;
         }
@@ -110,7 +110,7 @@ impl<'a> Pipeline<'a> {
 }
 
 /// Where the pipelines, one after the other, leave a Workload's account. Nothing unless they move it.
-pub fn namespace<'p, 'a: 'p>(
+pub(super) fn namespace<'p, 'a: 'p>(
     pipelines: impl Iterator<Item = &'p Pipeline<'a>>,
     workload: Resource<'_>,
     owner: &str,
@@ -126,7 +126,7 @@ pub fn namespace<'p, 'a: 'p>(
     (namespace != workload.item.subject.namespace).then(|| namespace.into())
 }
 
-pub fn apply(entries: &[Entry<'_>], owner: &str, objects: &mut [Built]) {
+pub(super) fn apply(entries: &[Entry<'_>], owner: &str, objects: &mut [Built]) {
     for entry in entries {
         let Action::Followed(edit) = &entry.action else { continue };
         let is_selected: Vec<_> =

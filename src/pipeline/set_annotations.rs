@@ -8,10 +8,10 @@ use crate::kube::{Kind, format};
 
 const ANNOTATIONS: &[&str] = &["metadata", "annotations"];
 
-pub struct SetAnnotations(Pairs);
+pub(super) struct SetAnnotations(Pairs);
 
 impl SetAnnotations {
-    pub fn read(config: Config<'_>) -> Result<Self, Obstacle> {
+    pub(super) fn read(config: Config<'_>) -> Result<Self, Obstacle> {
         let annotations = config.arguments(&["SetAnnotations", "SetAnnotationConfig"], "annotations")?;
         for key in annotations.keys() {
             if annotation::is_reserved(key) {
@@ -22,7 +22,7 @@ impl SetAnnotations {
         if annotations.is_empty() { Err("its config has no annotations".into()) } else { Ok(Self(annotations)) }
     }
 
-    pub fn apply(&self, object: &mut Object<'_>) {
+    pub(super) fn apply(&self, object: &mut Object<'_>) {
         let (kind, root) = (object.kind(), object.root_mut());
         put(root, ANNOTATIONS, &self.0);
         let job = (kind == Some(Kind::CronJob)).then_some(&["spec", "jobTemplate"][..]);

@@ -10,7 +10,7 @@ use crate::krm::Object;
 use crate::kube::Kind;
 use crate::yaml::Value;
 
-pub struct SetImage {
+pub(super) struct SetImage {
     name: SmolStr,
     new_name: Option<SmolStr>,
     new_tag: Option<SmolStr>,
@@ -19,7 +19,7 @@ pub struct SetImage {
 
 impl SetImage {
     /// In v0.1 a digest takes the place of `newTag`; later versions write both.
-    pub fn read(config: Config<'_>, digest_replaces_tag: bool) -> Result<Self, Obstacle> {
+    pub(super) fn read(config: Config<'_>, digest_replaces_tag: bool) -> Result<Self, Obstacle> {
         let mut arguments = config.arguments(&["SetImage"], "image")?;
         let [name, new_name, new_tag, digest] =
             ["name", "newName", "newTag", "digest"].map(|key| arguments.remove(key).filter(|text| !text.is_empty()));
@@ -40,7 +40,7 @@ impl SetImage {
         Ok(this)
     }
 
-    pub fn apply(&self, object: &mut Object<'_>) {
+    pub(super) fn apply(&self, object: &mut Object<'_>) {
         // A bare Pod has its containers where a template has them.
         let template = object.kind().and_then(Kind::pod_template_path).unwrap_or_default();
         for list in ["containers", "initContainers"] {

@@ -12,14 +12,14 @@ use crate::yaml::Node;
 const LABELS: &[&str] = &["metadata", "labels"];
 const SELECTOR: &[&str] = &["spec", "selector", "matchLabels"];
 
-pub struct SetLabels {
+pub(super) struct SetLabels {
     labels: Pairs,
     /// v0.1 is kustomize's `commonLabels`, which adds to any selector that is there, and reaches affinities.
     is_kustomizes: bool,
 }
 
 impl SetLabels {
-    pub fn read(config: Config<'_>, is_kustomizes: bool) -> Result<Self, Obstacle> {
+    pub(super) fn read(config: Config<'_>, is_kustomizes: bool) -> Result<Self, Obstacle> {
         let labels = config.arguments(&["SetLabels", "SetLabelConfig"], "labels")?;
         for (key, value) in &labels {
             format::qualified_name(key)
@@ -29,7 +29,7 @@ impl SetLabels {
         Ok(Self { labels, is_kustomizes })
     }
 
-    pub fn apply(&self, object: &mut Object<'_>) {
+    pub(super) fn apply(&self, object: &mut Object<'_>) {
         let (kind, root) = (object.kind(), object.root_mut());
         put(root, LABELS, &self.labels);
         let Some(kind) = kind else { return };
@@ -83,7 +83,7 @@ impl SetLabels {
     }
 
     /// Keeps each monitor on the Services that are about to be relabelled. The real function does not know monitors.
-    pub fn retarget_monitors(&self, objects: &mut [Built], is_selected: &[bool]) {
+    pub(super) fn retarget_monitors(&self, objects: &mut [Built], is_selected: &[bool]) {
         let mut holders: HashMap<_, Vec<&Node>> = HashMap::default();
         for (built, _) in objects.iter().zip(is_selected).filter(|(built, is)| **is && built.kind == Kind::Service) {
             let Some(labels) = built.object.at(LABELS) else { continue };

@@ -9,18 +9,18 @@ use crate::krm::{Built, Object};
 use crate::kube::{Kind, format};
 use crate::yaml::{Node, Value};
 
-pub const DEPENDS_ON: &str = "config.kubernetes.io/depends-on";
+pub(super) const DEPENDS_ON: &str = "config.kubernetes.io/depends-on";
 /// The name of the ConfigMap in `package-context.yaml`.
 const PACKAGE_CONTEXT: &str = "kptfile.kpt.dev";
 
-pub struct SetNamespace<'a> {
+pub(super) struct SetNamespace<'a> {
     namespace: &'a str,
     /// The only namespace to replace.
     matcher: Option<&'a str>,
 }
 
 impl<'a> SetNamespace<'a> {
-    pub fn read(config: Config<'a>) -> Result<Self, Obstacle> {
+    pub(super) fn read(config: Config<'a>) -> Result<Self, Obstacle> {
         let (fields, is_context) = match config {
             Config::Data(data, name) => (data, name == PACKAGE_CONTEXT),
             Config::Object(root) => {
@@ -40,7 +40,7 @@ impl<'a> SetNamespace<'a> {
         if self.matcher.is_none_or(|matcher| matcher == old) { self.namespace } else { old }
     }
 
-    pub fn apply(&self, object: &mut Object<'_>) {
+    pub(super) fn apply(&self, object: &mut Object<'_>) {
         let (kind, old) = (object.kind(), SmolStr::from(object.namespace()));
         let root = object.root_mut();
         if matches!(kind, Some(Kind::RoleBinding | Kind::ClusterRoleBinding)) {
@@ -80,7 +80,7 @@ fn write_namespace(map: &mut Node, namespace: &str) {
 }
 
 /// The subjects that stand for a Workload's own account. Selectors can send it and its bindings different ways.
-pub struct OwnSubjects(Vec<OwnSubject>);
+pub(super) struct OwnSubjects(Vec<OwnSubject>);
 
 /// Positions among the objects, and among the binding's subjects.
 struct OwnSubject {
@@ -91,7 +91,7 @@ struct OwnSubject {
 
 impl OwnSubjects {
     /// `planned` is the account's final namespace, which cluster-wide bindings are built with.
-    pub fn find(objects: &[Built], planned: Option<&str>) -> Self {
+    pub(super) fn find(objects: &[Built], planned: Option<&str>) -> Self {
         let accounts = objects.iter().zip(0..).filter(|(built, _)| built.kind == Kind::ServiceAccount);
         let accounts: HashMap<_, _> = accounts.map(|(built, index)| (built.object.name(), (built, index))).collect();
         let mut own = Vec::new();
@@ -110,7 +110,7 @@ impl OwnSubjects {
     }
 
     /// Points each at where its account is now.
-    pub fn mend(&self, objects: &mut [Built]) {
+    pub(super) fn mend(&self, objects: &mut [Built]) {
         for own in &self.0 {
             let namespace = objects.get(own.account).map(|account| SmolStr::from(account.object.namespace()));
             let (Some(namespace), Some(binding)) = (namespace, objects.get_mut(own.binding)) else { continue };

@@ -7,7 +7,7 @@ use crate::yaml::limits::{self, Allowance};
 use crate::yaml::{Span, reread};
 
 /// A fault here is no reason to stop the package that holds the object, so each is a warning at most.
-pub fn check(package: &Package<'_>, checker: &Checker<'_, '_>, findings: &mut Vec<Finding>) {
+pub(super) fn check(package: &Package<'_>, checker: &Checker<'_, '_>, findings: &mut Vec<Finding>) {
     let (earlier, mut aliases) = (findings.len(), limits::ALIASES);
     for item in package.all() {
         let body = || package.resource(item).and_then(|resource| Some((resource, resource.tree.root.get("spec")?)));

@@ -11,7 +11,7 @@ use crate::image::ImageRef;
 use crate::krm::Resource;
 use crate::settings::TagMatching;
 
-pub struct Catalog<'a> {
+pub(super) struct Catalog<'a> {
     claims: HashMap<&'a str, Claim<'a>>,
     default_prefix: &'a str,
 }
@@ -23,7 +23,7 @@ struct Claim<'a> {
     function: Option<Function<'a>>,
 }
 
-pub enum Lookup<'c, 'a> {
+pub(super) enum Lookup<'c, 'a> {
     Found(&'c Function<'a>),
     NoConfig,
     /// With the fault and its cure, as one line.
@@ -33,7 +33,7 @@ pub enum Lookup<'c, 'a> {
 
 impl<'a> Catalog<'a> {
     /// Checks each config, and keeps those without an error. `findings` may already hold some of theirs.
-    pub fn read(
+    pub(super) fn read(
         configs: impl Iterator<Item = Resource<'a>>,
         default_prefix: &'a str,
         matching: TagMatching,
@@ -73,7 +73,7 @@ impl<'a> Catalog<'a> {
         Self { claims, default_prefix: default_prefix.trim_end_matches('/') }
     }
 
-    pub fn look_up(&self, image: &ImageRef) -> Lookup<'_, 'a> {
+    pub(super) fn look_up(&self, image: &ImageRef) -> Lookup<'_, 'a> {
         let Some(claim) = self.claims.get(image.base_name()) else { return Lookup::NoConfig };
         let Some(function) = &claim.function else { return Lookup::Faulty(claim.subject) };
         let prefix = image.prefix().unwrap_or(self.default_prefix);
@@ -89,7 +89,7 @@ impl<'a> Catalog<'a> {
     }
 }
 
-pub fn no_config_message(image: &ImageRef) -> String {
+pub(super) fn no_config_message(image: &ImageRef) -> String {
     format!(
         "no FunctionConfig has the image {}, so Porch falls back to a default pod; add one to choose an executor",
         quoted(image.base_name()),
@@ -102,7 +102,7 @@ fn duplicate_message(image: &str, first: &Subject) -> String {
 }
 
 /// Those of `given` that are not also among `listed`. Hosts send a `configPath` object both ways.
-pub fn without_copies_of<'a>(
+pub(super) fn without_copies_of<'a>(
     given: impl Iterator<Item = Resource<'a>>,
     listed: impl Iterator<Item = Resource<'a>>,
 ) -> Vec<Resource<'a>> {

@@ -9,7 +9,7 @@ use crate::krm::Resource;
 use crate::settings::TagMatching;
 use crate::yaml::Node;
 
-pub fn check(config: Resource<'_>, matching: TagMatching, findings: &mut Vec<Finding>) {
+pub(super) fn check(config: Resource<'_>, matching: TagMatching, findings: &mut Vec<Finding>) {
     let (root, report) = (&config.tree.root, &mut config.report(findings));
     shape::check(root, report);
     let Some(spec) = root.get("spec") else {
@@ -46,7 +46,7 @@ pub fn check(config: Resource<'_>, matching: TagMatching, findings: &mut Vec<Fin
 }
 
 /// The base name that the config claims, with the node that says so.
-pub fn claimed_image(config: Resource<'_>) -> Option<(&str, &Node)> {
+pub(super) fn claimed_image(config: Resource<'_>) -> Option<(&str, &Node)> {
     let node = config.tree.root.at(&["spec", "image"])?;
     Some((node.as_str().filter(|image| !image.is_empty())?, node))
 }

@@ -12,7 +12,7 @@ use crate::version::{Disagreement, Range, TagList, Version, WILDCARD};
 use crate::yaml::Node;
 
 /// A FunctionConfig without errors, indexed for one way of matching.
-pub struct Function<'a> {
+pub(super) struct Function<'a> {
     pub subject: &'a Subject,
     prefixes: HashSet<&'a str>,
     /// The executors that are set, in Porch's order.
@@ -25,7 +25,7 @@ pub struct Function<'a> {
 }
 
 /// The tags of one executor.
-pub struct Offer {
+pub(super) struct Offer {
     pub executor: Executor,
     tags: TagList,
     matching: TagMatching,
@@ -36,7 +36,7 @@ pub struct Offer {
 }
 
 /// How one executor stands to a request.
-pub enum Fit {
+pub(super) enum Fit {
     Match,
     /// The range holds this version of the executor's, but Porch cannot see that.
     Missed(Version),
@@ -47,7 +47,7 @@ pub enum Fit {
 
 /// What Porch does with a request.
 #[derive(Default)]
-pub struct Dispatch {
+pub(super) struct Dispatch {
     /// Without one, Porch falls back to a pod.
     pub executor: Option<Executor>,
     /// The first executor that Porch passes over although it serves a version in the range.
@@ -56,7 +56,7 @@ pub struct Dispatch {
 }
 
 impl<'a> Function<'a> {
-    pub fn new(config: Resource<'a>, matching: TagMatching) -> Self {
+    pub(super) fn new(config: Resource<'a>, matching: TagMatching) -> Self {
         let texts = |list: Option<&'a Node>| list.into_iter().flat_map(Node::items).filter_map(Node::as_str);
         let root = &config.tree.root;
         let tags = |executor: Executor| texts(root.at(&["spec", executor.field(), "tags"]));
@@ -97,12 +97,12 @@ impl<'a> Function<'a> {
         }
     }
 
-    pub fn lists_prefix(&self, prefix: &str) -> bool {
+    pub(super) fn lists_prefix(&self, prefix: &str) -> bool {
         self.prefixes.contains(prefix)
     }
 
     /// What Porch does when no executor matches.
-    pub fn fallback(&self) -> &'static str {
+    pub(super) fn fallback(&self) -> &'static str {
         if self.has_template_overrides {
             "Porch falls back to a pod, which still gets `templateOverrides`"
         } else {
@@ -110,7 +110,7 @@ impl<'a> Function<'a> {
         }
     }
 
-    pub fn dispatch(&self, request: &Request<'_>) -> Result<Dispatch, Disagreement> {
+    pub(super) fn dispatch(&self, request: &Request<'_>) -> Result<Dispatch, Disagreement> {
         let mut dispatch = Dispatch::default();
         for offer in &self.offers {
             match offer.fit(request)? {
@@ -125,13 +125,13 @@ impl<'a> Function<'a> {
 }
 
 impl Dispatch {
-    pub fn executor_name(&self) -> &'static str {
+    pub(super) fn executor_name(&self) -> &'static str {
         self.executor.map_or(Executor::NONE, Executor::name)
     }
 }
 
 impl Offer {
-    pub fn fit(&self, request: &Request<'_>) -> Result<Fit, Disagreement> {
+    pub(super) fn fit(&self, request: &Request<'_>) -> Result<Fit, Disagreement> {
         let fit = match request.range() {
             Some(range) => self.fit_range(request.text, range)?,
             None => self.fit_tag(request)?,

@@ -8,7 +8,7 @@ use crate::settings::TagMatching;
 use crate::version::{self, Constraint, Range, Version, WILDCARD};
 use crate::yaml::{Node, Value, scalar};
 
-pub fn check(executor: Executor, entries: &[Node], matching: TagMatching, report: &mut Report<'_>) {
+pub(super) fn check(executor: Executor, entries: &[Node], matching: TagMatching, report: &mut Report<'_>) {
     for entry in entries {
         check_entry(executor, entry, matching, report);
     }

@@ -7,7 +7,7 @@ use crate::krm::Resource;
 const BUILT_IN: [&str; 3] = ["apply-replacements", "set-namespace", "starlark"];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Executor {
+pub(super) enum Executor {
     Go,
     Binary,
     Pod,
@@ -15,12 +15,12 @@ pub enum Executor {
 
 impl Executor {
     /// In the order in which Porch tries them.
-    pub const ALL: [Self; 3] = [Self::Go, Self::Binary, Self::Pod];
+    pub(super) const ALL: [Self; 3] = [Self::Go, Self::Binary, Self::Pod];
 
     /// The name that stands for no executor.
-    pub const NONE: &str = "none";
+    pub(super) const NONE: &str = "none";
 
-    pub fn name(self) -> &'static str {
+    pub(super) fn name(self) -> &'static str {
         match self {
             Self::Go => "go",
             Self::Binary => "binary",
@@ -28,7 +28,7 @@ impl Executor {
         }
     }
 
-    pub fn field(self) -> &'static str {
+    pub(super) fn field(self) -> &'static str {
         match self {
             Self::Go => "goExecutor",
             Self::Binary => "binaryExecutor",
@@ -37,7 +37,7 @@ impl Executor {
     }
 
     /// Why Porch never uses this executor of the config, whatever its tags, with the cure.
-    pub fn obstacle(self, config: Resource<'_>) -> Option<String> {
+    pub(super) fn obstacle(self, config: Resource<'_>) -> Option<String> {
         let (name, spec) = (config.item.subject.name.as_str(), config.tree.root.get("spec")?);
         let image = spec.text("image")?;
         let id = spec.get(self.field())?.text("id").unwrap_or(name);

@@ -14,7 +14,7 @@ use crate::version::{self, Disagreement};
 
 /// The text of `krm-workload explain IMAGE [--tag RANGE]`, given the configs among `items`, whose
 /// faults go to `findings`. The error is one line about a bad `image` or `tag`.
-pub fn explain(
+pub(crate) fn explain(
     image: &str,
     tag: Option<&str>,
     matching: TagMatching,

@@ -19,7 +19,7 @@ const CRD_UNITS: [&str; 11] = ["ns", "us", "\u{b5}s", "ms", "s", "m", "h", "hr",
 const CRD_WORDS: [&str; 8] = ["nano", "micro", "milli", "sec", "min", "hour", "day", "week"];
 const CURE: &str = "write hours, minutes and seconds, such as `30m` or `1h30m`";
 
-pub fn check(node: &Node, report: &mut Report<'_>) {
+pub(super) fn check(node: &Node, report: &mut Report<'_>) {
     let Some(text) = node.as_str() else { return };
     // Unquoted it is a number, which the CRD refuses.
     let is_bare_zero = matches!(node.value, Value::Plain(_)) && text.ends_with('0');

@@ -17,7 +17,7 @@ mod request;
 mod shape;
 mod verdict;
 
-pub use explain::explain;
+pub(crate) use explain::explain;
 
 use crate::finding::Finding;
 use crate::krm::{Item, Package, Resource};
@@ -26,7 +26,7 @@ use crate::yaml::Patch;
 use catalog::Catalog;
 use repeats::Remedy;
 
-pub struct Options<'a> {
+pub(crate) struct Options<'a> {
     pub default_image_prefix: &'a str,
     pub tag_matching: TagMatching,
     /// False in `check` mode.
@@ -39,7 +39,7 @@ pub struct Options<'a> {
 
 /// Checks the FunctionConfigs of the package and in `config` (once, if it is also an item; it is
 /// never edited), and every pipeline against them. `patches` is indexed by `Subject::source`.
-pub fn check(
+pub(crate) fn check(
     package: &Package<'_>,
     config: Option<&Item>,
     options: &Options<'_>,

@@ -14,14 +14,14 @@ use crate::krm::Resource;
 use crate::version;
 use crate::yaml::{Node, Place};
 
-pub struct Checker<'c, 'a> {
+pub(super) struct Checker<'c, 'a> {
     pub catalog: &'c Catalog<'a>,
     pub report_missing_config: bool,
 }
 
 impl Checker<'_, '_> {
     /// Checks the `pipeline` field of `parent`, which is a node of `resource`.
-    pub fn check(&self, resource: Resource<'_>, parent: &Node, findings: &mut Vec<Finding>) {
+    pub(super) fn check(&self, resource: Resource<'_>, parent: &Node, findings: &mut Vec<Finding>) {
         let Some(pipeline) = parent.get("pipeline") else { return };
         for entry in pipeline.list("mutators").iter().chain(pipeline.list("validators")) {
             // Entries do not bear on each other, and a report remembers all that it was told.

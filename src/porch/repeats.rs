@@ -10,7 +10,7 @@ use crate::krm::Resource;
 use crate::yaml::{ListEdit, Node, Patch, Places};
 
 /// What to do about a repeat.
-pub enum Remedy<'a> {
+pub(super) enum Remedy<'a> {
     Remove {
         source: &'a str,
         patch: &'a mut Patch,
@@ -20,7 +20,7 @@ pub enum Remedy<'a> {
     Warn,
 }
 
-pub fn check(config: Resource<'_>, mut remedy: Remedy<'_>, findings: &mut Vec<Finding>) {
+pub(super) fn check(config: Resource<'_>, mut remedy: Remedy<'_>, findings: &mut Vec<Finding>) {
     let Some(spec) = config.tree.root.get("spec") else { return };
     let tags = Executor::ALL.into_iter().filter_map(|executor| spec.at(&[executor.field(), "tags"]));
     let mut report = config.report(findings);

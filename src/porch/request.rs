@@ -3,7 +3,7 @@
 use crate::image::ImageRef;
 use crate::version::{Constraint, Range, Version};
 
-pub struct Request<'a> {
+pub(super) struct Request<'a> {
     pub text: &'a str,
     pub origin: Origin,
     /// The text read as a constraint, which a version is too: `v0.4` holds all of 0.4.x.
@@ -12,7 +12,7 @@ pub struct Request<'a> {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Origin {
+pub(super) enum Origin {
     TagField,
     Image,
     /// kpt adds `:latest` to an image with no tag and no digest.
@@ -20,7 +20,7 @@ pub enum Origin {
 }
 
 impl<'a> Request<'a> {
-    pub fn new(image: &'a ImageRef, tag_field: Option<&'a str>) -> Self {
+    pub(super) fn new(image: &'a ImageRef, tag_field: Option<&'a str>) -> Self {
         let (text, origin) = match (tag_field, image.tag(), image.digest()) {
             (Some(tag), _, _) => (tag, Origin::TagField),
             (None, Some(tag), _) => (tag, Origin::Image),
@@ -31,7 +31,7 @@ impl<'a> Request<'a> {
     }
 
     /// Only the `tag` field can ask for a range, and a version is one tag even if it is short.
-    pub fn range(&self) -> Option<&Range> {
+    pub(super) fn range(&self) -> Option<&Range> {
         if self.origin == Origin::TagField && self.version.is_none() { self.constraint.as_ref() } else { None }
     }
 }

@@ -11,7 +11,7 @@ use crate::read::{self, Dialect};
 use crate::yaml::Node;
 
 /// Reports wrong types and unknown fields.
-pub fn check(root: &Node, report: &mut Report<'_>) {
+pub(super) fn check(root: &Node, report: &mut Report<'_>) {
     // Reading makes every scalar a string, and the rules must still see which tags lack quotes.
     read::read::<FunctionConfig>(&mut root.clone(), &GrowingCrd, report);
 }

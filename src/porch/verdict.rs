@@ -7,7 +7,7 @@ use crate::finding::wording::quoted;
 use crate::finding::{Rule, Severity};
 use crate::version::{Coverage, Disagreement, Version};
 
-pub struct Verdict {
+pub(super) struct Verdict {
     pub dispatch: Dispatch,
     pub rule: Rule,
     pub severity: Severity,
@@ -19,7 +19,7 @@ pub struct Verdict {
 }
 
 impl Verdict {
-    pub fn new(function: &Function<'_>, request: &Request<'_>) -> Result<Self, Disagreement> {
+    pub(super) fn new(function: &Function<'_>, request: &Request<'_>) -> Result<Self, Disagreement> {
         let dispatch = function.dispatch(request)?;
         let coverage = request.range().map(|range| range.coverage(&function.served)).transpose()?;
         let (rule, mut message) = judge(function, request, &dispatch, coverage.as_ref());
@@ -96,7 +96,7 @@ fn judge(
 }
 
 /// Why Porch passes over an executor that could serve the range, and the cure.
-pub fn missed_message(executor: Executor, request: &Request<'_>, inside: &Version) -> String {
+pub(super) fn missed_message(executor: Executor, request: &Request<'_>, inside: &Version) -> String {
     let (field, asked) = (executor.field(), quoted(request.text));
     format!(
         "`{field}` serves `{inside}`, which is in {asked}, but Porch cannot compare two ranges and passes it over; add the entry `{inside}` to `{field}.tags`"
@@ -112,7 +112,7 @@ fn prerelease_note(version: Option<&Version>) -> String {
     )
 }
 
-pub fn asked(request: &Request<'_>) -> String {
+pub(super) fn asked(request: &Request<'_>) -> String {
     match request.origin {
         Origin::Implied => "`latest` (the image has no tag)".to_owned(),
         _ if request.text.is_empty() => "a digest without a tag (the entry `\"\"`)".to_owned(),

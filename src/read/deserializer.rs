@@ -13,7 +13,7 @@ use crate::finding::Rule;
 use crate::finding::wording::{nearest, quoted, suggestion};
 use crate::yaml::{Node, Value, scalar};
 
-pub struct Context<'c, 'r> {
+pub(super) struct Context<'c, 'r> {
     pub dialect: &'c dyn Dialect,
     pub report: &'c mut Report<'r>,
     pub in_overlay: bool,
@@ -21,7 +21,7 @@ pub struct Context<'c, 'r> {
 
 impl Context<'_, '_> {
     /// Reads one node. If its type refuses it, the complaint is reported here.
-    pub fn read<'de, S: DeserializeSeed<'de>>(&mut self, node: &mut Node, seed: S) -> Result<S::Value, Error> {
+    pub(super) fn read<'de, S: DeserializeSeed<'de>>(&mut self, node: &mut Node, seed: S) -> Result<S::Value, Error> {
         seed.deserialize(NodeDeserializer { node, context: self }).map_err(|error| {
             if let Error::Complaint(message) = error {
                 self.reject(node, Rule::INVALID_VALUE, message);
@@ -40,7 +40,7 @@ impl Context<'_, '_> {
 }
 
 #[derive(Debug)]
-pub enum Error {
+pub(super) enum Error {
     Complaint(String),
     Reported,
 }
@@ -59,7 +59,7 @@ impl fmt::Display for Error {
     }
 }
 
-pub struct NodeDeserializer<'n, 'c, 'r> {
+pub(super) struct NodeDeserializer<'n, 'c, 'r> {
     pub node: &'n mut Node,
     pub context: &'n mut Context<'c, 'r>,
 }

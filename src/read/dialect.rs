@@ -4,7 +4,7 @@ use crate::finding::{Report, Rule};
 use crate::yaml::Node;
 
 /// Rules that the types being read do not carry themselves. `owner` is a struct's name.
-pub trait Dialect {
+pub(crate) trait Dialect {
     /// The rule that an unknown field breaks.
     fn unknown_field_rule(&self) -> Rule {
         Rule::UNKNOWN_FIELD

@@ -18,14 +18,18 @@ mod wrappers;
 
 use serde::de::DeserializeOwned;
 
-pub use dialect::Dialect;
-pub use fields::fields_of;
-pub use wrappers::{At, Entries, Fragment, Overlay, Placed};
+pub(crate) use dialect::Dialect;
+pub(crate) use fields::fields_of;
+pub(crate) use wrappers::{At, Entries, Fragment, Overlay, Placed};
 
 use crate::finding::Report;
 use crate::yaml::Node;
 
-pub fn read<T: DeserializeOwned + Default>(node: &mut Node, dialect: &dyn Dialect, report: &mut Report<'_>) -> T {
+pub(crate) fn read<T: DeserializeOwned + Default>(
+    node: &mut Node,
+    dialect: &dyn Dialect,
+    report: &mut Report<'_>,
+) -> T {
     let mut context = deserializer::Context { dialect, report, in_overlay: false };
     context.read(node, std::marker::PhantomData).unwrap_or_default()
 }

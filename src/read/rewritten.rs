@@ -5,7 +5,7 @@
 use crate::finding::{Report, Rule};
 use crate::yaml::{Node, Value, scalar};
 
-pub fn check(node: &Node, report: &mut Report<'_>) {
+pub(super) fn check(node: &Node, report: &mut Report<'_>) {
     match &node.value {
         Value::Plain(text) if scalar::is_decimal(text) => {
             let message = "kustomize rewrites an unquoted decimal before any function sees it, dropping trailing zeros; put this value in quotes";

@@ -6,7 +6,7 @@ use crate::finding::wording::{nearest, one_of, quoted};
 use crate::yaml::Node;
 
 /// Returns the field that the key may be read as.
-pub fn report(
+pub(super) fn report(
     owner: &str,
     fields: &'static [&'static str],
     (key, node): (&str, &Node),

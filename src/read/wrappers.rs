@@ -17,7 +17,7 @@ pub(super) const OVERLAY: &str = "$Overlay";
 
 /// A value with its place. If it can't be read, that is reported and it is `T`'s default.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct At<T> {
+pub(crate) struct At<T> {
     pub place: Place,
     pub value: T,
 }
@@ -55,7 +55,7 @@ impl<'de, T: Deserialize<'de> + Default> Deserialize<'de> for At<T> {
 
 /// A node that is checked as a `T` but stays in its tree, with its order and its places.
 #[derive(Debug)]
-pub struct Fragment<T> {
+pub(crate) struct Fragment<T> {
     pub place: Place,
     shape: PhantomData<T>,
 }
@@ -67,7 +67,7 @@ impl<'de, T: Deserialize<'de> + Default> Deserialize<'de> for Fragment<T> {
 }
 
 /// A value that knows where it was written.
-pub trait Placed {
+pub(crate) trait Placed {
     fn place(&self) -> Place;
 }
 
@@ -87,11 +87,11 @@ impl<T> Placed for Fragment<T> {
 #[derive(Debug, Default, serde::Deserialize, JsonSchema)]
 #[serde(rename = "$Overlay")]
 #[schemars(inline)]
-pub struct Overlay<T>(T);
+pub(crate) struct Overlay<T>(T);
 
 /// A map in source order.
 #[derive(Debug)]
-pub struct Entries<T>(pub Vec<(SmolStr, T)>);
+pub(crate) struct Entries<T>(pub Vec<(SmolStr, T)>);
 
 impl<T> Default for Entries<T> {
     fn default() -> Self {

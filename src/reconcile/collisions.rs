@@ -8,14 +8,20 @@ use crate::krm::{Identity, Item, Layout};
 
 /// The Workload behind each object of this run.
 #[derive(Default)]
-pub struct Makers<'a> {
+pub(super) struct Makers<'a> {
     by_identity: HashMap<Identity, &'a Item>,
     /// By what later functions will call the object, to judge by what they did in the last run.
     by_later_identity: HashMap<Identity, &'a Item>,
 }
 
 impl<'a> Makers<'a> {
-    pub fn add(&mut self, identity: Identity, workload: &'a Item, layout: &Layout<'_>, findings: &mut Vec<Finding>) {
+    pub(super) fn add(
+        &mut self,
+        identity: Identity,
+        workload: &'a Item,
+        layout: &Layout<'_>,
+        findings: &mut Vec<Finding>,
+    ) {
         if let Some(other) = self.by_identity.get(&identity) {
             let message =
                 format!("both this Workload and {} generate {identity}; rename one of them", layout.located(other));
@@ -24,12 +30,17 @@ impl<'a> Makers<'a> {
         self.by_identity.insert(identity, workload);
     }
 
-    pub fn expect_later(&mut self, identity: Identity, workload: &'a Item) {
+    pub(super) fn expect_later(&mut self, identity: Identity, workload: &'a Item) {
         self.by_later_identity.insert(identity, workload);
     }
 
     /// Checks the items that stay as they are.
-    pub fn check(&self, others: impl Iterator<Item = &'a Item>, layout: &Layout<'_>, findings: &mut Vec<Finding>) {
+    pub(super) fn check(
+        &self,
+        others: impl Iterator<Item = &'a Item>,
+        layout: &Layout<'_>,
+        findings: &mut Vec<Finding>,
+    ) {
         if self.by_identity.is_empty() {
             return;
         }

@@ -7,6 +7,6 @@ mod reconciler;
 mod setup;
 mod sources;
 
-pub use placement::file_for;
-pub use reconciler::{Scene, run};
-pub use sources::sources;
+pub(crate) use placement::file_for;
+pub(crate) use reconciler::{Scene, run};
+pub(crate) use sources::sources;

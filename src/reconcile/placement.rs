@@ -10,7 +10,7 @@ use crate::krm::{Built, GENERATED_FOLDER, Layout, Package, Source, annotation, d
 const LONGEST_FILE_NAME: usize = 255;
 
 /// Names the object's Workload on it.
-pub fn mark(source: &Source<'_>, built: &mut Built) {
+pub(super) fn mark(source: &Source<'_>, built: &mut Built) {
     built.object.annotate(annotation::OWNER, source.owner.name.clone());
     built.object.annotate(annotation::GENERATED_NAME, built.given_name.clone());
     if source.id.is_none() {
@@ -19,7 +19,7 @@ pub fn mark(source: &Source<'_>, built: &mut Built) {
 }
 
 /// The path annotation of an object that has no predecessor.
-pub fn file_for(source: &Source<'_>, built: &Built) -> SmolStr {
+pub(crate) fn file_for(source: &Source<'_>, built: &Built) -> SmolStr {
     let workload = source.item();
     // The names of roles and bindings may hold what no file name can.
     let is_portable = |c: char| c.is_ascii_alphanumeric() || "-._".contains(c);
@@ -36,12 +36,12 @@ pub fn file_for(source: &Source<'_>, built: &Built) -> SmolStr {
 }
 
 /// Hands out places in files. Two items with one path and index would fail the host's run.
-pub struct Files {
+pub(super) struct Files {
     next_index: HashMap<String, u64>,
 }
 
 impl Files {
-    pub fn new(package: &Package<'_>) -> Self {
+    pub(super) fn new(package: &Package<'_>) -> Self {
         let mut next_index = HashMap::default();
         for item in package.items.iter().filter(|item| item.subject.path.contains(GENERATED_FOLDER)) {
             let next: &mut u64 = next_index.entry(package.layout.file_of(item)).or_default();
@@ -51,7 +51,7 @@ impl Files {
     }
 
     /// Gives a place to an object that has no predecessor.
-    pub fn place(&mut self, source: &Source<'_>, built: &mut Built, layout: &Layout<'_>) -> Result<(), String> {
+    pub(super) fn place(&mut self, source: &Source<'_>, built: &mut Built, layout: &Layout<'_>) -> Result<(), String> {
         let workload = source.item();
         let path = file_for(source, built);
         if path.rsplit('/').next().is_some_and(|name| name.len() > LONGEST_FILE_NAME) {

@@ -6,7 +6,7 @@ use crate::krm::{GENERATED_FOLDER, Item, Layout, Predecessor, annotation, direct
 use crate::kube::Kind;
 use crate::settings::Edits;
 
-pub struct Unwanted<'a> {
+pub(super) struct Unwanted<'a> {
     pub predecessor: Predecessor<'a>,
     pub condition: Condition,
     /// Whether another item stands for the same object.
@@ -18,7 +18,7 @@ pub struct Unwanted<'a> {
 impl Unwanted<'_> {
     /// Says whether the object may be removed, and reports either outcome. A copy that a user has made their own keeps
     /// the annotations, so those alone prove nothing.
-    pub fn prune(&self, edits: Edits, layout: &Layout<'_>, findings: &mut Vec<Finding>) -> bool {
+    pub(super) fn prune(&self, edits: Edits, layout: &Layout<'_>, findings: &mut Vec<Finding>) -> bool {
         let (item, reason) = (self.predecessor.item, self.reason);
         let own_it = format!("delete its annotation `{}` to make it your own", annotation::OWNER);
         let (rule, message) = match (item.kind(), self.doubt(layout)) {

@@ -17,7 +17,7 @@ use crate::yaml::{self, EntryStyle, Error, ListEdit, Node, Patch, Value};
 
 /// What stays the same while a run reconciles.
 #[derive(Clone, Copy)]
-pub struct Scene<'a, 's> {
+pub(crate) struct Scene<'a, 's> {
     pub package: &'a Package<'a>,
     pub pipelines: &'s Pipelines<'a>,
     pub settings: &'s Settings,
@@ -26,7 +26,7 @@ pub struct Scene<'a, 's> {
 }
 
 /// The changes to the items that bring them in line with the expansions.
-pub fn run<'a>(
+pub(crate) fn run<'a>(
     scene: Scene<'a, '_>,
     expansions: Vec<Expansion<'a>>,
     mut families: Families<'a>,

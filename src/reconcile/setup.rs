@@ -6,7 +6,7 @@ use crate::finding::{Finding, Rule};
 use crate::krm::{GENERATED_FOLDER, Item, Package, Role, Source, ancestors, annotation, directory};
 
 /// Checks the Workloads that kpt renders in place.
-pub fn check(sources: &[&Source<'_>], package: &Package<'_>, findings: &mut Vec<Finding>) {
+pub(super) fn check(sources: &[&Source<'_>], package: &Package<'_>, findings: &mut Vec<Finding>) {
     let layout = &package.layout;
     let workloads = sources.iter().filter(|source| source.id.is_some()).map(|source| source.item());
     for workload in workloads.clone().filter(|workload| !workload.marks.local_config) {

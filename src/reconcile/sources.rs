@@ -8,7 +8,7 @@ use crate::krm::{Delivery, FUNCTION_NAME, Host, Item, Layout, Package, Source, f
 use crate::settings::{Mode, Settings};
 
 /// The Workloads to expand. Reports what is wrong with the package around them.
-pub fn sources<'a>(
+pub(crate) fn sources<'a>(
     package: &Package<'a>,
     config: Option<&'a Item>,
     host: Host,

@@ -8,7 +8,7 @@ use crate::settings::Settings;
 use crate::workload::{Resolver, Surroundings};
 use crate::yaml::Tree;
 
-pub struct Builder<'a> {
+pub(super) struct Builder<'a> {
     pub resolver: Resolver<'a>,
     pub pipelines: &'a Pipelines<'a>,
     pub settings: &'a Settings,
@@ -16,7 +16,7 @@ pub struct Builder<'a> {
 
 impl Builder<'_> {
     /// What the source gives with `tree` as its content. Nothing if a finding stands in the way of valid output.
-    pub fn build(&self, source: &Source<'_>, tree: &Tree, findings: &mut Vec<Finding>) -> Option<Vec<Built>> {
+    pub(super) fn build(&self, source: &Source<'_>, tree: &Tree, findings: &mut Vec<Finding>) -> Option<Vec<Built>> {
         let known = findings.len();
         let workload = Resource { item: source.item(), tree };
         let surroundings = Surroundings {

@@ -14,7 +14,7 @@ use crate::yaml::{self, EntryStyle, ListEdit, Span};
 
 /// The resources of several texts.
 #[derive(Default)]
-pub struct Documents<'a> {
+pub(crate) struct Documents<'a> {
     reader: Reader,
     texts: Vec<&'a str>,
     items: Vec<Item>,
@@ -31,11 +31,11 @@ pub struct Documents<'a> {
 
 impl<'a> Documents<'a> {
     /// Adds the resources of a text. `path` says which package they belong to.
-    pub fn add(&mut self, path: Option<&str>, bytes: &'a [u8]) -> Result<(), yaml::Error> {
+    pub(crate) fn add(&mut self, path: Option<&str>, bytes: &'a [u8]) -> Result<(), yaml::Error> {
         self.add_where(path, bytes, |_| true)
     }
 
-    pub fn add_file(&mut self, file: &'a Input) -> Result<(), yaml::Error> {
+    pub(crate) fn add_file(&mut self, file: &'a Input) -> Result<(), yaml::Error> {
         self.add_where(Some(&file.name), &file.bytes, |item| file.origin != Origin::Hidden || is_resource(item))
     }
 
@@ -63,7 +63,7 @@ impl<'a> Documents<'a> {
     }
 
     /// Reads a text that holds one functionConfig.
-    pub fn read_config(&mut self, path: &str, bytes: &'a [u8]) -> Result<Item, yaml::Error> {
+    pub(crate) fn read_config(&mut self, path: &str, bytes: &'a [u8]) -> Result<Item, yaml::Error> {
         only_config(self.read(Some(path), bytes, true)?)
     }
 
@@ -81,28 +81,28 @@ impl<'a> Documents<'a> {
         u32::try_from(self.texts.len()).unwrap_or(u32::MAX)
     }
 
-    pub fn is_empty(&self) -> bool {
+    pub(crate) fn is_empty(&self) -> bool {
         self.items.is_empty() && self.config.is_none()
     }
 
     /// The settings, and the findings so far.
-    pub fn settings(&mut self, overrides: &Overrides<'_>) -> (Settings, Vec<Finding>) {
+    pub(crate) fn settings(&mut self, overrides: &Overrides<'_>) -> (Settings, Vec<Finding>) {
         let mut findings = std::mem::take(&mut self.reader.findings);
         let overrides = Overrides { file: self.settings_file.as_ref(), ..*overrides };
         (Settings::gather(self.config.as_ref(), &overrides, &mut findings), findings)
     }
 
-    pub fn items(&self) -> &[Item] {
+    pub(crate) fn items(&self) -> &[Item] {
         &self.items
     }
 
     /// Hands the reader on, for a ResourceList that follows a settings file.
-    pub fn into_reader(mut self) -> Reader {
+    pub(crate) fn into_reader(mut self) -> Reader {
         (self.reader.source, self.reader.path) = (0, None);
         self.reader
     }
 
-    pub fn run(mut self, host: Host, overrides: &Overrides<'_>) -> Result<Outcome<'a>, yaml::Error> {
+    pub(crate) fn run(mut self, host: Host, overrides: &Overrides<'_>) -> Result<Outcome<'a>, yaml::Error> {
         let (settings, findings) = self.settings(overrides);
         self.reader.findings = findings;
         self.run_with(host, &settings)

@@ -7,7 +7,7 @@ use crate::settings::Settings;
 use crate::yaml::{EntryStyle, Error, Node, Value};
 
 /// How much of a document is printed, unless the run replaces it.
-pub enum Share {
+pub(super) enum Share {
     Nothing,
     Whole,
     /// Some of a list's items, each as a document.
@@ -15,7 +15,7 @@ pub enum Share {
 }
 
 /// Also reports the documents whose omission may surprise. `is_in_use` is said of settings.
-pub fn share<'a>(
+pub(super) fn share<'a>(
     item: &'a Item,
     package: &Package<'a>,
     host: Host,
@@ -55,7 +55,7 @@ pub fn share<'a>(
 }
 
 /// Warns of each Kptfile with a mutator whose work the printed objects lack.
-pub fn report_pipelines<'a>(package: &'a Package<'a>, findings: &mut Vec<Finding>) {
+pub(super) fn report_pipelines<'a>(package: &'a Package<'a>, findings: &mut Vec<Finding>) {
     for (kptfile, place) in Pipelines::read(package, &[], Host::Render, &mut Vec::new()).not_run() {
         let message =
             "`render` runs no pipeline, so the output lacks what this function does; use `kpt fn render` for that";
@@ -64,7 +64,7 @@ pub fn report_pipelines<'a>(package: &'a Package<'a>, findings: &mut Vec<Finding
 }
 
 /// Whether the item is meant for tools, and not for the cluster.
-pub fn is_local(item: &Item) -> bool {
+pub(super) fn is_local(item: &Item) -> bool {
     let subject = &item.subject;
     item.marks.local_config
         || is_kustomization(item)

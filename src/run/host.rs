@@ -2,7 +2,7 @@
 
 use crate::krm::{Host, Item};
 
-pub fn of_function(items: &[Item], config: Option<&Item>) -> Host {
+pub(super) fn of_function(items: &[Item], config: Option<&Item>) -> Host {
     let has = |is_sign: fn(&Item) -> bool| items.iter().any(is_sign);
     Host::Function {
         shows_results: has(|item| item.marks.from_kpt || item.kptfile().is_some())

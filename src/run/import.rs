@@ -5,7 +5,7 @@ use crate::finding::Finding;
 use crate::krm::Package;
 use crate::yaml::{Error, Patch};
 
-pub fn run<'a>(job: &Job<'a>, package: &'a Package<'a>, findings: &mut Vec<Finding>) -> Result<Changes, Error> {
+pub(super) fn run<'a>(job: &Job<'a>, package: &'a Package<'a>, findings: &mut Vec<Finding>) -> Result<Changes, Error> {
     let items = crate::import::run(package, job.host, job.settings, job.style, findings)?;
     Ok(Changes { items, patches: job.texts.iter().map(|_| Patch::default()).collect() })
 }

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 #[derive(Default)]
-pub struct Input {
+pub(crate) struct Input {
     /// The path as the user would write it, or `<stdin>`.
     pub name: String,
     /// The absolute path, which says what package it is in. Empty for stdin.
@@ -14,7 +14,7 @@ pub struct Input {
 
 /// How a file came to be among the inputs.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
-pub enum Origin {
+pub(crate) enum Origin {
     /// An argument names it, so its neighbours may be absent.
     #[default]
     Named,
@@ -33,11 +33,11 @@ pub enum Origin {
 }
 
 impl Input {
-    pub fn gives_resources(&self) -> bool {
+    pub(crate) fn gives_resources(&self) -> bool {
         matches!(self.origin, Origin::Named | Origin::Found | Origin::Hidden)
     }
 
-    pub fn mentions(&self, word: &str) -> bool {
+    pub(crate) fn mentions(&self, word: &str) -> bool {
         memchr::memmem::find(&self.bytes, word.as_bytes()).is_some()
     }
 }

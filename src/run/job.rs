@@ -5,7 +5,7 @@ use crate::settings::Settings;
 use crate::yaml::{EntryStyle, ListEdit, Patch};
 
 /// The same for a ResourceList and for plain files.
-pub struct Job<'a> {
+pub(super) struct Job<'a> {
     pub texts: &'a [&'a str],
     pub items: &'a [Item],
     pub config: Option<&'a Item>,
@@ -15,7 +15,7 @@ pub struct Job<'a> {
     pub style: EntryStyle,
 }
 
-pub struct Changes {
+pub(super) struct Changes {
     pub items: ListEdit,
     /// Bytes inside the items, for each text.
     pub patches: Vec<Patch>,

@@ -6,7 +6,7 @@ use std::str::Chars;
 use serde::de::IgnoredAny;
 
 /// Nothing unless the document is a JSON object. The result is JSON still, laid out as it was.
-pub fn as_yaml(document: &str) -> Option<String> {
+pub(super) fn as_yaml(document: &str) -> Option<String> {
     let json = document.trim_ascii();
     if !json.starts_with('{') || serde_json::from_str::<IgnoredAny>(json).is_err() {
         return None;

@@ -1,18 +1,18 @@
 //! One run: on a ResourceList or on plain files, both through the same stages.
 
 mod build;
-pub mod documents;
+pub(crate) mod documents;
 mod for_cluster;
-pub mod function;
+pub(crate) mod function;
 mod host;
 mod import;
-pub mod input;
+pub(crate) mod input;
 mod job;
 mod json;
 mod outcome;
-pub mod repository;
+pub(crate) mod repository;
 mod stages;
 mod stale;
-pub mod unreadable;
+pub(crate) mod unreadable;
 
-pub use stages::conclude;
+pub(crate) use stages::conclude;

@@ -9,7 +9,7 @@ use crate::krm::{Item, ItemId};
 use crate::yaml::{ListEdit, Patch, Span};
 
 /// It displays as the documents to apply.
-pub struct Outcome<'a> {
+pub(crate) struct Outcome<'a> {
     pub findings: Vec<Finding>,
     pub(super) texts: Vec<&'a str>,
     pub(super) items: Vec<Item>,
@@ -64,7 +64,7 @@ impl fmt::Display for Outcome<'_> {
 }
 
 /// Every document has a marker, also the first: kubectl would take a leading `{` for a stream of JSON.
-pub fn write_objects(objects: &[String], out: &mut impl fmt::Write) -> fmt::Result {
+pub(super) fn write_objects(objects: &[String], out: &mut impl fmt::Write) -> fmt::Result {
     objects.iter().try_for_each(|object| write!(out, "---\n{object}"))
 }
 

@@ -14,7 +14,7 @@ use crate::yaml::{self, Patch};
 use crate::{checks, porch, reconcile, update};
 
 /// Nothing is changed here, since a later finding may yet stop it all.
-pub fn run(job: &Job<'_>, findings: &mut Vec<Finding>) -> Result<Changes, yaml::Error> {
+pub(super) fn run(job: &Job<'_>, findings: &mut Vec<Finding>) -> Result<Changes, yaml::Error> {
     let &Job { config, settings, host, style, .. } = job;
     let package = &Package::new(job.texts, job.items);
     if settings.mode == Mode::Import {
@@ -56,7 +56,7 @@ pub fn run(job: &Job<'_>, findings: &mut Vec<Finding>) -> Result<Changes, yaml::
 }
 
 /// Applies `rules` to the findings and puts them in order. Returns whether the changes may be made.
-pub fn conclude(findings: &mut Vec<Finding>, settings: &Settings) -> bool {
+pub(crate) fn conclude(findings: &mut Vec<Finding>, settings: &Settings) -> bool {
     for finding in findings.iter_mut() {
         finding.severity = settings.severity(finding);
     }

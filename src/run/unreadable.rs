@@ -9,18 +9,18 @@ const HELM_CURE: &str = "this is a Helm template, which is no YAML until Helm ha
 /// What only a chart's templates say inside `{{ }}`. Alerting rules and dashboards have braces too.
 const HELM_WORDS: [&str; 6] = [".Values", ".Release.", ".Chart.", ".Capabilities.", "include \"", "toYaml "];
 
-pub fn cause<'e>(file: &Input, error: &'e yaml::Error) -> &'e str {
+pub(crate) fn cause<'e>(file: &Input, error: &'e yaml::Error) -> &'e str {
     if is_helm_template(file, error) { HELM_CURE } else { &error.message }
 }
 
-pub fn finding(file: &Input, source: u32, error: &yaml::Error) -> Finding {
+pub(crate) fn finding(file: &Input, source: u32, error: &yaml::Error) -> Finding {
     let subject = Subject { path: file.name.as_str().into(), source, ..Subject::default() };
     Finding::new(Rule::UNREADABLE_FILE, &subject, "", Span::at(error.offset), cause(file, error))
 }
 
 /// A template may happen to parse, since `{{ x }}` is also a map in a map. One in a chart's `templates/` is known by
 /// its place.
-pub fn in_chart(file: &Input) -> Option<yaml::Error> {
+pub(crate) fn in_chart(file: &Input) -> Option<yaml::Error> {
     Some(yaml::Error::new(memchr::memmem::find(&file.bytes, b"{{")?, HELM_CURE))
 }
 

@@ -9,19 +9,19 @@ use crate::version::{self, TagList};
 
 /// The entries of one list.
 #[derive(Default)]
-pub struct ImageRules {
+pub(super) struct ImageRules {
     patterns: PatternIndex,
     rules: Vec<ImageRule>,
 }
 
-pub struct ImageRule {
+pub(super) struct ImageRule {
     tags: TagList,
     /// The tags, as messages list them.
     wording: String,
 }
 
 impl ImageRules {
-    pub fn read(specs: &[At<ImageSpec>], report: &mut Report<'_>) -> Self {
+    pub(super) fn read(specs: &[At<ImageSpec>], report: &mut Report<'_>) -> Self {
         let mut list = Self::default();
         for (pattern, rule) in specs.iter().filter_map(|spec| read_entry(spec, report)) {
             list.patterns.insert(pattern, list.rules.len());
@@ -30,14 +30,14 @@ impl ImageRules {
         list
     }
 
-    pub fn first_match(&self, image: &ImageRef) -> Option<&ImageRule> {
+    pub(super) fn first_match(&self, image: &ImageRef) -> Option<&ImageRule> {
         self.rules.get(self.patterns.first_match(image)?)
     }
 }
 
 impl ImageRule {
     /// Why the image is not allowed.
-    pub fn objection(&self, image: &ImageRef) -> Option<String> {
+    pub(super) fn objection(&self, image: &ImageRef) -> Option<String> {
         let fault = match image.tag().unwrap_or_default() {
             tag if self.tags.allows(tag) => return None,
             "" => "has no tag".to_owned(),

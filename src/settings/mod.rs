@@ -5,8 +5,8 @@ mod precedence;
 mod spec;
 mod values;
 
-pub use precedence::{EntryConfig, Overrides};
+pub(crate) use precedence::{EntryConfig, Overrides};
 #[cfg(test)]
-pub use spec::WorkloadSettings;
-pub use spec::{Edits, Mode, TagMatching};
-pub use values::{Files, Settings};
+pub(crate) use spec::WorkloadSettings;
+pub(crate) use spec::{Edits, Mode, TagMatching};
+pub(crate) use values::{Files, Settings};

@@ -9,7 +9,7 @@ use crate::yaml::Node;
 
 /// What the command line, the environment and, for `render` and `check`, the Kptfile say.
 #[derive(Clone, Copy, Default)]
-pub struct Overrides<'a> {
+pub(crate) struct Overrides<'a> {
     pub entries: &'a [EntryConfig<'a>],
     pub file: Option<&'a Item>,
     pub mode: Option<Mode>,
@@ -20,7 +20,7 @@ pub struct Overrides<'a> {
 
 /// What this function's entry in a Kptfile passes to it.
 #[derive(Clone, Copy)]
-pub enum EntryConfig<'a> {
+pub(crate) enum EntryConfig<'a> {
     Map {
         kptfile: Resource<'a>,
         data: &'a Node,
@@ -32,7 +32,7 @@ pub enum EntryConfig<'a> {
 
 impl Settings {
     /// The settings of a run. Each source has precedence over those before it here.
-    pub fn gather(config: Option<&Item>, overrides: &Overrides<'_>, findings: &mut Vec<Finding>) -> Self {
+    pub(crate) fn gather(config: Option<&Item>, overrides: &Overrides<'_>, findings: &mut Vec<Finding>) -> Self {
         let known = findings.len();
         let mut settings = Self::default();
         settings.kube_version = overrides.fallback_version.unwrap_or_default();

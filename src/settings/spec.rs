@@ -12,7 +12,7 @@ use crate::yaml::{Node, Value};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
-pub enum Mode {
+pub(crate) enum Mode {
     #[default]
     Expand,
     Check,
@@ -21,7 +21,7 @@ pub enum Mode {
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
-pub enum Edits {
+pub(crate) enum Edits {
     #[default]
     Undo,
     Keep,
@@ -29,7 +29,7 @@ pub enum Edits {
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, JsonSchema, clap::ValueEnum)]
 #[serde(rename_all = "lowercase")]
-pub enum TagMatching {
+pub(crate) enum TagMatching {
     /// A listed tag is a version constraint, as in Porch's pull request 1186
     #[default]
     Constraints,
@@ -41,7 +41,7 @@ pub enum TagMatching {
 #[derive(Default, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
 #[expect(dead_code, reason = "the header is read here only for its shape")]
-pub struct WorkloadSettings {
+pub(crate) struct WorkloadSettings {
     #[schemars(required, extend("const" = crate::krm::API_VERSION))]
     api_version: Option<SmolStr>,
     #[schemars(required, extend("const" = "WorkloadSettings"))]
@@ -52,7 +52,7 @@ pub struct WorkloadSettings {
 
 #[derive(Default, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
-pub struct SettingsSpec {
+pub(super) struct SettingsSpec {
     /// `expand` (the default) expands and checks; `check` reports the same faults and changes nothing; `import` turns
     /// existing objects into Workloads.
     pub mode: Option<At<Mode>>,
@@ -74,7 +74,7 @@ pub struct SettingsSpec {
 
 #[derive(Default, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
-pub struct ImageSpec {
+pub(super) struct ImageSpec {
     /// A repository; a final `*` matches any rest.
     #[schemars(required)]
     pub image: Option<At<SmolStr>>,
@@ -85,12 +85,12 @@ pub struct ImageSpec {
 
 impl SettingsSpec {
     /// Reads the root of a `WorkloadSettings`.
-    pub fn of_settings(item: &Item, root: &Node, report: &mut Report<'_>) -> Self {
+    pub(super) fn of_settings(item: &Item, root: &Node, report: &mut Report<'_>) -> Self {
         read::read::<WorkloadSettings>(&mut root.clone(), &Sender(item), report).spec.unwrap_or_default()
     }
 
     /// Reads a ConfigMap's `data`, or the `configMap` of a Kptfile's entry.
-    pub fn of_data(item: &Item, data: &Node, report: &mut Report<'_>) -> Self {
+    pub(super) fn of_data(item: &Item, data: &Node, report: &mut Report<'_>) -> Self {
         read::read(&mut nest_rules(data), &Sender(item), report)
     }
 }

@@ -15,7 +15,7 @@ use crate::yaml::Node;
 
 const DEFAULT_IMAGE_PREFIX: &str = "ghcr.io/kptdev/krm-functions-catalog";
 
-pub struct Settings {
+pub(crate) struct Settings {
     pub mode: Mode,
     pub kube_version: KubeVersion,
     pub prune: bool,
@@ -30,7 +30,7 @@ pub struct Settings {
 
 /// What the command line knows about a package's files, and a function can't.
 #[derive(Default)]
-pub struct Files {
+pub(crate) struct Files {
     /// Some were not named or can't be read, so the absence of an object proves nothing.
     pub some_are_absent: bool,
     /// A Kptfile above the paths that were named has a say in what the objects hold.
@@ -57,7 +57,7 @@ impl Default for Settings {
 
 impl Settings {
     /// Takes over each setting that the item gives. A faulty one is reported and left as it was.
-    pub fn read(&mut self, item: &Item, findings: &mut Vec<Finding>) {
+    pub(crate) fn read(&mut self, item: &Item, findings: &mut Vec<Finding>) {
         let Some(resource) = item.resource() else { return };
         if matches!(item.role, Role::Settings) {
             let report = &mut resource.report(findings);
@@ -120,16 +120,16 @@ impl Settings {
     }
 
     /// A finding's severity once `rules` has had its say.
-    pub fn severity(&self, finding: &Finding) -> Severity {
+    pub(crate) fn severity(&self, finding: &Finding) -> Severity {
         self.severities.get(&finding.rule).copied().unwrap_or(finding.severity)
     }
 
-    pub fn is_on(&self, rule: Rule) -> bool {
+    pub(crate) fn is_on(&self, rule: Rule) -> bool {
         self.severities.get(&rule).copied().unwrap_or(rule.default_severity()) != Severity::Off
     }
 
     /// Holds a container's image against the `images` setting.
-    pub fn check_image(&self, image: &Node, report: &mut Report<'_>) {
+    pub(crate) fn check_image(&self, image: &Node, report: &mut Report<'_>) {
         if !self.images.is_empty()
             && let Some(Ok(reference)) = image.as_str().map(ImageRef::parse)
             && let Some(rule) = self.images.iter().rev().find_map(|rules| rules.first_match(&reference))

@@ -7,7 +7,7 @@ use foldhash::HashSet;
 use crate::yaml::{Node, Place, Scalar, Value};
 
 /// A map that holds nothing, or nothing but such maps. An update takes a list whole, so none is in a list.
-pub struct EmptyMap {
+pub(super) struct EmptyMap {
     pub place: Place,
     /// The position of the empty map that holds it.
     pub parent: Option<usize>,
@@ -18,7 +18,7 @@ pub struct EmptyMap {
 }
 
 /// Each comes before those that it holds.
-pub fn find(root: &Node) -> Vec<EmptyMap> {
+pub(super) fn find(root: &Node) -> Vec<EmptyMap> {
     let mut found = Vec::new();
     gather(root, None, false, &mut found);
     found
@@ -48,37 +48,37 @@ fn is_empty(node: &Node) -> bool {
 
 /// Which of a Workload's empty maps stay.
 #[derive(Clone)]
-pub struct Choice<'m> {
+pub(super) struct Choice<'m> {
     maps: &'m [EmptyMap],
     stays: Vec<bool>,
 }
 
 impl<'m> Choice<'m> {
-    pub fn all(maps: &'m [EmptyMap]) -> Self {
+    pub(super) fn all(maps: &'m [EmptyMap]) -> Self {
         Self { maps, stays: vec![true; maps.len()] }
     }
 
-    pub fn none(maps: &'m [EmptyMap]) -> Self {
+    pub(super) fn none(maps: &'m [EmptyMap]) -> Self {
         Self { maps, stays: vec![false; maps.len()] }
     }
 
-    pub fn keeps(&self, index: usize) -> bool {
+    pub(super) fn keeps(&self, index: usize) -> bool {
         self.stays.get(index) == Some(&true)
     }
 
-    pub fn keeps_all_of(&self, map: &EmptyMap) -> bool {
+    pub(super) fn keeps_all_of(&self, map: &EmptyMap) -> bool {
         map.subtree.clone().all(|index| self.keeps(index))
     }
 
     /// Without a map, and so without those in it.
-    pub fn without(&self, map: &EmptyMap) -> Self {
+    pub(super) fn without(&self, map: &EmptyMap) -> Self {
         let mut choice = self.clone();
         choice.stays.get_mut(map.subtree.clone()).unwrap_or_default().fill(false);
         choice
     }
 
     /// With a map, and so with those around it.
-    pub fn with(&self, index: usize) -> Self {
+    pub(super) fn with(&self, index: usize) -> Self {
         let mut choice = self.clone();
         for index in std::iter::successors(Some(index), |index| self.maps.get(*index)?.parent) {
             if let Some(stays) = choice.stays.get_mut(index) {
@@ -89,7 +89,7 @@ impl<'m> Choice<'m> {
     }
 
     /// A copy of the Workload that lacks the maps that go.
-    pub fn apply(&self, root: &Node) -> Node {
+    pub(super) fn apply(&self, root: &Node) -> Node {
         let gone = self.maps.iter().zip(&self.stays).filter(|(_, stays)| !**stays).map(|(map, _)| map.place).collect();
         let mut root = root.clone();
         strip(&mut root, &gone);

@@ -6,7 +6,7 @@ use super::snapshot::{NAMESPACE, Snapshot, Snapshots};
 
 /// In rising order of weight: the verdict on a map is the weightiest of those on its objects.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Verdict {
+pub(super) enum Verdict {
     /// The objects are the same without it.
     Idle,
     /// The objects at hand allow either reading.
@@ -15,7 +15,7 @@ pub enum Verdict {
     Contradicted,
 }
 
-pub struct Evidence<'a> {
+pub(super) struct Evidence<'a> {
     at_hand: &'a Snapshots,
     /// Fields in which objects at hand differ whatever the empty maps are: the work of a setter or a later function.
     noise: HashSet<String>,
@@ -25,7 +25,7 @@ pub struct Evidence<'a> {
 
 impl<'a> Evidence<'a> {
     /// `most` and `fewest` are built with as many and as few empty maps as can be.
-    pub fn new(at_hand: &'a Snapshots, most: &Snapshots, fewest: &Snapshots) -> Self {
+    pub(super) fn new(at_hand: &'a Snapshots, most: &Snapshots, fewest: &Snapshots) -> Self {
         let (mut noise, mut confirmed) = (HashSet::default(), HashSet::default());
         for (key, found) in at_hand {
             if let (Some(most), Some(fewest)) = (most.get(key), fewest.get(key)) {
@@ -39,7 +39,7 @@ impl<'a> Evidence<'a> {
     }
 
     /// `may_be_new` is false for a map that is known to be older than the update.
-    pub fn weigh(&self, with: &Snapshots, without: &Snapshots, may_be_new: bool) -> Verdict {
+    pub(super) fn weigh(&self, with: &Snapshots, without: &Snapshots, may_be_new: bool) -> Verdict {
         let changed =
             with.iter().filter_map(|(key, with)| Some(on_fields(with, without.get(key)?, self.at_hand.get(key))));
         let added: Vec<_> = with.iter().filter(|(key, _)| !without.contains_key(*key)).collect();

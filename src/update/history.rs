@@ -13,7 +13,7 @@ const KEY_PREFIX: &str = "fn.kpt.dev/rendered-";
 const NO_OBJECTS: &str = " without-objects";
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum History {
+pub(super) enum History {
     /// No update came before this render, or none that leaves anything behind.
     Settled,
     /// An update came before it, and merged upstream's objects.
@@ -25,7 +25,7 @@ pub enum History {
 }
 
 impl History {
-    pub fn of(source: &Source<'_>, package: &Package<'_>) -> Self {
+    pub(super) fn of(source: &Source<'_>, package: &Package<'_>) -> Self {
         if let Some((_, clone)) = Fetched::around(&source.owner.package, &package.layout) {
             return clone.history();
         }
@@ -36,16 +36,16 @@ impl History {
 }
 
 /// Whether an update may have merged the Workload's objects since they were last rendered.
-pub fn may_have_merged(source: &Source<'_>, package: &Package<'_>) -> bool {
+pub(crate) fn may_have_merged(source: &Source<'_>, package: &Package<'_>) -> bool {
     History::of(source, package) != History::Settled
 }
 
-pub fn was_fetched(source: &Source<'_>) -> bool {
+pub(super) fn was_fetched(source: &Source<'_>) -> bool {
     source.written.tree.root.at(&["metadata", "annotations", annotation::UPSTREAM_IDENTIFIER]).is_some()
 }
 
 /// A clone: a package that has an `upstreamLock`.
-pub struct Fetched<'a> {
+pub(super) struct Fetched<'a> {
     kptfile: Resource<'a>,
     commit: &'a str,
     /// The annotation that holds the note. It depends on the upstream, so a clone of this clone has another.
@@ -54,7 +54,7 @@ pub struct Fetched<'a> {
 
 impl<'a> Fetched<'a> {
     /// The directory of the nearest one that holds a package, and the clone itself.
-    pub fn around<'p>(package: &'p str, layout: &Layout<'a>) -> Option<(&'p str, Self)> {
+    pub(super) fn around<'p>(package: &'p str, layout: &Layout<'a>) -> Option<(&'p str, Self)> {
         ancestors(package).find_map(|above| Some((above, Self::of(layout.kptfile(above)?)?)))
     }
 
@@ -92,7 +92,7 @@ impl<'a> Fetched<'a> {
     /// Notes the commit, or removes a note that would stop a fast-forward.
     ///
     /// An update marks every object as fetched, so only the first render can see that upstream keeps none.
-    pub fn write_note(
+    pub(super) fn write_note(
         &self,
         came_without_objects: bool,
         package: &Package<'_>,

@@ -10,7 +10,7 @@ use crate::yaml::{Node, Place, Scalar, Value};
 const SWITCH: &str = "enableIngress";
 
 /// The keys that lead to each spec or component that asks for an Ingress and names no host, with the place that asks.
-pub fn without_host(root: &Node) -> Vec<(Vec<&str>, Place)> {
+pub(super) fn without_host(root: &Node) -> Vec<(Vec<&str>, Place)> {
     let Some(spec) = root.get("spec") else { return Vec::new() };
     let components = spec.get("components").map_or(&[][..], Node::entries);
     let units = components.iter().map(|(name, component)| (vec!["spec", "components", name], component));
@@ -25,7 +25,7 @@ pub fn without_host(root: &Node) -> Vec<(Vec<&str>, Place)> {
 }
 
 /// Switches off each Ingress that would be widened, and returns the places that asked for them.
-pub fn switch_off_widened(
+pub(super) fn switch_off_widened(
     root: &mut Node,
     objects: &Snapshots,
     at_hand: &Snapshots,

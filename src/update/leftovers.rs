@@ -14,7 +14,7 @@ use crate::settings::{Mode, Settings};
 use crate::yaml::{Node, Patch};
 
 /// Revises each Workload that an update has left empty maps in, and notes in its clone that it has been rendered.
-pub fn remove_leftovers<'a>(
+pub(crate) fn remove_leftovers<'a>(
     package: &Package<'a>,
     sources: &mut [Source<'a>],
     families: &Families<'a>,

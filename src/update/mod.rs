@@ -13,6 +13,6 @@ mod snapshot;
 mod trials;
 mod write_back;
 
-pub use history::may_have_merged;
-pub use leftovers::remove_leftovers;
-pub use write_back::write_back;
+pub(crate) use history::may_have_merged;
+pub(crate) use leftovers::remove_leftovers;
+pub(crate) use write_back::write_back;

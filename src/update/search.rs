@@ -7,7 +7,7 @@ use super::trials::{Exhausted, Outcome, Trials};
 
 /// What becomes of one empty map.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Fate {
+pub(super) enum Fate {
     Meant,
     /// It stays, although the objects at hand don't bear it out.
     Doubted,
@@ -16,7 +16,7 @@ pub enum Fate {
     Widening,
 }
 
-pub struct Found<'m> {
+pub(super) struct Found<'m> {
     pub choice: Choice<'m>,
     /// For each map. That of a map inside one that goes is of no account.
     pub fates: Vec<Fate>,
@@ -24,7 +24,7 @@ pub struct Found<'m> {
     pub objects: Snapshots,
 }
 
-pub struct Search<'m, 's, 't> {
+pub(super) struct Search<'m, 's, 't> {
     pub maps: &'m [EmptyMap],
     pub at_hand: &'s Snapshots,
     /// Whether the objects at hand are those that an update has just merged.
@@ -34,7 +34,7 @@ pub struct Search<'m, 's, 't> {
 
 impl<'m> Search<'m, '_, '_> {
     /// Nothing if the Workload has an error that no empty map causes.
-    pub fn run(&mut self) -> Result<Option<Found<'m>>, Exhausted> {
+    pub(super) fn run(&mut self) -> Result<Option<Found<'m>>, Exhausted> {
         let (all, none) = (Choice::all(self.maps), Choice::none(self.maps));
         let (as_written, bare) = (self.build(&all)?, self.build(&none)?);
         let (choice, objects) = match (as_written, &bare) {

@@ -9,23 +9,23 @@ use crate::krm::{Built, Family, Package, annotation};
 use crate::yaml::{Node, Value};
 
 /// A Workload's objects, by their kind and the name that they were given.
-pub type Snapshots = HashMap<(SmolStr, SmolStr), Snapshot>;
+pub(super) type Snapshots = HashMap<(SmolStr, SmolStr), Snapshot>;
 
-pub const NAMESPACE: &str = ".metadata.namespace";
+pub(super) const NAMESPACE: &str = ".metadata.namespace";
 
 #[derive(Default)]
-pub struct Snapshot {
+pub(super) struct Snapshot {
     /// Each scalar, by its path. Empty maps have no part in it, since an update leaves them in objects too.
     pub fields: HashMap<String, String>,
     /// Absent unless it is an Ingress with rules.
     takes_every_host: Option<bool>,
 }
 
-pub fn of_built(objects: &[Built]) -> Snapshots {
+pub(super) fn of_built(objects: &[Built]) -> Snapshots {
     objects.iter().map(|built| (built.family_key(), Snapshot::of(&built.object))).collect()
 }
 
-pub fn at_hand<'a>(family: &Family<'a>, package: &Package<'a>) -> Snapshots {
+pub(super) fn at_hand<'a>(family: &Family<'a>, package: &Package<'a>) -> Snapshots {
     let snapshots = family.iter().map(|(key, copies)| {
         // Where both sides gave a Job another name, the update puts upstream's after the clone's.
         let object = copies.last().and_then(|predecessor| package.object(predecessor.item));
@@ -35,7 +35,7 @@ pub fn at_hand<'a>(family: &Family<'a>, package: &Package<'a>) -> Snapshots {
 }
 
 /// How many Ingresses that name their hosts would come to take every host.
-pub fn widened(at_hand: &Snapshots, built: &Snapshots) -> usize {
+pub(super) fn widened(at_hand: &Snapshots, built: &Snapshots) -> usize {
     let open = built.iter().filter(|(_, object)| object.takes_every_host == Some(true));
     open.filter(|(key, _)| at_hand.get(*key).is_some_and(|old| old.takes_every_host == Some(false))).count()
 }

@@ -8,33 +8,33 @@ use crate::yaml::limits::Allowance;
 
 const MOST_FOR_A_WORKLOAD: usize = 1024;
 /// What the trials of one run may read and build.
-pub const BUDGET: Allowance = Allowance { nodes: 20_000_000, bytes: 512 << 20 };
+pub(super) const BUDGET: Allowance = Allowance { nodes: 20_000_000, bytes: 512 << 20 };
 
-pub struct Trials<'t> {
+pub(super) struct Trials<'t> {
     source: &'t Source<'t>,
     build: Trial<'t>,
     budget: &'t mut Allowance,
     made: usize,
 }
 
-pub enum Outcome {
+pub(super) enum Outcome {
     Valid(Snapshots),
     Invalid { errors: usize },
 }
 
-pub struct Exhausted;
+pub(super) struct Exhausted;
 
 impl<'t> Trials<'t> {
-    pub fn new(source: &'t Source<'t>, build: Trial<'t>, budget: &'t mut Allowance) -> Self {
+    pub(super) fn new(source: &'t Source<'t>, build: Trial<'t>, budget: &'t mut Allowance) -> Self {
         Self { source, build, budget, made: 0 }
     }
 
     /// The Workload as the update left it.
-    pub fn root(&self) -> &'t Node {
+    pub(super) fn root(&self) -> &'t Node {
         &self.source.written.tree.root
     }
 
-    pub fn run(&mut self, root: Node) -> Result<Outcome, Exhausted> {
+    pub(super) fn run(&mut self, root: Node) -> Result<Outcome, Exhausted> {
         self.made += 1;
         self.spend(&root)?;
         let mut findings = Vec::new();

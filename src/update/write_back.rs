@@ -5,7 +5,7 @@ use crate::krm::{Delivery, Expansion, Package};
 use crate::yaml::{self, Patch, Span};
 
 /// Edits the text of each Workload that the run has revised, and that stays in the package.
-pub fn write_back(
+pub(crate) fn write_back(
     package: &Package<'_>,
     expansions: &[Expansion<'_>],
     patches: &mut [Patch],

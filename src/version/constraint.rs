@@ -4,14 +4,14 @@ use super::number::{Part, Version};
 
 /// Groups joined by `||`. A version satisfies the constraint if it satisfies any group.
 #[derive(Clone, Debug)]
-pub struct Constraint {
+pub(crate) struct Constraint {
     pub(super) groups: Vec<Group>,
     pub(super) quirk: Option<Quirk>,
 }
 
 /// A spelling that the dialect accepts, but reads otherwise than its author is likely to mean.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Quirk {
+pub(crate) enum Quirk {
     /// `~0.0.0` matches every release.
     TildeZero,
     /// `^*` matches only 0.0.0.
@@ -67,19 +67,19 @@ pub(super) enum Test {
 
 impl Constraint {
     /// The first surprising spelling in the constraint.
-    pub fn quirk(&self) -> Option<Quirk> {
+    pub(crate) fn quirk(&self) -> Option<Quirk> {
         self.quirk
     }
 }
 
 impl Group {
-    pub fn admits_prereleases(&self) -> bool {
+    pub(super) fn admits_prereleases(&self) -> bool {
         self.terms.iter().any(|term| term.base.is_prerelease())
     }
 }
 
 impl Term {
-    pub fn test(&self) -> Test {
+    pub(super) fn test(&self) -> Test {
         use Operator::*;
         use Part::*;
 
@@ -107,7 +107,7 @@ impl Term {
         }
     }
 
-    pub fn quirk(&self) -> Option<Quirk> {
+    pub(super) fn quirk(&self) -> Option<Quirk> {
         match (self.operator, self.fixed, self.base.numbers()) {
             (Operator::Tilde, Some(Part::Patch), [0, 0, 0]) => Some(Quirk::TildeZero),
             (Operator::Caret, None, _) => Some(Quirk::CaretWildcard),

@@ -4,7 +4,7 @@ use super::constraint::{Constraint, Group, Term, Test};
 use super::number::{Part, Version};
 
 impl Constraint {
-    pub fn matches(&self, version: &Version) -> bool {
+    pub(crate) fn matches(&self, version: &Version) -> bool {
         self.groups.iter().any(|group| group.matches(version))
     }
 }

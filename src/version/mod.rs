@@ -17,7 +17,7 @@ mod tag_list;
 #[cfg(test)]
 mod tests;
 
-pub use constraint::{Constraint, Quirk};
-pub use number::Version;
-pub use parse::ParseError;
-pub use tag_list::{Coverage, Disagreement, InvalidEntry, Range, TagList, WILDCARD, check_entry};
+pub(crate) use constraint::{Constraint, Quirk};
+pub(crate) use number::Version;
+pub(crate) use parse::ParseError;
+pub(crate) use tag_list::{Coverage, Disagreement, InvalidEntry, Range, TagList, WILDCARD, check_entry};

@@ -5,7 +5,7 @@ use semver::{BuildMetadata, Prerelease};
 /// A version, ordered by SemVer precedence. Its `v` and its build are not kept, since neither
 /// affects a match.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Version(pub(super) semver::Version);
+pub(crate) struct Version(pub(super) semver::Version);
 
 /// One of the three numbers of a version.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -29,12 +29,12 @@ impl Version {
         Self::new(numbers, Prerelease::new("0").unwrap_or_default())
     }
 
-    pub fn is_prerelease(&self) -> bool {
+    pub(crate) fn is_prerelease(&self) -> bool {
         !self.0.pre.is_empty()
     }
 
     /// This version without its prerelease.
-    pub fn release(&self) -> Self {
+    pub(crate) fn release(&self) -> Self {
         self.with_label(Prerelease::EMPTY)
     }
 

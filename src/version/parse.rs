@@ -27,7 +27,7 @@ const OPERATORS: [(&str, Operator); 11] = [
 
 /// Why a text is no version or no constraint.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum ParseError {
+pub(crate) enum ParseError {
     VersionTooLong,
     ConstraintTooLong,
     TooManyGroups,

@@ -22,7 +22,10 @@ pub(super) struct VersionSet {
 impl VersionSet {
     /// The set in which each step's labels hold from its version on. The versions must not descend.
     /// A step without one lies beyond the greatest version.
-    pub fn from_steps(steps: impl IntoIterator<Item = (Option<Version>, Labels)>, with_prereleases: bool) -> Self {
+    pub(super) fn from_steps(
+        steps: impl IntoIterator<Item = (Option<Version>, Labels)>,
+        with_prereleases: bool,
+    ) -> Self {
         let mut set = Self::default();
         for (start, labels) in steps {
             let Some(start) = start else { break };
@@ -35,21 +38,21 @@ impl VersionSet {
         set
     }
 
-    pub fn single(version: &Version) -> Self {
+    pub(super) fn single(version: &Version) -> Self {
         let steps = [(Some(version.clone()), Labels::ALL), (version.successor(), Labels::NONE)];
         Self::from_steps(steps, version.is_prerelease())
     }
 
-    pub fn everything() -> Self {
+    pub(super) fn everything() -> Self {
         Self::from_steps([(Some(Version::least()), Labels::ALL)], true)
     }
 
-    pub fn union(sets: impl IntoIterator<Item = Self>) -> Self {
+    pub(super) fn union(sets: impl IntoIterator<Item = Self>) -> Self {
         Self::reduce(sets.into_iter().collect(), EITHER)
     }
 
     /// Empty if there is no set.
-    pub fn intersection(sets: impl IntoIterator<Item = Self>) -> Self {
+    pub(super) fn intersection(sets: impl IntoIterator<Item = Self>) -> Self {
         Self::reduce(sets.into_iter().collect(), BOTH)
     }
 
@@ -66,22 +69,22 @@ impl VersionSet {
         }
     }
 
-    pub fn contains(&self, version: &Version) -> bool {
+    pub(super) fn contains(&self, version: &Version) -> bool {
         if version.is_prerelease() { &self.prereleases } else { &self.releases }.contains(version)
     }
 
     /// A version of this set.
-    pub fn example(&self) -> Option<Version> {
+    pub(super) fn example(&self) -> Option<Version> {
         self.example_outside(&Self::default())
     }
 
     /// A version of this set that `other` has too.
-    pub fn example_inside(&self, other: &Self) -> Option<Version> {
+    pub(super) fn example_inside(&self, other: &Self) -> Option<Version> {
         self.first(other, BOTH)
     }
 
     /// A version of this set that `other` lacks.
-    pub fn example_outside(&self, other: &Self) -> Option<Version> {
+    pub(super) fn example_outside(&self, other: &Self) -> Option<Version> {
         self.first(other, LEFT_ONLY)
     }
 

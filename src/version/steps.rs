@@ -22,19 +22,19 @@ pub(super) type Operation = fn(bool, bool) -> bool;
 static NO_LABELS: Labels = Labels::NONE;
 
 impl Labels {
-    pub const ALL: Self = Self { by_default: true, exceptions: Vec::new() };
-    pub const NONE: Self = Self { by_default: false, exceptions: Vec::new() };
+    pub(super) const ALL: Self = Self { by_default: true, exceptions: Vec::new() };
+    pub(super) const NONE: Self = Self { by_default: false, exceptions: Vec::new() };
 
-    pub fn all_but(label: Prerelease) -> Self {
+    pub(super) fn all_but(label: Prerelease) -> Self {
         Self { by_default: true, exceptions: vec![label] }
     }
 
-    pub fn contains(&self, label: &Prerelease) -> bool {
+    pub(super) fn contains(&self, label: &Prerelease) -> bool {
         self.by_default != self.exceptions.binary_search(label).is_ok()
     }
 
     /// Drops the exception for releases, whose label is empty.
-    pub fn for_prereleases(mut self) -> Self {
+    pub(super) fn for_prereleases(mut self) -> Self {
         self.exceptions.retain(|label| !label.is_empty());
         self
     }
@@ -76,18 +76,18 @@ type Step = (Version, Labels);
 
 impl Steps {
     /// Makes `labels` hold from `start` on. No earlier call may have had a greater start.
-    pub fn push(&mut self, start: Version, labels: Labels) {
+    pub(super) fn push(&mut self, start: Version, labels: Labels) {
         self.0.pop_if(|(last, _)| *last == start);
         if *last_labels(&self.0) != labels {
             self.0.push((start, labels));
         }
     }
 
-    pub fn contains(&self, version: &Version) -> bool {
+    pub(super) fn contains(&self, version: &Version) -> bool {
         last_labels(self.split_after(version).0).contains(version.label())
     }
 
-    pub fn combine(&self, other: &Self, operation: Operation) -> Self {
+    pub(super) fn combine(&self, other: &Self, operation: Operation) -> Self {
         let mut combined = Self::default();
         let (mut left, mut right) = (self.0.iter().peekable(), other.0.iter().peekable());
         let (mut left_labels, mut right_labels) = (&NO_LABELS, &NO_LABELS);
@@ -103,7 +103,7 @@ impl Steps {
 
     /// The least version of this set that `operation` keeps. `other` is searched, not read through,
     /// so a short range costs little against a long list.
-    pub fn first(&self, other: &Self, operation: Operation) -> Option<Version> {
+    pub(super) fn first(&self, other: &Self, operation: Operation) -> Option<Version> {
         let steps = self.0.iter().map(|(start, labels)| (start, labels));
         stretches(steps, None).filter(|(_, _, labels)| **labels != Labels::NONE).find_map(|(start, end, labels)| {
             let (before, after) = other.split_after(start);

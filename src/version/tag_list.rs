@@ -7,17 +7,17 @@ use super::{Constraint, ParseError, Version};
 use crate::image;
 
 /// The entry that matches any tag, whether it is a version or not.
-pub const WILDCARD: &str = "*";
+pub(crate) const WILDCARD: &str = "*";
 
 /// An entry of a `tags` list that is neither a constraint, an OCI tag nor empty.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct InvalidEntry {
+pub(crate) struct InvalidEntry {
     pub(super) entry: String,
     pub(super) cause: ParseError,
 }
 
 /// Checks one entry of a `tags` list, and gives its constraint if it is one.
-pub fn check_entry(entry: &str) -> Result<Option<Constraint>, InvalidEntry> {
+pub(crate) fn check_entry(entry: &str) -> Result<Option<Constraint>, InvalidEntry> {
     match entry.parse() {
         Ok(constraint) => Ok(Some(constraint)),
         Err(_) if entry.is_empty() || image::is_tag(entry) => Ok(None),
@@ -28,7 +28,7 @@ pub fn check_entry(entry: &str) -> Result<Option<Constraint>, InvalidEntry> {
 /// The entries of a `tags` list, indexed so that a match costs the logarithm of their number.
 /// An invalid entry matches only its own text.
 #[derive(Clone, Debug, Default)]
-pub struct TagList {
+pub(crate) struct TagList {
     entries: HashSet<String>,
     /// The versions that the list matches.
     served: VersionSet,
@@ -53,7 +53,7 @@ impl<S: AsRef<str>> FromIterator<S> for TagList {
 
 impl TagList {
     /// Makes each entry but `*` stand for one version at most: its own.
-    pub fn into_exact(mut self) -> Self {
+    pub(crate) fn into_exact(mut self) -> Self {
         if !self.has_wildcard() {
             self.served = self.named.clone();
         }
@@ -62,22 +62,22 @@ impl TagList {
 
     /// Whether the list matches a concrete tag: `*` matches any, a version must satisfy an entry,
     /// and any other tag must equal one. An image without a tag has the tag `""`.
-    pub fn allows(&self, tag: &str) -> bool {
+    pub(crate) fn allows(&self, tag: &str) -> bool {
         match tag.parse() {
             Ok(version) => self.allows_version(&version),
             Err(_) => self.has_entry(tag) || self.has_wildcard(),
         }
     }
 
-    pub fn allows_version(&self, version: &Version) -> bool {
+    pub(crate) fn allows_version(&self, version: &Version) -> bool {
         self.served.contains(version)
     }
 
-    pub fn has_entry(&self, text: &str) -> bool {
+    pub(crate) fn has_entry(&self, text: &str) -> bool {
         self.entries.contains(text)
     }
 
-    pub fn has_wildcard(&self) -> bool {
+    pub(crate) fn has_wildcard(&self) -> bool {
         self.has_entry(WILDCARD)
     }
 }
@@ -87,18 +87,18 @@ impl TagList {
 /// Each answer is a version that proves it: the least such release, else the least such prerelease.
 /// It is given only after the code that matches a concrete tag has confirmed it.
 #[derive(Clone, Debug)]
-pub struct Range {
+pub(crate) struct Range {
     constraint: Constraint,
     versions: VersionSet,
 }
 
 /// A version on which the two readings of a constraint differ. It is a fault of this code, not of the input.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Disagreement(pub(super) Version);
+pub(crate) struct Disagreement(pub(super) Version);
 
 /// How much of a range a list matches.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Coverage {
+pub(crate) enum Coverage {
     /// The range holds no version.
     Empty,
     Full {
@@ -121,21 +121,21 @@ impl From<Constraint> for Range {
 
 impl Range {
     /// A version in the range.
-    pub fn example(&self) -> Result<Option<Version>, Disagreement> {
+    pub(crate) fn example(&self) -> Result<Option<Version>, Disagreement> {
         self.confirm(self.versions.example(), |_| true)
     }
 
     /// A version in the range that the list matches.
-    pub fn example_inside(&self, list: &TagList) -> Result<Option<Version>, Disagreement> {
+    pub(crate) fn example_inside(&self, list: &TagList) -> Result<Option<Version>, Disagreement> {
         self.confirm(self.versions.example_inside(&list.served), |version| list.allows_version(version))
     }
 
     /// A version in the range that is itself an entry of the list.
-    pub fn example_named_by(&self, list: &TagList) -> Result<Option<Version>, Disagreement> {
+    pub(crate) fn example_named_by(&self, list: &TagList) -> Result<Option<Version>, Disagreement> {
         self.confirm(self.versions.example_inside(&list.named), |version| list.allows_version(version))
     }
 
-    pub fn coverage(&self, list: &TagList) -> Result<Coverage, Disagreement> {
+    pub(crate) fn coverage(&self, list: &TagList) -> Result<Coverage, Disagreement> {
         let outside =
             self.confirm(self.versions.example_outside(&list.served), |version| !list.allows_version(version))?;
         Ok(match (self.example_inside(list)?, outside) {

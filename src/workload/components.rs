@@ -19,7 +19,7 @@ const WORKLOADS_OWN: [&str; 4] = ["components", "serviceAccount", "patches", "ba
 const MERGED_MAPS: [&str; 6] = ["env", "files", "labels", "annotations", "objectLabels", "controllerLabels"];
 
 /// What one controller is made from. A Workload without `components` has a single one.
-pub struct Component<'s> {
+pub(super) struct Component<'s> {
     pub kind: Kind,
     /// The name of its objects, and the place to blame for it.
     pub object_name: At<SmolStr>,
@@ -31,23 +31,26 @@ pub struct Component<'s> {
 }
 
 impl<'s> Component<'s> {
-    pub fn is_enabled(&self) -> bool {
+    pub(super) fn is_enabled(&self) -> bool {
         self.name.is_none() || self.own.enabled.is_none_or(|enabled| enabled.value)
     }
 
     /// The component's own field, else the default.
-    pub fn get<T: Placed + 's>(&self, field: impl Fn(&'s Spec) -> &'s Option<T>) -> Option<&'s T> {
+    pub(super) fn get<T: Placed + 's>(&self, field: impl Fn(&'s Spec) -> &'s Option<T>) -> Option<&'s T> {
         self.layers(field).last()
     }
 
     /// The default and then the component's own field, for those that merge.
-    pub fn layers<T: Placed + 's>(&self, field: impl Fn(&'s Spec) -> &'s Option<T>) -> impl Iterator<Item = &'s T> {
+    pub(super) fn layers<T: Placed + 's>(
+        &self,
+        field: impl Fn(&'s Spec) -> &'s Option<T>,
+    ) -> impl Iterator<Item = &'s T> {
         let layers = self.defaults.map(&field).into_iter().chain([field(self.own)]).flatten();
         layers.filter(|layer| !self.dropped.contains(&layer.place()))
     }
 
     /// The default's entries, with the component's own in their place or after them.
-    pub fn merged(&self, field: impl Fn(&'s Spec) -> &'s Field<TextMap>, cx: &Context<'_, '_>) -> Pairs {
+    pub(super) fn merged(&self, field: impl Fn(&'s Spec) -> &'s Field<TextMap>, cx: &Context<'_, '_>) -> Pairs {
         let (mut merged, mut positions) = (Pairs::new(), HashMap::default());
         for (key, value) in self.layers(field).flat_map(|layer| &layer.0) {
             let position = *positions.entry(key).or_insert(merged.len());
@@ -60,7 +63,7 @@ impl<'s> Component<'s> {
         merged
     }
 
-    pub fn container_name(&self, cx: &Context<'_, '_>) -> At<SmolStr> {
+    pub(super) fn container_name(&self, cx: &Context<'_, '_>) -> At<SmolStr> {
         match self.get(|spec| &spec.container_name).filter(|name| !cx.report.is_faulty(name.place)) {
             Some(name) => text(name),
             None if cx.is_bare => self.object_name.clone(),
@@ -69,12 +72,12 @@ impl<'s> Component<'s> {
     }
 
     /// The spec that gives `port` and `expose`.
-    pub fn exposure(&self) -> &'s Spec {
+    pub(super) fn exposure(&self) -> &'s Spec {
         self.giver_of(|spec| [place_of(&spec.port), place_of(&spec.expose)])
     }
 
     /// The spec that gives `replicas` and `autoscaling`, if the kind has such a thing.
-    pub fn scaling(&self) -> Option<&'s Spec> {
+    pub(super) fn scaling(&self) -> Option<&'s Spec> {
         let scales = kinds::use_of("replicas", self.kind) != Use::Never;
         scales.then(|| self.giver_of(|spec| [place_of(&spec.replicas), place_of(&spec.autoscaling)]))
     }
@@ -91,7 +94,7 @@ impl<'s> Component<'s> {
 
 /// Readies each `{$patch: delete}` in a component for typed reading: a field becomes null, and an entry of a map an
 /// empty text. Returns the places of the latter. `kpt pkg update` drops a null, and keeps this spelling.
-pub fn take_deletions(workload: &mut Node) -> HashSet<Place> {
+pub(super) fn take_deletions(workload: &mut Node) -> HashSet<Place> {
     fn entries(node: &mut Node) -> &mut [(SmolStr, Node)] {
         if let Value::Map(entries) = &mut node.value { entries } else { &mut [] }
     }
@@ -111,7 +114,7 @@ pub fn take_deletions(workload: &mut Node) -> HashSet<Place> {
 }
 
 /// All components, also those that are switched off.
-pub fn split<'s>(spec: &'s At<Spec>, cx: &mut Context<'_, '_>) -> Vec<Component<'s>> {
+pub(super) fn split<'s>(spec: &'s At<Spec>, cx: &mut Context<'_, '_>) -> Vec<Component<'s>> {
     let may_have_name = cx.is_bare && spec.components.is_none();
     for (place, message) in [
         (

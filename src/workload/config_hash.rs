@@ -14,10 +14,10 @@ use crate::kube::validate::pod::containers;
 use crate::yaml::Node;
 
 /// The hashes of the package's ConfigMaps or Secrets of a kind and name, or which of them can't be read.
-pub type Lookup<'a> = &'a dyn Fn(&str, &str) -> Result<Vec<String>, String>;
+pub(super) type Lookup<'a> = &'a dyn Fn(&str, &str) -> Result<Vec<String>, String>;
 
 /// The hash of what a ConfigMap or a Secret holds.
-pub fn of_data(object: &Node) -> String {
+pub(super) fn of_data(object: &Node) -> String {
     let mut digest = Digest::default();
     for (field, data) in
         ["data", "binaryData", "stringData"].into_iter().filter_map(|field| Some((field, object.get(field)?)))
@@ -28,12 +28,12 @@ pub fn of_data(object: &Node) -> String {
 }
 
 /// The hash of each ConfigMap among a Workload's objects, by its name.
-pub fn of_own(objects: &[Built]) -> HashMap<SmolStr, String> {
+pub(super) fn of_own(objects: &[Built]) -> HashMap<SmolStr, String> {
     let config_maps = objects.iter().filter(|built| built.kind == Kind::ConfigMap);
     config_maps.map(|built| (built.given_name.clone(), of_data(&built.object))).collect()
 }
 
-pub fn annotate(
+pub(super) fn annotate(
     unit: &Unit<'_>,
     template: &mut Node,
     own: &HashMap<SmolStr, String>,

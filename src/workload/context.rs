@@ -14,7 +14,7 @@ use crate::read::{self, At, Placed};
 use crate::yaml::limits::{self, Allowance};
 use crate::yaml::{Node, Place, Value};
 
-pub struct Context<'a, 'r> {
+pub(super) struct Context<'a, 'r> {
     /// The Workload, with each scalar in the type that its field has.
     pub root: &'a Node,
     pub name: At<SmolStr>,
@@ -31,41 +31,44 @@ pub struct Context<'a, 'r> {
 }
 
 impl<'a> Context<'a, '_> {
-    pub fn node(&self, place: Place) -> &'a Node {
+    pub(super) fn node(&self, place: Place) -> &'a Node {
         static NOWHERE: Node = Node { place: Place(0), value: Value::Broken };
         self.report.places().find(self.root, place).unwrap_or(&NOWHERE)
     }
 
     /// A copy of a part that goes to the output as the user wrote it.
-    pub fn copy(&self, part: Option<&impl Placed>) -> Option<Node> {
+    pub(super) fn copy(&self, part: Option<&impl Placed>) -> Option<Node> {
         part.map(|part| self.node(part.place()).clone())
     }
 
     /// The same, for a part that nothing is merged into.
-    pub fn tidy_copy(&self, part: Option<&impl Placed>) -> Option<Node> {
+    pub(super) fn tidy_copy(&self, part: Option<&impl Placed>) -> Option<Node> {
         let mut node = self.copy(part)?;
         tidy(&mut node);
         Some(node)
     }
 
     /// A copy of a part that nothing else completes, checked as the API server would.
-    pub fn validated<T: DeserializeOwned + Default>(&mut self, fragment: Option<&read::Fragment<T>>) -> Option<Node> {
+    pub(super) fn validated<T: DeserializeOwned + Default>(
+        &mut self,
+        fragment: Option<&read::Fragment<T>>,
+    ) -> Option<Node> {
         let mut node = self.copy(fragment)?;
         read::read::<T>(&mut node, &Rules { version: self.version, complete: true }, self.report);
         tidy(&mut node);
         Some(node)
     }
 
-    pub fn workload_labels(&self) -> &'a [(SmolStr, Node)] {
+    pub(super) fn workload_labels(&self) -> &'a [(SmolStr, Node)] {
         self.root.at(&["metadata", "labels"]).map_or(&[], Node::entries)
     }
 
-    pub fn require_version(&mut self, minor: u32, feature: &str, place: Place) {
+    pub(super) fn require_version(&mut self, minor: u32, feature: &str, place: Place) {
         self.version.require(minor, feature, place, self.report);
     }
 
     /// Reports a required field that is absent from the map at `parent`.
-    pub fn required<'f, T>(&mut self, field: &'f Option<T>, name: &str, parent: Place) -> Option<&'f T> {
+    pub(super) fn required<'f, T>(&mut self, field: &'f Option<T>, name: &str, parent: Place) -> Option<&'f T> {
         if field.is_none() {
             self.report.add(Rule::MISSING_FIELD, parent, format!("`{name}` is missing; add it"));
         }
@@ -73,7 +76,7 @@ impl<'a> Context<'a, '_> {
     }
 
     /// Reports the second of two fields that exclude each other.
-    pub fn exclusive<A, B>(&mut self, first: (&str, &Field<A>), second: (&str, &Field<B>)) {
+    pub(super) fn exclusive<A, B>(&mut self, first: (&str, &Field<A>), second: (&str, &Field<B>)) {
         if let (Some(_), Some(field)) = (first.1, second.1) {
             self.report.add_at_key(
                 Rule::CONFLICTING_FIELDS,
@@ -84,13 +87,18 @@ impl<'a> Context<'a, '_> {
     }
 
     /// Reports a field that can't stand where it is, and silences whatever would follow from it.
-    pub fn refuse(&mut self, rule: Rule, place: Place, message: impl Into<String>) {
+    pub(super) fn refuse(&mut self, rule: Rule, place: Place, message: impl Into<String>) {
         self.report.add_at_key(rule, place, message);
         self.report.mark_unreadable(place);
     }
 
     /// The entries of a plural field, or its singular as a list of one.
-    pub fn one_or_many<'f, T>(&mut self, name: &str, one: &'f Field<T>, many: &'f Field<Vec<At<T>>>) -> &'f [At<T>] {
+    pub(super) fn one_or_many<'f, T>(
+        &mut self,
+        name: &str,
+        one: &'f Field<T>,
+        many: &'f Field<Vec<At<T>>>,
+    ) -> &'f [At<T>] {
         if one.is_some() && many.is_some() {
             self.exclusive((name, one), (&format!("{name}s"), many));
         }
@@ -98,7 +106,7 @@ impl<'a> Context<'a, '_> {
     }
 
     /// Whether the run can afford that many further copies of something of this size.
-    pub fn affords(&mut self, copies: usize, (nodes, bytes): (usize, usize), place: Place) -> bool {
+    pub(super) fn affords(&mut self, copies: usize, (nodes, bytes): (usize, usize), place: Place) -> bool {
         let mut repeats = self.repeats.get();
         let affordable = repeats.spend(copies.saturating_mul(nodes), copies.saturating_mul(bytes));
         self.repeats.set(repeats);

@@ -7,7 +7,7 @@ use crate::kube::{self, Rules};
 use crate::read::Dialect;
 use crate::yaml::Node;
 
-pub struct WorkloadDialect {
+pub(super) struct WorkloadDialect {
     pub rules: Rules,
     pub under_kustomize: bool,
 }
@@ -42,7 +42,7 @@ impl Dialect for WorkloadDialect {
 }
 
 /// Checks the annotations that a user gives a generated object.
-pub fn check_reserved(annotations: &Node, report: &mut Report<'_>) {
+pub(super) fn check_reserved(annotations: &Node, report: &mut Report<'_>) {
     for (_, node) in annotations.entries().iter().filter(|(key, _)| annotation::is_reserved(key)) {
         report.add_at_key(
             Rule::INVALID_VALUE,

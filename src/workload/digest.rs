@@ -5,17 +5,17 @@ use sha2::{Digest as _, Sha256};
 use crate::yaml::{Node, Value};
 
 #[derive(Clone, Default)]
-pub struct Digest(Sha256);
+pub(super) struct Digest(Sha256);
 
 impl Digest {
-    pub fn text(&mut self, text: &str) -> &mut Self {
+    pub(super) fn text(&mut self, text: &str) -> &mut Self {
         self.0.update((text.len() as u64).to_be_bytes());
         self.0.update(text);
         self
     }
 
     /// The order of keys does not count, nor whether a text is in quotes.
-    pub fn node(&mut self, node: &Node) -> &mut Self {
+    pub(super) fn node(&mut self, node: &Node) -> &mut Self {
         match &node.value {
             Value::Null | Value::Broken => self.text("null"),
             Value::Plain(text) | Value::Text(text) => self.text("text").text(text),
@@ -34,7 +34,7 @@ impl Digest {
     }
 
     /// The first bytes of the hash, each as two hexadecimal digits.
-    pub fn hex(&self, bytes: usize) -> String {
+    pub(super) fn hex(&self, bytes: usize) -> String {
         self.0.clone().finalize().iter().take(bytes).map(|byte| format!("{byte:02x}")).collect()
     }
 }

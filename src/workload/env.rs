@@ -32,7 +32,7 @@ impl Variable {
     }
 }
 
-pub fn resolve(component: &Component<'_>, cx: &mut Context<'_, '_>) -> Vec<Node> {
+pub(super) fn resolve(component: &Component<'_>, cx: &mut Context<'_, '_>) -> Vec<Node> {
     let layers = component.layers(|spec| &spec.env).map(|layer| match &layer.value {
         Env::Map(map) => {
             map.0.iter().map(|(name, value)| Variable { entry: entry(name, value, cx), is_from_map: true }).collect()

@@ -8,7 +8,7 @@ use smol_str::SmolStr;
 use super::components::{self, Component};
 use super::context::Context;
 use super::dialect::WorkloadDialect;
-use super::peers::{Components, Peer, Peers};
+use super::peers::{Components, Namesakes, Peer, Peers};
 use super::spec::{self, Spec};
 use super::unit::{self, Unit};
 use super::{config_hash, files, job_name, objects, patches, pod};
@@ -23,7 +23,7 @@ use crate::yaml::{Node, Value};
 const LARGEST_OBJECT: usize = 1536 * 1024;
 
 /// What a Workload's host and pipeline mean for it.
-pub struct Surroundings<'a> {
+pub(crate) struct Surroundings<'a> {
     pub under_kustomize: bool,
     /// The namespace that the pipeline gives the Workload's account.
     pub namespace: Option<SmolStr>,
@@ -34,14 +34,14 @@ pub struct Surroundings<'a> {
 }
 
 /// What the rest of the package means for it.
-pub struct Neighbours<'a> {
-    pub workloads: &'a dyn Fn(&str) -> Vec<(String, Rc<Components>)>,
+pub(super) struct Neighbours<'a> {
+    pub workloads: Namesakes<'a>,
     pub workload_names: &'a dyn Fn() -> Vec<SmolStr>,
     pub data: config_hash::Lookup<'a>,
 }
 
 /// Reads a Workload by its types, and hands it to `then` unless it has no `spec`.
-pub fn read<T>(
+pub(super) fn read<T>(
     written: &Node,
     version: KubeVersion,
     under_kustomize: bool,
@@ -103,7 +103,7 @@ fn checked_name(root: &Node, report: &mut Report<'_>) -> At<SmolStr> {
     At { place: name.place, value: if report.is_faulty(name.place) { "unnamed".into() } else { text.into() } }
 }
 
-pub fn expand(
+pub(super) fn expand(
     spec: &At<Spec>,
     surroundings: &Surroundings<'_>,
     neighbours: &Neighbours<'_>,
@@ -155,14 +155,14 @@ pub fn expand(
 }
 
 /// The pods of a Workload, as the policies of others see them.
-pub fn summary(spec: &At<Spec>, namespace: &SmolStr, cx: &mut Context<'_, '_>) -> Components {
+pub(super) fn summary(spec: &At<Spec>, namespace: &SmolStr, cx: &mut Context<'_, '_>) -> Components {
     let components = components::split(spec, cx);
     let units = units(&components, None, cx);
     pods(&components, &units, namespace)
 }
 
 /// The hash of each component's `files`, by the name of their ConfigMap.
-pub fn file_hashes(spec: &At<Spec>, cx: &mut Context<'_, '_>) -> Vec<(SmolStr, String)> {
+pub(super) fn file_hashes(spec: &At<Spec>, cx: &mut Context<'_, '_>) -> Vec<(SmolStr, String)> {
     let components = components::split(spec, cx);
     let hashes = components.iter().filter(|component| component.is_enabled()).filter_map(|component| {
         let fields = files::config_map_fields(component, &files::resolve(component, cx))?;

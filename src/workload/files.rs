@@ -12,17 +12,17 @@ use crate::kube::format;
 use crate::read::At;
 use crate::yaml::{Node, Place};
 
-pub const SUFFIX: &str = "-files";
+pub(super) const SUFFIX: &str = "-files";
 const VOLUME: &str = "workload-files";
 
-pub struct File {
+pub(super) struct File {
     path: SmolStr,
     key: SmolStr,
     text: At<SmolStr>,
 }
 
 /// In the order of their paths, since kustomize sorts maps and the pod must not depend on the host.
-pub fn resolve(component: &Component<'_>, cx: &mut Context<'_, '_>) -> Vec<File> {
+pub(super) fn resolve(component: &Component<'_>, cx: &mut Context<'_, '_>) -> Vec<File> {
     let mut entries = component.merged(|spec| &spec.files, cx);
     entries.sort_unstable_by(|(a, _), (b, _)| a.split('/').cmp(b.split('/')));
     for [(outer, _), (path, text)] in entries.array_windows() {
@@ -53,7 +53,7 @@ fn key_of(path: &str) -> SmolStr {
     format_smolstr!("_{}_{legible}", Digest::default().text(path).hex(4))
 }
 
-pub fn config_map_name(component: &Component<'_>) -> At<SmolStr> {
+pub(super) fn config_map_name(component: &Component<'_>) -> At<SmolStr> {
     At { place: component.object_name.place, value: format_smolstr!("{}{SUFFIX}", component.object_name.value) }
 }
 
@@ -62,17 +62,17 @@ fn place(component: &Component<'_>, files: &[File]) -> Option<Place> {
     if files.is_empty() { None } else { component.get(|spec| &spec.files).map(|written| written.place) }
 }
 
-pub fn config_map_fields(component: &Component<'_>, files: &[File]) -> Option<Node> {
+pub(super) fn config_map_fields(component: &Component<'_>, files: &[File]) -> Option<Node> {
     let data: Pairs = files.iter().map(|file| (file.key.clone(), file.text.clone())).collect();
     Some(map!(place(component, files)?; "data": data.as_slice()))
 }
 
-pub fn volume(component: &Component<'_>, files: &[File]) -> Option<Node> {
+pub(super) fn volume(component: &Component<'_>, files: &[File]) -> Option<Node> {
     let place = place(component, files)?;
     Some(map!(place; "name": VOLUME, "configMap": map!(place; "name": config_map_name(component).value)))
 }
 
-pub fn mounts(files: &[File]) -> impl Iterator<Item = Node> {
+pub(super) fn mounts(files: &[File]) -> impl Iterator<Item = Node> {
     files.iter().map(
         |file| map!(file.text.place; "name": VOLUME, "mountPath": &file.path, "subPath": &file.key, "readOnly": true),
     )

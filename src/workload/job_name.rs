@@ -22,7 +22,7 @@ const MUTABLE: [&str; 7] = [
     "ttlSecondsAfterFinished",
 ];
 
-pub fn add_hash(job: &mut Built, cx: &mut Context<'_, '_>) {
+pub(super) fn add_hash(job: &mut Built, cx: &mut Context<'_, '_>) {
     let mut spec = job.object.get("spec").unwrap_or(&job.object).clone();
     MUTABLE.into_iter().for_each(|field| drop(spec.remove(field)));
     let hashed = format_smolstr!("{}-{}", job.given_name, Digest::default().node(&spec).hex(HASH_BYTES));

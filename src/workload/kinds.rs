@@ -4,7 +4,7 @@ use super::spec::{ControllerKind, Spec};
 use crate::kube::Kind;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Use {
+pub(super) enum Use {
     Inherited,
     /// It works if the component asks for it, but a default is meant for the others.
     OwnOnly,
@@ -12,7 +12,7 @@ pub enum Use {
 }
 
 /// The kind that a spec itself asks for.
-pub fn written(spec: &Spec) -> Option<Kind> {
+pub(super) fn written(spec: &Spec) -> Option<Kind> {
     let Some(kind) = spec.kind else { return spec.schedule.as_ref().map(|_| Kind::CronJob) };
     Some(match kind.value {
         ControllerKind::Deployment => Kind::Deployment,
@@ -23,7 +23,7 @@ pub fn written(spec: &Spec) -> Option<Kind> {
     })
 }
 
-pub fn use_of(field: &str, kind: Kind) -> Use {
+pub(super) fn use_of(field: &str, kind: Kind) -> Use {
     let only_if = |fits| if fits { Use::Inherited } else { Use::Never };
     match field {
         "replicas" | "autoscaling" => only_if(matches!(kind, Kind::Deployment | Kind::StatefulSet)),
@@ -38,7 +38,7 @@ pub fn use_of(field: &str, kind: Kind) -> Use {
 }
 
 /// What to do about a field that the kind can never use.
-pub fn cure(field: &str, kind: Kind) -> &'static str {
+pub(super) fn cure(field: &str, kind: Kind) -> &'static str {
     match field {
         "replicas" | "autoscaling" if kind == Kind::DaemonSet => "it runs one pod on each node, so remove this",
         "replicas" => "write `job.parallelism` to run several pods",

@@ -18,7 +18,7 @@ const INSTANCE: SmolStr = SmolStr::new_static("app.kubernetes.io/instance");
 const COMPONENT: SmolStr = SmolStr::new_static("app.kubernetes.io/component");
 const MANAGED_BY: SmolStr = SmolStr::new_static("app.kubernetes.io/managed-by");
 
-pub struct Labels {
+pub(super) struct Labels {
     /// A Job has no selector, and these labels only tell its pods from others.
     pub selector: At<Pairs>,
     pub of_pods: Pairs,
@@ -28,7 +28,7 @@ pub struct Labels {
 
 impl Labels {
     /// Kubernetes does not let a selector change, so the default must stay as it is for ever.
-    pub fn resolve(
+    pub(super) fn resolve(
         custom: &Field<TextMap>,
         component: Option<&SmolStr>,
         further: &[(SmolStr, At<SmolStr>)],
@@ -63,7 +63,7 @@ impl Labels {
     }
 
     /// Adds labels that the objects get, and the pods don't: `selectorOnObjects` and `objectLabels`.
-    pub fn for_objects(
+    pub(super) fn for_objects(
         mut self,
         has_selector: Option<&At<bool>>,
         further: &[(SmolStr, At<SmolStr>)],
@@ -82,12 +82,12 @@ impl Labels {
     }
 
     /// The labels of an object, with those that the user gave it alone.
-    pub fn of_object(&self, further: &[(SmolStr, At<SmolStr>)], report: &mut Report<'_>) -> Pairs {
+    pub(super) fn of_object(&self, further: &[(SmolStr, At<SmolStr>)], report: &mut Report<'_>) -> Pairs {
         extended(self.of_objects.clone(), if self.is_bare { 0 } else { self.selector.len() }, further, report)
     }
 
     /// The labels by which an object at `user` picks the pods. A bare Job has none but its pods' own.
-    pub fn pod_selector(&self, user: Place, report: &mut Report<'_>) -> Option<Node> {
+    pub(super) fn pod_selector(&self, user: Place, report: &mut Report<'_>) -> Option<Node> {
         let labels = if self.selector.is_empty() { &self.of_pods } else { &self.selector.value };
         if labels.is_empty() && !report.is_faulty(self.selector.place) {
             report.add(Rule::MISSING_FIELD, user, "the pods have no label for this to select them by; add `labels`");
@@ -96,7 +96,7 @@ impl Labels {
     }
 
     /// Reports each selector label that an overlay changed or removed.
-    pub fn check_template(&self, template: &Node, report: &mut Report<'_>) {
+    pub(super) fn check_template(&self, template: &Node, report: &mut Report<'_>) {
         let metadata = template.get("metadata");
         let labels = metadata.and_then(|metadata| metadata.get("labels"));
         let present: HashMap<_, _> =
@@ -110,7 +110,7 @@ impl Labels {
     }
 }
 
-pub fn custom_selector(custom: &At<TextMap>, cx: &mut Context<'_, '_>) -> At<Pairs> {
+pub(super) fn custom_selector(custom: &At<TextMap>, cx: &mut Context<'_, '_>) -> At<Pairs> {
     if custom.0.is_empty() {
         let message = "an empty selector would select every pod; add a label, or remove `selector`";
         cx.report.add(Rule::MISSING_FIELD, custom.place, message);

@@ -26,7 +26,7 @@ fn declaration(port: &At<Port>) -> Node {
     )
 }
 
-pub fn of_main_container(component: &Component<'_>, ports: &Ports<'_>, cx: &Context<'_, '_>) -> Option<Node> {
+pub(super) fn of_main_container(component: &Component<'_>, ports: &Ports<'_>, cx: &Context<'_, '_>) -> Option<Node> {
     let Some(written) = component.get(|spec| &spec.container_ports) else {
         let derived: Vec<_> = ports.of_main_container().filter(|_| !ports.is_faulty).map(declaration).collect();
         return derived.node(component.own.place);
@@ -40,7 +40,7 @@ pub fn of_main_container(component: &Component<'_>, ports: &Ports<'_>, cx: &Cont
 }
 
 /// Gives each port that names another container to that one, unless it declares the number itself.
-pub fn declare_on_sidecars(ports: &Ports<'_>, spec: &mut Node, cx: &mut Context<'_, '_>) {
+pub(super) fn declare_on_sidecars(ports: &Ports<'_>, spec: &mut Node, cx: &mut Context<'_, '_>) {
     for (port, name) in ports.declared.iter().filter_map(|port| Some((port, port.container.as_ref()?))) {
         let names = running_containers(spec).filter_map(|container| container.text("name"));
         let names: Vec<_> = names.collect();
@@ -71,7 +71,7 @@ pub fn declare_on_sidecars(ports: &Ports<'_>, spec: &mut Node, cx: &mut Context<
 }
 
 /// An overlay must not take away a port that the Service sends traffic to.
-pub fn check_targets_remain(ports: &Ports<'_>, spec: &Node, cx: &mut Context<'_, '_>) {
+pub(super) fn check_targets_remain(ports: &Ports<'_>, spec: &Node, cx: &mut Context<'_, '_>) {
     if ports.is_faulty || !ports.has_service() || cx.report.is_faulty(spec.place) {
         return;
     }

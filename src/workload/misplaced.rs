@@ -12,7 +12,7 @@ use crate::yaml::Node;
 const IN_A_CONTAINER: &str = "into an entry of `podTemplate.spec.containers`";
 
 /// Reports an unknown key of the struct `owner`, if there is more to say than the nearest name.
-pub fn report(owner: &str, key: &str, value: &Node, report: &mut Report<'_>) -> bool {
+pub(super) fn report(owner: &str, key: &str, value: &Node, report: &mut Report<'_>) -> bool {
     if owner == "EnvSource" && value.is_null() && nearest(key, fields_of::<spec::EnvSource>().iter().copied()).is_none()
     {
         // In `NAME: {word}` the key is the variable's value, so neither message nor path may hold it.

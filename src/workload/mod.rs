@@ -24,9 +24,9 @@ mod ports;
 mod probes;
 mod resolver;
 mod security;
-pub mod spec;
+pub(crate) mod spec;
 mod storage;
 mod unit;
 
-pub use expansion::Surroundings;
-pub use resolver::Resolver;
+pub(crate) use expansion::Surroundings;
+pub(crate) use resolver::Resolver;

@@ -16,7 +16,7 @@ macro_rules! map {
 pub(super) use map;
 
 /// Something that can be a part of an object.
-pub trait Part {
+pub(super) trait Part {
     fn node(self, place: Place) -> Option<Node>;
 }
 
@@ -86,7 +86,7 @@ impl<T: Part> Part for Vec<T> {
 }
 
 /// Labels or annotations, in order.
-pub type Pairs = Vec<(SmolStr, At<SmolStr>)>;
+pub(super) type Pairs = Vec<(SmolStr, At<SmolStr>)>;
 
 /// An empty map is left out.
 impl Part for &[(SmolStr, At<SmolStr>)] {
@@ -96,28 +96,28 @@ impl Part for &[(SmolStr, At<SmolStr>)] {
     }
 }
 
-pub fn pairs(map: Option<&TextMap>) -> &[(SmolStr, At<SmolStr>)] {
+pub(super) fn pairs(map: Option<&TextMap>) -> &[(SmolStr, At<SmolStr>)] {
     map.map_or(&[], |map| &map.0)
 }
 
 /// The text of a field whose type has checked it.
-pub fn text<T: std::ops::Deref<Target = SmolStr>>(field: &At<T>) -> At<SmolStr> {
+pub(super) fn text<T: std::ops::Deref<Target = SmolStr>>(field: &At<T>) -> At<SmolStr> {
     At { place: field.place, value: SmolStr::clone(&field.value) }
 }
 
-pub fn non_empty(map: Node) -> Option<Node> {
+pub(super) fn non_empty(map: Node) -> Option<Node> {
     (!map.entries().is_empty()).then_some(map)
 }
 
 /// Adds the entries of one map to another, in the place of those with the same key.
-pub fn extend(map: &mut Node, further: Option<Node>) {
+pub(super) fn extend(map: &mut Node, further: Option<Node>) {
     if let Some(Node { value: Value::Map(entries), .. }) = further {
         entries.into_iter().for_each(|(key, value)| map.set(&key, value));
     }
 }
 
 /// Readies a user's part for the output: no nulls, and `name` first wherever the keys are Kubernetes' own.
-pub fn tidy(node: &mut Node) {
+pub(super) fn tidy(node: &mut Node) {
     const USERS_KEYS: [&str; 6] =
         ["labels", "annotations", "matchLabels", "nodeSelector", "volumeAttributes", "options"];
     match &mut node.value {

@@ -12,7 +12,7 @@ use crate::kube::merge;
 use crate::yaml::{Node, Place, Value};
 
 /// Applies each patch for a whole kind, then each for one object. Returns whether each object was patched.
-pub fn apply(spec: &Spec, objects: &mut [Built], cx: &mut Context<'_, '_>) -> Vec<bool> {
+pub(super) fn apply(spec: &Spec, objects: &mut [Built], cx: &mut Context<'_, '_>) -> Vec<bool> {
     let mut is_patched = vec![false; objects.len()];
     let Some(patches) = &spec.patches else { return is_patched };
     let mut targets: HashMap<String, Vec<usize>> = HashMap::default();

@@ -15,7 +15,7 @@ use crate::yaml::Place;
 
 const ROOT: SmolStr = SmolStr::new_static("/");
 
-pub struct Path {
+pub(super) struct Path {
     pub path: SmolStr,
     pub kind: PathType,
     pub port: Port,
@@ -23,7 +23,7 @@ pub struct Path {
     pub reference: PortRef,
 }
 
-pub fn hosts(one: &Field<Host>, many: &Field<Vec<At<Host>>>, cx: &mut Context<'_, '_>) -> Vec<At<SmolStr>> {
+pub(super) fn hosts(one: &Field<Host>, many: &Field<Vec<At<Host>>>, cx: &mut Context<'_, '_>) -> Vec<At<SmolStr>> {
     let hosts = cx.one_or_many("host", one, many);
     let mut seen = HashSet::default();
     for host in hosts.iter().filter(|host| !seen.insert(host.as_str())) {
@@ -33,7 +33,7 @@ pub fn hosts(one: &Field<Host>, many: &Field<Vec<At<Host>>>, cx: &mut Context<'_
 }
 
 /// Each path with the place of its text.
-pub fn paths(
+pub(super) fn paths(
     entries: &[At<PathEntry>],
     default_port: &Field<PortRef>,
     owner: Place,

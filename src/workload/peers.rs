@@ -16,7 +16,7 @@ use crate::yaml::{Node, Place, Value};
 
 /// The pods of one controller.
 #[derive(Clone, Default)]
-pub struct Peer {
+pub(super) struct Peer {
     namespace: SmolStr,
     labels: Vec<(SmolStr, SmolStr)>,
     /// The numbers and protocols that they listen on.
@@ -24,12 +24,15 @@ pub struct Peer {
 }
 
 /// A Workload's pods by component, which is `""` if it has none. A component that is switched off has no pods.
-pub type Components = HashMap<SmolStr, Option<Rc<Peer>>>;
+pub(super) type Components = HashMap<SmolStr, Option<Rc<Peer>>>;
 
-pub struct Peers<'a> {
+/// The Workloads of a name, each with how a message shows it.
+pub(super) type Namesakes<'a> = &'a dyn Fn(&str) -> Vec<(String, Rc<Components>)>;
+
+pub(super) struct Peers<'a> {
     pub siblings: Components,
     /// The Workloads of a name that could be meant, each with how messages call it.
-    pub others: &'a dyn Fn(&str) -> Vec<(String, Rc<Components>)>,
+    pub others: Namesakes<'a>,
     /// The names that a message may suggest.
     pub other_names: &'a dyn Fn() -> Vec<SmolStr>,
     /// Where the pipeline leaves the Workload that names them.
@@ -37,7 +40,7 @@ pub struct Peers<'a> {
 }
 
 impl Peer {
-    pub fn of(unit: &Unit<'_>) -> Self {
+    pub(super) fn of(unit: &Unit<'_>) -> Self {
         let declared = unit
             .template
             .get("spec")
@@ -55,11 +58,11 @@ impl Peer {
         }
     }
 
-    pub fn in_namespace(self, namespace: SmolStr) -> Self {
+    pub(super) fn in_namespace(self, namespace: SmolStr) -> Self {
         Self { namespace, ..self }
     }
 
-    pub fn selector(&self, place: Place, peers: &Peers<'_>, cx: &mut Context<'_, '_>) -> Option<Node> {
+    pub(super) fn selector(&self, place: Place, peers: &Peers<'_>, cx: &mut Context<'_, '_>) -> Option<Node> {
         if self.labels.is_empty() {
             cx.report.add(Rule::MISSING_FIELD, place, "those pods have no label to select them by; give them `labels`");
         }
@@ -80,7 +83,7 @@ impl Peer {
     }
 
     /// None, which stands for all, if the pods declare none.
-    pub fn ports(&self, place: Place, cx: &mut Context<'_, '_>) -> Vec<Node> {
+    pub(super) fn ports(&self, place: Place, cx: &mut Context<'_, '_>) -> Vec<Node> {
         if !cx.affords(1, (self.ports.len() * 3, 0), place) {
             return Vec::new();
         }
@@ -93,7 +96,7 @@ impl Peer {
 
 impl Peers<'_> {
     /// Nothing for a component that is switched off. A name that means nothing, or two things, is reported.
-    pub fn find(&self, name: &str, place: Place, cx: &mut Context<'_, '_>) -> Option<Rc<Peer>> {
+    pub(super) fn find(&self, name: &str, place: Place, cx: &mut Context<'_, '_>) -> Option<Rc<Peer>> {
         let (workload, component) =
             name.split_once('/').map_or((name, None), |(workload, component)| (workload, Some(component)));
         let mut meanings = Vec::new();

@@ -19,7 +19,7 @@ use crate::kube::{VOLUME_SOURCES, merge, pod_security};
 use crate::read::At;
 use crate::yaml::{Node, Value};
 
-pub fn resolve(
+pub(super) fn resolve(
     component: &Component<'_>,
     labels: &Labels,
     ports: &Ports<'_>,
@@ -65,7 +65,7 @@ pub fn resolve(
     template
 }
 
-pub fn check_profile(component: &Component<'_>, template: &Node, cx: &mut Context<'_, '_>) {
+pub(super) fn check_profile(component: &Component<'_>, template: &Node, cx: &mut Context<'_, '_>) {
     if let Some(profile) = security::restriction(component.get(|spec| &spec.security))
         && !cx.report.is_faulty(profile)
     {

@@ -14,11 +14,11 @@ use crate::kube::validate::pod::containers;
 use crate::read::At;
 use crate::yaml::Place;
 
-pub const SERVING: SmolStr = SmolStr::new_static("api");
-pub const DEFAULT_NUMBER: i32 = 8000;
+pub(super) const SERVING: SmolStr = SmolStr::new_static("api");
+pub(super) const DEFAULT_NUMBER: i32 = 8000;
 
 #[derive(Clone, Debug, Default)]
-pub struct Port {
+pub(super) struct Port {
     pub name: Option<SmolStr>,
     pub number: i32,
     /// The container's number.
@@ -33,15 +33,15 @@ pub struct Port {
 }
 
 /// The numbers of the container ports that have a name, by that name and their protocol.
-pub type NamedTargets = HashMap<(SmolStr, SmolStr), i32>;
+pub(super) type NamedTargets = HashMap<(SmolStr, SmolStr), i32>;
 
 impl Port {
     /// What a number alone stands for.
-    pub fn of_number(number: i32, cx: &Context<'_, '_>) -> Self {
+    pub(super) fn of_number(number: i32, cx: &Context<'_, '_>) -> Self {
         Self { name: (!cx.is_bare).then_some(SERVING), number, target: number, ..Self::default() }
     }
 
-    pub fn of_spec(
+    pub(super) fn of_spec(
         spec: &PortSpec,
         place: Place,
         component: &Component<'_>,
@@ -83,18 +83,18 @@ impl Port {
     }
 
     /// A Service's port may have a name that neither a container nor an Ingress takes.
-    pub fn container_port_name(&self) -> Option<&SmolStr> {
+    pub(super) fn container_port_name(&self) -> Option<&SmolStr> {
         self.name.as_ref().filter(|name| format::port_name(name).is_ok())
     }
 
     /// How others refer to this port of a Service: by name if they can.
-    pub fn reference(&self) -> PortRef {
+    pub(super) fn reference(&self) -> PortRef {
         self.container_port_name().cloned().map_or(PortRef::Number(self.number), PortRef::Name)
     }
 }
 
 /// The named ports that `containerPorts` and `podTemplate` declare.
-pub fn written_targets(component: &Component<'_>, cx: &Context<'_, '_>) -> NamedTargets {
+pub(super) fn written_targets(component: &Component<'_>, cx: &Context<'_, '_>) -> NamedTargets {
     let own = component.get(|spec| &spec.container_ports).map_or(&[][..], |ports| cx.node(ports.place).items());
     let overlays = component.layers(|spec| &spec.pod_template).filter_map(|overlay| cx.node(overlay.place).get("spec"));
     let ports = own.iter().chain(overlays.flat_map(containers).flat_map(|container| container.list("ports")));

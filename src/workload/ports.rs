@@ -15,7 +15,7 @@ use crate::read::At;
 use crate::yaml::Place;
 
 #[derive(Default)]
-pub struct Ports<'s> {
+pub(super) struct Ports<'s> {
     pub declared: Vec<At<Port>>,
     pub service: Option<&'s At<ExposedService>>,
     pub named_targets: NamedTargets,
@@ -30,7 +30,7 @@ pub struct Ports<'s> {
 }
 
 impl<'s> Ports<'s> {
-    pub fn resolve(component: &Component<'s>, cx: &mut Context<'_, '_>) -> Self {
+    pub(super) fn resolve(component: &Component<'s>, cx: &mut Context<'_, '_>) -> Self {
         let spec = component.exposure();
         let service = spec.expose.as_ref().and_then(|expose| expose.service.as_ref());
         let mut entries = spec.port.as_slice();
@@ -97,14 +97,14 @@ impl<'s> Ports<'s> {
         self.declared.push(port);
     }
 
-    pub fn has_service(&self) -> bool {
+    pub(super) fn has_service(&self) -> bool {
         let is_headless = self.service.and_then(|service| service.headless).is_some_and(|headless| headless.value);
         (!self.declared.is_empty() || is_headless)
             && self.service.and_then(|service| service.enabled).is_none_or(|enabled| enabled.value)
     }
 
     /// Reports a feature that can't do without the main Service, if that is switched off.
-    pub fn require_service(&self, feature: &str, place: Place, cx: &mut Context<'_, '_>) -> Option<()> {
+    pub(super) fn require_service(&self, feature: &str, place: Place, cx: &mut Context<'_, '_>) -> Option<()> {
         if self.declared.is_empty() || self.has_service() {
             return Some(());
         }
@@ -117,14 +117,14 @@ impl<'s> Ports<'s> {
     }
 
     /// The ports that the main container declares: one for each of its numbers and protocols.
-    pub fn of_main_container(&self) -> impl Iterator<Item = &At<Port>> {
+    pub(super) fn of_main_container(&self) -> impl Iterator<Item = &At<Port>> {
         let is_declarer =
             |(position, port): &(usize, &At<Port>)| self.declarers.get(&(port.target, port.protocol)) == Some(position);
         self.declared.iter().enumerate().filter(is_declarer).map(|(_, port)| port)
     }
 
     /// How a probe refers to the container's side of a port.
-    pub fn container_reference(&self, port: &Port) -> PortRef {
+    pub(super) fn container_reference(&self, port: &Port) -> PortRef {
         if let Some(name) = port.target_name.as_ref().filter(|name| self.own_names.contains(*name)) {
             return PortRef::Name(name.clone());
         }
@@ -135,12 +135,12 @@ impl<'s> Ports<'s> {
             .map_or(PortRef::Number(port.target), PortRef::Name)
     }
 
-    pub fn get(&self, reference: &PortRef) -> Option<&Port> {
+    pub(super) fn get(&self, reference: &PortRef) -> Option<&Port> {
         self.declared.get(*self.index.get(reference)?).map(|port| &port.value)
     }
 
     /// The only port, else the one with the preferred name, else `api`.
-    pub fn serving(&self, preferred: Option<&'static str>) -> Option<&Port> {
+    pub(super) fn serving(&self, preferred: Option<&'static str>) -> Option<&Port> {
         match self.declared.as_slice() {
             [only] => Some(only),
             _ => preferred
@@ -151,7 +151,7 @@ impl<'s> Ports<'s> {
         }
     }
 
-    pub fn candidates(&self) -> String {
+    pub(super) fn candidates(&self) -> String {
         one_of(
             self.declared
                 .iter()
@@ -160,7 +160,7 @@ impl<'s> Ports<'s> {
     }
 
     /// The Service's port that the user named.
-    pub fn named(&self, reference: &At<PortRef>, cx: &mut Context<'_, '_>) -> Option<&Port> {
+    pub(super) fn named(&self, reference: &At<PortRef>, cx: &mut Context<'_, '_>) -> Option<&Port> {
         let port = self.get(reference);
         if port.is_none() && !self.is_faulty {
             let names = self.declared.iter().filter_map(|port| port.name.as_deref());
@@ -182,7 +182,7 @@ impl<'s> Ports<'s> {
     }
 
     /// The TCP port that the user named, or else the serving port for whatever is at `user`.
-    pub fn tcp(
+    pub(super) fn tcp(
         &self,
         named: Option<&At<PortRef>>,
         preferred: Option<&'static str>,
@@ -228,7 +228,7 @@ fn claim<K>(slot: Entry<'_, K, usize>, position: usize, has_precedence: bool) {
 }
 
 /// Reports each port of one Service that has the number or the name of an earlier one.
-pub fn check_distinct(ports: &[At<Port>], cx: &mut Context<'_, '_>) {
+pub(super) fn check_distinct(ports: &[At<Port>], cx: &mut Context<'_, '_>) {
     if ports.len() < 2 {
         return;
     }

@@ -14,7 +14,7 @@ use crate::read::At;
 use crate::yaml::{Node, Place, Value};
 
 /// The readiness, liveness and startup probe.
-pub fn resolve(component: &Component<'_>, ports: &Ports<'_>, cx: &mut Context<'_, '_>) -> [Option<Node>; 3] {
+pub(super) fn resolve(component: &Component<'_>, ports: &Ports<'_>, cx: &mut Context<'_, '_>) -> [Option<Node>; 3] {
     match component.get(|spec| &spec.probes) {
         Some(probes) => {
             [&probes.readiness, &probes.liveness, &probes.startup].map(|entry| probe(entry.as_ref()?, ports, cx))
@@ -93,7 +93,7 @@ fn port_node(place: Place, port: PortRef) -> Node {
 }
 
 /// Kubernetes takes no name for a gRPC probe's port, so each becomes the finished container's number.
-pub fn number_grpc_ports(container: &mut Node, cx: &mut Context<'_, '_>) {
+pub(super) fn number_grpc_ports(container: &mut Node, cx: &mut Context<'_, '_>) {
     for probe in PROBES {
         let Some(Node { place, value: Value::Text(name) }) = container.at(&[probe, "grpc", "port"]) else { continue };
         let number = match container.list("ports").iter().find(|port| port.text("name") == Some(name)) {

@@ -21,7 +21,7 @@ use crate::yaml::limits::{self, Allowance};
 /// Messages list no more.
 const MOST_SUGGESTIONS: usize = 100;
 
-pub struct Resolver<'a> {
+pub(crate) struct Resolver<'a> {
     package: &'a Package<'a>,
     version: KubeVersion,
     repeats: Cell<Allowance>,
@@ -34,7 +34,7 @@ pub struct Resolver<'a> {
 }
 
 impl<'a> Resolver<'a> {
-    pub fn new(package: &'a Package<'a>, settings: &Settings) -> Self {
+    pub(crate) fn new(package: &'a Package<'a>, settings: &Settings) -> Self {
         Self {
             package,
             version: settings.kube_version,
@@ -47,7 +47,7 @@ impl<'a> Resolver<'a> {
     }
 
     /// The objects are valid unless a guard is among the findings.
-    pub fn resolve(
+    pub(crate) fn resolve(
         &self,
         workload: Resource<'_>,
         surroundings: &Surroundings<'_>,

@@ -9,11 +9,11 @@ use crate::read::{At, Placed};
 use crate::yaml::{Node, Place};
 
 /// Where `profile: restricted` is written, if it is.
-pub fn restriction(security: Option<&At<Security>>) -> Option<Place> {
+pub(super) fn restriction(security: Option<&At<Security>>) -> Option<Place> {
     Some(security?.profile?.place)
 }
 
-pub fn pod_context(component: &Component<'_>, cx: &mut Context<'_, '_>) -> Option<Node> {
+pub(super) fn pod_context(component: &Component<'_>, cx: &mut Context<'_, '_>) -> Option<Node> {
     let security = component.get(|spec| &spec.security)?;
     let profile = restriction(Some(security));
     let context = map!(security.place;
@@ -26,7 +26,7 @@ pub fn pod_context(component: &Component<'_>, cx: &mut Context<'_, '_>) -> Optio
     extended(context, security.pod.as_ref(), &["runAsUser", "runAsGroup", "fsGroup"], cx)
 }
 
-pub fn container_context(component: &Component<'_>, cx: &mut Context<'_, '_>) -> Option<Node> {
+pub(super) fn container_context(component: &Component<'_>, cx: &mut Context<'_, '_>) -> Option<Node> {
     let security = component.get(|spec| &spec.security)?;
     let context = map!(security.place; "readOnlyRootFilesystem": security.read_only_root_filesystem);
     extended(context, security.container.as_ref(), &["readOnlyRootFilesystem"], cx)

@@ -11,7 +11,7 @@ use crate::read::At;
 use crate::yaml::Node;
 
 /// In the order of their names, since kustomize sorts maps and claim templates can never change.
-pub fn entries<'s>(component: &Component<'s>, cx: &Context<'_, '_>) -> Vec<&'s (SmolStr, At<Storage>)> {
+pub(super) fn entries<'s>(component: &Component<'s>, cx: &Context<'_, '_>) -> Vec<&'s (SmolStr, At<Storage>)> {
     let mut entries: Vec<_> = component.own.storage.iter().flat_map(|storage| &storage.0).collect();
     if !cx.is_bare {
         entries.sort_unstable_by_key(|(name, _)| name);
@@ -19,12 +19,12 @@ pub fn entries<'s>(component: &Component<'s>, cx: &Context<'_, '_>) -> Vec<&'s (
     entries
 }
 
-pub fn claim_name(component: &Component<'_>, name: &str) -> SmolStr {
+pub(super) fn claim_name(component: &Component<'_>, name: &str) -> SmolStr {
     format_smolstr!("{}-{name}", component.object_name.value)
 }
 
 /// A StatefulSet's pods get these volumes from its claim templates.
-pub fn volumes(component: &Component<'_>, cx: &Context<'_, '_>) -> Vec<Node> {
+pub(super) fn volumes(component: &Component<'_>, cx: &Context<'_, '_>) -> Vec<Node> {
     let own = entries(component, cx).into_iter().filter(|_| component.kind != Kind::StatefulSet);
     // A key that can't be a volume's name is reported as that, and not again for its claim.
     let claim = |name| claim_name(component, if format::dns_label(name).is_ok() { name } else { "unnamed" });
@@ -32,7 +32,7 @@ pub fn volumes(component: &Component<'_>, cx: &Context<'_, '_>) -> Vec<Node> {
 }
 
 /// The volumes that a StatefulSet's controller will add, and that its containers may therefore mount.
-pub fn template_volumes(component: &Component<'_>, cx: &Context<'_, '_>) -> Vec<Node> {
+pub(super) fn template_volumes(component: &Component<'_>, cx: &Context<'_, '_>) -> Vec<Node> {
     if component.kind != Kind::StatefulSet {
         return Vec::new();
     }
@@ -48,7 +48,7 @@ fn volume(name: At<&SmolStr>, claim: &str) -> Node {
     map!(name.place; "name": name.value, "persistentVolumeClaim": map!(name.place; "claimName": claim))
 }
 
-pub fn mounts(component: &Component<'_>, cx: &Context<'_, '_>) -> Vec<Node> {
+pub(super) fn mounts(component: &Component<'_>, cx: &Context<'_, '_>) -> Vec<Node> {
     let mounts = entries(component, cx).into_iter().filter_map(|(name, storage)| {
         let path = storage.mount_path.as_ref()?;
         Some(map!(storage.place; "name": name, "mountPath": path, "subPath": storage.sub_path.as_ref(), "readOnly": storage.read_only))
@@ -57,7 +57,7 @@ pub fn mounts(component: &Component<'_>, cx: &Context<'_, '_>) -> Vec<Node> {
 }
 
 /// Whether a new pod on another node would wait for the old one to let go of a claim.
-pub fn is_held_by_one_node(component: &Component<'_>, cx: &Context<'_, '_>) -> bool {
+pub(super) fn is_held_by_one_node(component: &Component<'_>, cx: &Context<'_, '_>) -> bool {
     let is_shared = |mode: &Node| matches!(mode.as_str(), Some("ReadWriteMany" | "ReadOnlyMany"));
     entries(component, cx).iter().any(|(_, storage)| !cx.node(storage.place).list("accessModes").iter().any(is_shared))
 }

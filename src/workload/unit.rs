@@ -17,7 +17,7 @@ use crate::finding::wording::quoted;
 use crate::read::At;
 use crate::yaml::Node;
 
-pub struct Unit<'s> {
+pub(super) struct Unit<'s> {
     pub component: &'s Component<'s>,
     pub labels: Labels,
     pub ports: Ports<'s>,
@@ -26,7 +26,11 @@ pub struct Unit<'s> {
 }
 
 impl<'s> Unit<'s> {
-    pub fn resolve(component: &'s Component<'s>, account: Option<&At<SmolStr>>, cx: &mut Context<'_, '_>) -> Self {
+    pub(super) fn resolve(
+        component: &'s Component<'s>,
+        account: Option<&At<SmolStr>>,
+        cx: &mut Context<'_, '_>,
+    ) -> Self {
         let (own, is_batch) = (component.own, component.kind.is_batch());
         if cx.is_bare && !is_batch && own.selector.is_none() {
             cx.report.add(Rule::MISSING_FIELD, own.place, "a bare Workload has no default selector; add `selector`");
@@ -45,12 +49,12 @@ impl<'s> Unit<'s> {
         Self { component, labels, ports, files, template }
     }
 
-    pub fn name(&self) -> &At<SmolStr> {
+    pub(super) fn name(&self) -> &At<SmolStr> {
         &self.component.object_name
     }
 
     /// The name of the main Service.
-    pub fn service_name(&self) -> At<SmolStr> {
+    pub(super) fn service_name(&self) -> At<SmolStr> {
         self.ports
             .service
             .and_then(|service| service.name.as_ref())
@@ -68,7 +72,7 @@ impl<'s> Unit<'s> {
 }
 
 /// Reports a custom selector that also selects the pods of another component.
-pub fn check_overlap(units: &[Unit<'_>], cx: &mut Context<'_, '_>) {
+pub(super) fn check_overlap(units: &[Unit<'_>], cx: &mut Context<'_, '_>) {
     if units.len() < 2 || units.iter().all(|unit| unit.component.own.selector.is_none()) {
         return;
     }

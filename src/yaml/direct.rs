@@ -7,7 +7,7 @@ use std::fmt::Write;
 use super::meaning::Scalar;
 use super::tree::{Node, Value};
 
-pub struct Direct {
+pub(super) struct Direct {
     text: String,
     /// The emitter's text for one string.
     emit: fn(&str) -> Option<String>,
@@ -15,7 +15,12 @@ pub struct Direct {
 
 impl Direct {
     /// A map as a document, or as an entry of a list. The string under the keys `quoted` gets single quotes.
-    pub fn write(node: &Node, is_entry: bool, quoted: &[&str], emit: fn(&str) -> Option<String>) -> Option<String> {
+    pub(super) fn write(
+        node: &Node,
+        is_entry: bool,
+        quoted: &[&str],
+        emit: fn(&str) -> Option<String>,
+    ) -> Option<String> {
         let mut direct = Self { text: String::with_capacity(2048), emit };
         if is_entry {
             direct.text.push_str("- ");

@@ -10,13 +10,13 @@ use super::source::{Error, Span};
 use super::tree::{Node, Place, Places, Position, Tree, Value};
 
 /// A fault that leaves the rest of the resource readable.
-pub struct Flaw {
+pub(crate) struct Flaw {
     pub is_duplicate_key: bool,
     pub place: Place,
     pub message: &'static str,
 }
 
-pub struct Expander<'a, 'b> {
+pub(crate) struct Expander<'a, 'b> {
     anchors: &'a Anchors,
     allowance: &'b mut Allowance,
     places: Places,
@@ -25,7 +25,7 @@ pub struct Expander<'a, 'b> {
 
 /// A node, and how it was reached.
 #[derive(Clone, Copy)]
-pub struct Reached<'a> {
+pub(crate) struct Reached<'a> {
     node: &'a Raw,
     depth: usize,
     /// Through an alias, so that reading it is charged to the allowance.
@@ -45,39 +45,39 @@ impl<'a> Reached<'a> {
         Self { node, depth: self.depth + 1, ..self }
     }
 
-    pub fn items(self) -> impl Iterator<Item = Self> {
+    pub(crate) fn items(self) -> impl Iterator<Item = Self> {
         self.node.items().iter().map(move |item| self.child(item))
     }
 
     /// The value of a map's own key, with no regard to aliases and merges.
-    pub fn get(self, name: &str) -> Option<Self> {
+    pub(crate) fn get(self, name: &str) -> Option<Self> {
         self.node.get(name).map(|value| self.child(value))
     }
 
-    pub fn span(self) -> Span {
+    pub(crate) fn span(self) -> Span {
         self.node.span
     }
 
     /// The text of any scalar but null.
-    pub fn text(self) -> Option<&'a SmolStr> {
+    pub(crate) fn text(self) -> Option<&'a SmolStr> {
         self.node.text()
     }
 
-    pub fn is_null(self) -> bool {
+    pub(crate) fn is_null(self) -> bool {
         self.node.is_null()
     }
 
-    pub fn is_map(self) -> bool {
+    pub(crate) fn is_map(self) -> bool {
         self.node.is_map()
     }
 
-    pub fn is_merge_key(self) -> bool {
+    pub(crate) fn is_merge_key(self) -> bool {
         self.node.is_merge_key()
     }
 }
 
 /// An entry of a map or of a map merged into it.
-pub struct Entry<'a> {
+pub(crate) struct Entry<'a> {
     pub key: Reached<'a>,
     pub value: Reached<'a>,
     /// Which map holds the entry: 0 for the map itself, then each merged one in turn. The lowest wins.
@@ -85,11 +85,11 @@ pub struct Entry<'a> {
 }
 
 impl<'a, 'b> Expander<'a, 'b> {
-    pub fn new(anchors: &'a Anchors, allowance: &'b mut Allowance) -> Self {
+    pub(crate) fn new(anchors: &'a Anchors, allowance: &'b mut Allowance) -> Self {
         Self { anchors, allowance, places: Places::default(), flaws: Vec::new() }
     }
 
-    pub fn tree(&mut self, root: Reached<'a>) -> Result<(Tree, Vec<Flaw>), Error> {
+    pub(crate) fn tree(&mut self, root: Reached<'a>) -> Result<(Tree, Vec<Flaw>), Error> {
         self.places = Places::with_capacity(root.node.values());
         let root = self.node(root, None, None, 0);
         let (places, flaws) = (std::mem::take(&mut self.places), std::mem::take(&mut self.flaws));
@@ -97,7 +97,7 @@ impl<'a, 'b> Expander<'a, 'b> {
     }
 
     /// The entries of a map and of those merged into it. Of two with one key, the first counts.
-    pub fn entries_by_precedence(&mut self, map: Reached<'a>) -> Result<Vec<Entry<'a>>, Error> {
+    pub(crate) fn entries_by_precedence(&mut self, map: Reached<'a>) -> Result<Vec<Entry<'a>>, Error> {
         let mut entries = self.entries(map)?;
         entries.sort_by_key(|entry| entry.rank);
         Ok(entries)
@@ -140,7 +140,7 @@ impl<'a, 'b> Expander<'a, 'b> {
     }
 
     /// The content behind any anchor or alias.
-    pub fn follow(&mut self, reached: Reached<'a>) -> Result<Reached<'a>, Error> {
+    pub(crate) fn follow(&mut self, reached: Reached<'a>) -> Result<Reached<'a>, Error> {
         let offset = reached.node.span.start();
         if reached.depth > limits::DEPTH {
             return Err(Error::too_deep(offset));

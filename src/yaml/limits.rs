@@ -3,29 +3,29 @@
 const MIB: usize = 1024 * 1024;
 
 /// Bytes of input. Spans are 32-bit offsets, so this must stay below 4 GiB.
-pub const INPUT_BYTES: usize = 256 * MIB;
+pub(crate) const INPUT_BYTES: usize = 256 * MIB;
 
 /// Levels of nesting, as written and with aliases expanded. It bounds every recursion over YAML.
-pub const DEPTH: usize = 128;
+pub(crate) const DEPTH: usize = 128;
 
 /// What aliases may add to the resources that one run reads.
-pub const ALIASES: Allowance = Allowance { nodes: 1_000_000, bytes: 32 * MIB };
+pub(crate) const ALIASES: Allowance = Allowance { nodes: 1_000_000, bytes: 32 * MIB };
 
 /// What one run may write more than once: a default for each component, a path for each host.
-pub const REPEATS: Allowance = Allowance { nodes: 2_000_000, bytes: 64 * MIB };
+pub(crate) const REPEATS: Allowance = Allowance { nodes: 2_000_000, bytes: 64 * MIB };
 
 /// Keys and values that are held of one resource before its kind is known, or of one that is read whole.
-pub const RESOURCE_NODES: usize = 4_000_000;
+pub(crate) const RESOURCE_NODES: usize = 4_000_000;
 
 /// One Workload, with its aliases expanded. A node of it costs up to a kilobyte on its way to an object.
-pub const WORKLOAD: Allowance = Allowance { nodes: 100_000, bytes: 16 * MIB };
+pub(crate) const WORKLOAD: Allowance = Allowance { nodes: 100_000, bytes: 16 * MIB };
 
 /// All Workloads of a run.
-pub const WORKLOADS: Allowance = Allowance { nodes: 600_000, bytes: 64 * MIB };
+pub(crate) const WORKLOADS: Allowance = Allowance { nodes: 600_000, bytes: 64 * MIB };
 
 /// A budget for work that a short input can multiply.
 #[derive(Clone, Copy, Debug)]
-pub struct Allowance {
+pub(crate) struct Allowance {
     pub nodes: usize,
     pub bytes: usize,
 }
@@ -33,7 +33,7 @@ pub struct Allowance {
 impl Allowance {
     /// Takes the cost out of the budget, unless the budget is too small.
     #[must_use]
-    pub fn spend(&mut self, nodes: usize, bytes: usize) -> bool {
+    pub(crate) fn spend(&mut self, nodes: usize, bytes: usize) -> bool {
         let (Some(nodes), Some(bytes)) = (self.nodes.checked_sub(nodes), self.bytes.checked_sub(bytes)) else {
             return false;
         };

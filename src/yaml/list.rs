@@ -11,7 +11,7 @@ use super::{EntryStyle, Error, Patch, Span};
 
 /// Where a list that is the value of a key stands in its source.
 #[derive(Debug)]
-pub struct ListLayout {
+pub(crate) struct ListLayout {
     form: Form,
     /// The content of each entry.
     entries: Vec<Span>,
@@ -48,14 +48,14 @@ enum Form {
 
 /// Changes to a list. Each text is an entry in the list's [`EntryStyle`].
 #[derive(Debug, Default)]
-pub struct ListEdit {
+pub(crate) struct ListEdit {
     /// What takes the place of an entry; nothing removes it.
     pub replaced: BTreeMap<usize, Vec<String>>,
     pub appended: Vec<String>,
 }
 
 impl ListEdit {
-    pub fn remove(&mut self, index: usize) {
+    pub(crate) fn remove(&mut self, index: usize) {
         self.replaced.insert(index, Vec::new());
     }
 }
@@ -65,28 +65,28 @@ impl ListLayout {
         Self { form, entries, unterminated: false }
     }
 
-    pub fn list(key: Span, span: Span, flow: bool, entries: Vec<Span>) -> Self {
+    pub(crate) fn list(key: Span, span: Span, flow: bool, entries: Vec<Span>) -> Self {
         Self::of(if flow { Form::Flow { span } } else { Form::Block { key } }, entries)
     }
 
-    pub fn empty(key: Span, value: Span, in_flow: bool) -> Self {
+    pub(crate) fn empty(key: Span, value: Span, in_flow: bool) -> Self {
         Self::of(Form::Empty { key, value, in_flow }, Vec::new())
     }
 
     /// A list under a key that a map does not have yet.
-    pub fn absent(name: &'static str, in_flow: bool, last_key: Span, last_value_end: usize) -> Self {
+    pub(crate) fn absent(name: &'static str, in_flow: bool, last_key: Span, last_value_end: usize) -> Self {
         Self::of(Form::Absent { name, in_flow, last_key, last_value_end }, Vec::new())
     }
 
-    pub fn fixed(span: Span) -> Self {
+    pub(crate) fn fixed(span: Span) -> Self {
         Self::of(Form::Fixed { span }, Vec::new())
     }
 
-    pub fn unterminated(self, unterminated: bool) -> Self {
+    pub(crate) fn unterminated(self, unterminated: bool) -> Self {
         Self { unterminated, ..self }
     }
 
-    pub fn style(&self, source: &str) -> EntryStyle {
+    pub(crate) fn style(&self, source: &str) -> EntryStyle {
         let column = match self.form {
             Form::Block { key } => dash_line(source, key.end()).map(|line| indentation(source, line)),
             Form::Empty { key, in_flow: false, .. } | Form::Absent { last_key: key, in_flow: false, .. } => {
@@ -98,7 +98,7 @@ impl ListLayout {
     }
 
     /// Adds the edit to `patch`.
-    pub fn apply(&self, source: &str, edit: ListEdit, patch: &mut Patch) -> Result<(), Error> {
+    pub(crate) fn apply(&self, source: &str, edit: ListEdit, patch: &mut Patch) -> Result<(), Error> {
         if edit.replaced.is_empty() && edit.appended.is_empty() {
             return Ok(());
         }

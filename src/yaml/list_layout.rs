@@ -5,7 +5,7 @@ use super::tree::{Node, Places};
 
 impl Places {
     /// How a list under a key is laid out, unless anchors or aliases make it unsafe to edit.
-    pub fn list_layout(&self, list: &Node) -> Option<ListLayout> {
+    pub(crate) fn list_layout(&self, list: &Node) -> Option<ListLayout> {
         let unshared = |node: &Node| self.get(node.place).filter(|position| !position.shared);
         let position = unshared(list)?;
         let entries = list.items().iter().map(|entry| Some(unshared(entry)?.span)).collect::<Option<_>>()?;

@@ -5,7 +5,7 @@ use super::tree::{Node, Value};
 
 /// A scalar as kubectl reads it.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Scalar<'a> {
+pub(crate) enum Scalar<'a> {
     Null,
     Bool(bool),
     Int(i64),
@@ -15,7 +15,7 @@ pub enum Scalar<'a> {
 
 impl Node {
     /// Nothing for a list, a map or what could not be read.
-    pub fn scalar(&self) -> Option<Scalar<'_>> {
+    pub(crate) fn scalar(&self) -> Option<Scalar<'_>> {
         Some(match &self.value {
             Value::Null => Scalar::Null,
             Value::Bool(flag) => Scalar::Bool(*flag),
@@ -32,7 +32,7 @@ impl Node {
     }
 
     /// Whether every YAML reader takes the two for the same value, in whatever key order and quoting.
-    pub fn means(&self, other: &Self) -> bool {
+    pub(crate) fn means(&self, other: &Self) -> bool {
         match (&self.value, &other.value) {
             (Value::List(ours), Value::List(theirs)) => {
                 ours.len() == theirs.len() && ours.iter().zip(theirs).all(|(ours, theirs)| ours.means(theirs))

@@ -9,26 +9,26 @@ use super::raw::{Kind, Raw};
 use super::source::{Error, Span};
 
 /// A node as it is written. Its aliases cost nothing until an `Expander` follows them.
-pub struct Parsed {
+pub(crate) struct Parsed {
     root: Raw,
     /// Keys and values.
     nodes: usize,
 }
 
 impl Parsed {
-    pub fn read(parser: &mut Parser<'_>) -> Result<Self, Error> {
+    pub(crate) fn read(parser: &mut Parser<'_>) -> Result<Self, Error> {
         let (root, nodes) =
             parser.node_within(limits::RESOURCE_NODES)?.ok_or_else(|| too_large(parser.content_end()))?;
         Ok(Self { root, nodes })
     }
 
     /// A map whose entries have yet to be added.
-    pub fn map(opened: Opened) -> Self {
+    pub(crate) fn map(opened: Opened) -> Self {
         Self { root: Raw { span: Span::at(opened.start), kind: Kind::Map(Vec::with_capacity(4)) }, nodes: 1 }
     }
 
     /// Reads the map's next entry, and returns its key. `too_many` is the error past `most_nodes` in the map.
-    pub fn add_entry(
+    pub(crate) fn add_entry(
         &mut self,
         parser: &mut Parser<'_>,
         (most_nodes, too_many): (usize, fn(usize) -> Error),
@@ -44,21 +44,21 @@ impl Parsed {
         Ok(entries.push_mut(entry).0.text())
     }
 
-    pub fn close(&mut self, span: Span) {
+    pub(crate) fn close(&mut self, span: Span) {
         self.root.span = span;
     }
 
-    pub fn root(&self) -> Reached<'_> {
+    pub(crate) fn root(&self) -> Reached<'_> {
         Reached::from(&self.root)
     }
 
-    pub fn nodes(&self) -> usize {
+    pub(crate) fn nodes(&self) -> usize {
         self.nodes
     }
 }
 
 /// The error for a resource of any kind that passes [`limits::RESOURCE_NODES`].
-pub fn too_large(offset: usize) -> Error {
+pub(crate) fn too_large(offset: usize) -> Error {
     let limit = limits::RESOURCE_NODES;
     Error::new(offset, format!("this resource has more than the limit of {limit} keys and values; split it"))
 }

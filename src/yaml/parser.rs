@@ -11,7 +11,7 @@ use super::{limits, scalar};
 const SHARED_LENGTHS: std::ops::Range<usize> = 24..128;
 const RECENT_TEXTS: usize = 251;
 
-pub struct Parser<'a> {
+pub(crate) struct Parser<'a> {
     source: &'a str,
     events: Events<'a>,
     peeked: Option<Token<'a>>,
@@ -32,13 +32,13 @@ pub struct Parser<'a> {
 
 /// A collection whose entries the caller reads one by one.
 #[derive(Clone, Copy)]
-pub struct Opened {
+pub(crate) struct Opened {
     pub start: usize,
     pub flow: bool,
 }
 
 impl<'a> Parser<'a> {
-    pub fn new(source: &'a str) -> Self {
+    pub(crate) fn new(source: &'a str) -> Self {
         Self {
             source,
             events: Events::new(source),
@@ -56,7 +56,7 @@ impl<'a> Parser<'a> {
     }
 
     /// Moves to the next document that has content, and returns where that starts.
-    pub fn next_document(&mut self) -> Result<Option<usize>, Error> {
+    pub(crate) fn next_document(&mut self) -> Result<Option<usize>, Error> {
         loop {
             let Token { event, span, .. } = self.peek()?;
             match event {
@@ -71,18 +71,18 @@ impl<'a> Parser<'a> {
     }
 
     /// The text between the markers of the document whose root was just read.
-    pub fn document_span(&mut self) -> Result<Span, Error> {
+    pub(crate) fn document_span(&mut self) -> Result<Span, Error> {
         let end = self.peek()?.span.start();
         Ok(Span::new(self.document_start, end.max(self.content_end)))
     }
 
     /// Enters the next node if it is a map without an anchor.
-    pub fn open_map(&mut self) -> Result<Option<Opened>, Error> {
+    pub(crate) fn open_map(&mut self) -> Result<Option<Opened>, Error> {
         self.open(true)
     }
 
     /// Enters the next node if it is a list without an anchor.
-    pub fn open_list(&mut self) -> Result<Option<Opened>, Error> {
+    pub(crate) fn open_list(&mut self) -> Result<Option<Opened>, Error> {
         self.open(false)
     }
 
@@ -97,7 +97,7 @@ impl<'a> Parser<'a> {
     }
 
     /// Leaves the collection if it has no more entries, and returns its span.
-    pub fn close(&mut self, opened: Opened) -> Result<Option<Span>, Error> {
+    pub(crate) fn close(&mut self, opened: Opened) -> Result<Option<Span>, Error> {
         let Token { event: Event::Close, span: end, .. } = *self.peek()? else {
             return Ok(None);
         };
@@ -127,7 +127,7 @@ impl<'a> Parser<'a> {
     }
 
     /// Passes over the next node, keeping only what later aliases may need.
-    pub fn skip(&mut self) -> Result<(), Error> {
+    pub(crate) fn skip(&mut self) -> Result<(), Error> {
         match self.next()? {
             Token { event: Event::Scalar { is_block, .. }, span, anchor: 0 } => {
                 self.pass_scalar(span, is_block);
@@ -142,7 +142,7 @@ impl<'a> Parser<'a> {
     }
 
     /// Passes over what is left of an opened collection, and returns the collection's span.
-    pub fn skip_entries(&mut self, opened: Opened) -> Result<Span, Error> {
+    pub(crate) fn skip_entries(&mut self, opened: Opened) -> Result<Span, Error> {
         if self.peeked.is_none()
             && let Some(passed) = self.events.pass_collection()
         {
@@ -153,12 +153,12 @@ impl<'a> Parser<'a> {
     }
 
     /// The end of the last node read.
-    pub fn content_end(&self) -> usize {
+    pub(crate) fn content_end(&self) -> usize {
         self.content_end
     }
 
     /// Whether a line break after the last node read would become part of its value.
-    pub fn ends_in_block_scalar(&self) -> bool {
+    pub(crate) fn ends_in_block_scalar(&self) -> bool {
         self.ends_in_block_scalar
     }
 
@@ -209,7 +209,7 @@ impl<'a> Parser<'a> {
     }
 
     /// Reads each entry of an opened collection, and returns the collection's span with them.
-    pub fn entries<T>(
+    pub(crate) fn entries<T>(
         &mut self,
         opened: Opened,
         mut read: impl FnMut(&mut Self) -> Result<T, Error>,

@@ -3,7 +3,7 @@
 use super::source::{Error, Span, newline_of};
 
 #[derive(Clone, Debug, Default)]
-pub struct Patch(Vec<Replacement>);
+pub(crate) struct Patch(Vec<Replacement>);
 
 #[derive(Clone, Debug)]
 struct Replacement {
@@ -45,12 +45,12 @@ impl Patch {
         self.replace(span, String::new());
     }
 
-    pub fn extend(&mut self, other: Self) {
+    pub(crate) fn extend(&mut self, other: Self) {
         self.0.extend(other.0);
     }
 
     /// Orders the replacements, and refuses any that overlap or miss the text.
-    pub fn finish(mut self, source: &str) -> Result<Self, Error> {
+    pub(crate) fn finish(mut self, source: &str) -> Result<Self, Error> {
         self.0.sort_by_key(|replacement| (replacement.span, replacement.is_key));
         let (mut done, mut mid_line) = (0, false);
         for Replacement { span, text, starts_a_line, .. } in &mut self.0 {
@@ -69,7 +69,7 @@ impl Patch {
     }
 
     /// A part of the source after a finished patch, as pieces that copy nothing.
-    pub fn pieces<'a>(&'a self, source: &'a str, part: Span) -> impl Iterator<Item = &'a str> {
+    pub(crate) fn pieces<'a>(&'a self, source: &'a str, part: Span) -> impl Iterator<Item = &'a str> {
         let first = self.0.partition_point(|replacement| replacement.span.start() < part.start());
         let inside = self.0.iter().skip(first).take_while(move |replacement| replacement.span.end() <= part.end());
         let replacements = inside.map(|replacement| (replacement.span, replacement.text.as_str()));

@@ -28,7 +28,7 @@ pub(super) enum Kind {
 
 /// The anchored nodes of a text, and where aliases use them.
 #[derive(Debug, Default)]
-pub struct Anchors {
+pub(crate) struct Anchors {
     /// By the parser's id. A node is absent until it is complete.
     nodes: Vec<Option<Raw>>,
     /// The offsets of an anchored node and of an alias to it.
@@ -56,7 +56,7 @@ impl Anchors {
     }
 
     /// The offsets of each anchored node and of each alias to it.
-    pub fn into_uses(self) -> Vec<(usize, usize)> {
+    pub(crate) fn into_uses(self) -> Vec<(usize, usize)> {
         self.uses
     }
 
@@ -70,33 +70,33 @@ impl Anchors {
 }
 
 impl Raw {
-    pub fn get(&self, name: &str) -> Option<&Self> {
+    pub(super) fn get(&self, name: &str) -> Option<&Self> {
         let Kind::Map(entries) = &self.kind else { return None };
         entries.iter().find(|(key, _)| key.text().is_some_and(|key| key == name)).map(|(_, value)| value)
     }
 
-    pub fn is_null(&self) -> bool {
+    pub(super) fn is_null(&self) -> bool {
         matches!(&self.kind, Kind::Scalar(text, Style::Plain) if scalar::is_null(text))
     }
 
-    pub fn is_merge_key(&self) -> bool {
+    pub(super) fn is_merge_key(&self) -> bool {
         matches!(&self.kind, Kind::Scalar(text, Style::Plain) if text == "<<")
     }
 
     /// The text of any scalar but null.
-    pub fn text(&self) -> Option<&SmolStr> {
+    pub(super) fn text(&self) -> Option<&SmolStr> {
         match &self.kind {
             Kind::Scalar(text, _) if !self.is_null() => Some(text),
             _ => None,
         }
     }
 
-    pub fn has_text_of(&self, other: &Self) -> bool {
+    pub(super) fn has_text_of(&self, other: &Self) -> bool {
         matches!((&self.kind, &other.kind), (Kind::Scalar(ours, _), Kind::Scalar(theirs, _)) if ours == theirs)
     }
 
     /// How many nodes that are no keys it has, with itself and without following an anchor or an alias.
-    pub fn values(&self) -> usize {
+    pub(super) fn values(&self) -> usize {
         1 + match &self.kind {
             Kind::List { entries, .. } => entries.iter().map(Self::values).sum(),
             Kind::Map(entries) => entries.iter().map(|(_, value)| value.values()).sum(),
@@ -104,16 +104,16 @@ impl Raw {
         }
     }
 
-    pub fn is_map(&self) -> bool {
+    pub(super) fn is_map(&self) -> bool {
         matches!(self.kind, Kind::Map(_))
     }
 
-    pub fn is_list(&self) -> bool {
+    pub(super) fn is_list(&self) -> bool {
         matches!(self.kind, Kind::List { .. })
     }
 
     /// The entries of a list; none for any other node.
-    pub fn items(&self) -> &[Self] {
+    pub(super) fn items(&self) -> &[Self] {
         match &self.kind {
             Kind::List { entries, .. } => entries,
             _ => &[],

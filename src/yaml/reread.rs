@@ -8,7 +8,7 @@ use super::tree::Tree;
 
 /// The map at `span` of a text that is known to be valid. Nothing if it has a duplicate key or another flaw, if its
 /// aliases cost too much, or if one of them leads out of the map.
-pub fn reread(source: &str, span: Span, aliases: &mut Allowance) -> Option<Tree> {
+pub(crate) fn reread(source: &str, span: Span, aliases: &mut Allowance) -> Option<Tree> {
     let (column, end) = if source.get(span.start()..)?.starts_with('{') {
         (0, span.end())
     } else {

@@ -1,10 +1,10 @@
 //! What an unquoted scalar means to kubectl, whose reading the API server gets.
 
-pub fn is_null(plain: &str) -> bool {
+pub(crate) fn is_null(plain: &str) -> bool {
     matches!(plain, "" | "~" | "null" | "Null" | "NULL")
 }
 
-pub fn boolean(plain: &str) -> Option<bool> {
+pub(crate) fn boolean(plain: &str) -> Option<bool> {
     match plain {
         "true" | "True" | "TRUE" | "yes" | "Yes" | "YES" | "y" | "Y" | "on" | "On" | "ON" => Some(true),
         "false" | "False" | "FALSE" | "no" | "No" | "NO" | "n" | "N" | "off" | "Off" | "OFF" => Some(false),
@@ -13,7 +13,7 @@ pub fn boolean(plain: &str) -> Option<bool> {
 }
 
 /// A whole number: `0644` is 420, and `1e3`, `1_000` and `1000.0` are 1000.
-pub fn integer(plain: &str) -> Option<i64> {
+pub(crate) fn integer(plain: &str) -> Option<i64> {
     /// Beyond this a float no longer holds every whole number.
     const EXACT: f64 = (1_u64 << 53) as f64;
     let digits = numeral(plain)?;
@@ -23,21 +23,21 @@ pub fn integer(plain: &str) -> Option<i64> {
 }
 
 /// A number in quotes. `"0644"` is refused, since it could mean 420 or 644.
-pub fn quoted_integer(text: &str) -> Option<i64> {
+pub(crate) fn quoted_integer(text: &str) -> Option<i64> {
     text.parse().ok().filter(|number: &i64| number.to_string() == text)
 }
 
-pub fn is_number(plain: &str) -> bool {
+pub(crate) fn is_number(plain: &str) -> bool {
     numeral(plain).is_some_and(|digits| prefixed_integer(&digits).is_some() || float(&digits).is_some())
 }
 
 /// A number with a fraction or an exponent, whose spelling a host may already have changed.
-pub fn is_decimal(plain: &str) -> bool {
+pub(crate) fn is_decimal(plain: &str) -> bool {
     numeral(plain).is_some_and(|digits| prefixed_integer(&digits).is_none() && float(&digits).is_some())
 }
 
 /// Whether every YAML reader takes the unquoted text for a string.
-pub fn is_surely_string(plain: &str) -> bool {
+pub(crate) fn is_surely_string(plain: &str) -> bool {
     // Dates, base-60 numbers, `.inf` and the like are made of these characters alone.
     let exotic = |c: char| c.is_ascii_digit() || "+-_:,. TtZ".contains(c);
     let maybe_exotic = plain.chars().all(exotic) || matches!(plain, "<<" | "=");

@@ -6,7 +6,7 @@ use super::patch::cannot_edit;
 use super::source::next_line;
 use super::{Error, Span};
 
-pub fn after_colon(source: &str, key: Span) -> Result<usize, Error> {
+pub(super) fn after_colon(source: &str, key: Span) -> Result<usize, Error> {
     let colon = next_token(source, key.end());
     let own_line = source.get(key.end()..colon).is_some_and(|gap| !gap.contains(['\n', '\r']));
     (own_line && source.as_bytes().get(colon) == Some(&b':'))
@@ -15,11 +15,11 @@ pub fn after_colon(source: &str, key: Span) -> Result<usize, Error> {
 }
 
 /// Whether the next token is an anchor or a tag.
-pub fn has_property(source: &str, offset: usize) -> bool {
+pub(super) fn has_property(source: &str, offset: usize) -> bool {
     matches!(source.as_bytes().get(next_token(source, offset)), Some(b'&' | b'!'))
 }
 
-pub fn indentation(source: &str, line: usize) -> usize {
+pub(super) fn indentation(source: &str, line: usize) -> usize {
     source.get(line..).unwrap_or_default().bytes().take_while(|byte| *byte == b' ').count()
 }
 
@@ -34,13 +34,13 @@ fn lines_after(source: &str, offset: usize) -> impl Iterator<Item = (usize, &str
 }
 
 /// The first later line that starts with a dash.
-pub fn dash_line(source: &str, after: usize) -> Option<usize> {
+pub(super) fn dash_line(source: &str, after: usize) -> Option<usize> {
     lines_after(source, after).find(|(_, text)| text.starts_with('-')).map(|(start, _)| start)
 }
 
 /// The first later line that has text at or left of `column`. Blank lines before it may be
 /// part of a block scalar, so they count as part of the block.
-pub fn end_of_block(source: &str, content_end: usize, column: usize) -> usize {
+pub(super) fn end_of_block(source: &str, content_end: usize, column: usize) -> usize {
     let mut first_comment = None;
     for (start, text) in lines_after(source, content_end).filter(|(_, text)| !text.is_empty()) {
         match (indentation(source, start) <= column, text.starts_with('#')) {
@@ -55,7 +55,7 @@ pub fn end_of_block(source: &str, content_end: usize, column: usize) -> usize {
 }
 
 /// The first byte at or after `offset` that is neither blank nor in a comment.
-pub fn next_token(source: &str, mut offset: usize) -> usize {
+pub(super) fn next_token(source: &str, mut offset: usize) -> usize {
     loop {
         match source.as_bytes().get(offset) {
             Some(b'#') => offset = next_line(source, offset),
@@ -66,7 +66,7 @@ pub fn next_token(source: &str, mut offset: usize) -> usize {
 }
 
 /// An empty value leaves its `:`, anchor or tag after the entry's content.
-pub fn end_of_flow_entry(source: &str, mut end: usize) -> usize {
+pub(super) fn end_of_flow_entry(source: &str, mut end: usize) -> usize {
     loop {
         let token = next_token(source, end);
         let rest = source.get(token..).unwrap_or_default();
@@ -82,7 +82,7 @@ pub fn end_of_flow_entry(source: &str, mut end: usize) -> usize {
 
 /// The end of the lines of a value whose key is in `column`. A list may stand in that column too,
 /// and its last entries may have no content.
-pub fn end_of_value(source: &str, content_end: usize, column: usize) -> usize {
+pub(super) fn end_of_value(source: &str, content_end: usize, column: usize) -> usize {
     let mut end = end_of_block(source, content_end, column);
     loop {
         let token = next_token(source, end);

@@ -4,7 +4,7 @@ use super::source::{line_start, next_line};
 
 /// The place and the cure of a slip on the line at `offset`, or on one next to it: a plain scalar
 /// may run on over lines, so the parser can stop a line early or late.
-pub fn near(source: &str, offset: usize) -> Option<(usize, &'static str)> {
+pub(crate) fn near(source: &str, offset: usize) -> Option<(usize, &'static str)> {
     let own = line_start(source, offset);
     let previous = line_start(source, source.get(..own)?.trim_ascii_end().len());
     // A comment above JSON starts a plain scalar, which runs on to the first colon.

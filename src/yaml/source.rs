@@ -6,43 +6,43 @@ use super::limits;
 
 /// A range of bytes in a source text.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Span {
+pub(crate) struct Span {
     start: u32,
     end: u32,
 }
 
 impl Span {
-    pub fn new(start: usize, end: usize) -> Self {
+    pub(crate) fn new(start: usize, end: usize) -> Self {
         let narrow = |offset: usize| u32::try_from(offset).unwrap_or(u32::MAX);
         Self { start: narrow(start), end: narrow(end.max(start)) }
     }
 
-    pub fn at(offset: usize) -> Self {
+    pub(crate) fn at(offset: usize) -> Self {
         Self::new(offset, offset)
     }
 
-    pub fn start(self) -> usize {
+    pub(crate) fn start(self) -> usize {
         self.start as usize
     }
 
-    pub fn end(self) -> usize {
+    pub(crate) fn end(self) -> usize {
         self.end as usize
     }
 
-    pub fn range(self) -> Range<usize> {
+    pub(crate) fn range(self) -> Range<usize> {
         self.start()..self.end()
     }
 }
 
 /// Why a text can't be read or edited at all.
 #[derive(Debug)]
-pub struct Error {
+pub(crate) struct Error {
     pub offset: usize,
     pub message: String,
 }
 
 impl Error {
-    pub fn new(offset: usize, message: impl Into<String>) -> Self {
+    pub(crate) fn new(offset: usize, message: impl Into<String>) -> Self {
         Self { offset, message: message.into() }
     }
 
@@ -52,7 +52,7 @@ impl Error {
 }
 
 /// The bytes as text, if they are UTF-8 of a size that spans can address.
-pub fn decode(bytes: &[u8]) -> Result<&str, Error> {
+pub(crate) fn decode(bytes: &[u8]) -> Result<&str, Error> {
     if bytes.len() > limits::INPUT_BYTES {
         let limit = limits::INPUT_BYTES >> 20;
         return Err(Error::new(0, format!("the input is larger than the limit of {limit} MiB; split the package")));
@@ -71,7 +71,7 @@ pub fn decode(bytes: &[u8]) -> Result<&str, Error> {
 
 /// A position in a text. It only moves forward, so finding many costs one pass.
 #[derive(Clone, Copy, Debug)]
-pub struct Cursor {
+pub(crate) struct Cursor {
     offset: usize,
     pub line_start: usize,
     /// Counted from 1.
@@ -81,14 +81,14 @@ pub struct Cursor {
 }
 
 impl Cursor {
-    pub fn at(source: &[u8], offset: usize) -> Self {
+    pub(crate) fn at(source: &[u8], offset: usize) -> Self {
         let start = if source.starts_with("\u{feff}".as_bytes()) { 3 } else { 0 };
         let mut cursor = Self { offset: start, line_start: start, line: 1, column: 1 };
         cursor.advance(source, offset);
         cursor
     }
 
-    pub fn advance(&mut self, source: &[u8], offset: usize) {
+    pub(crate) fn advance(&mut self, source: &[u8], offset: usize) {
         while let Some(byte) = source.get(self.offset).filter(|_| self.offset < offset) {
             self.offset += 1;
             match byte {
@@ -103,14 +103,14 @@ impl Cursor {
 }
 
 /// Where the line that holds `offset` starts. A byte order mark is not part of the first line.
-pub fn line_start(source: &str, offset: usize) -> usize {
+pub(crate) fn line_start(source: &str, offset: usize) -> usize {
     let before = source.get(..offset).unwrap_or_default();
     let first = before.len() - before.trim_start_matches('\u{feff}').len();
     before.rfind(['\n', '\r']).map_or(first, |end| end + 1)
 }
 
 /// Where the line after the one that holds `offset` starts, or the end of the text.
-pub fn next_line(source: &str, offset: usize) -> usize {
+pub(super) fn next_line(source: &str, offset: usize) -> usize {
     let rest = source.get(offset..).unwrap_or_default();
     match rest.find(['\n', '\r']) {
         Some(end) if rest.get(end..end + 2) == Some("\r\n") => offset + end + 2,
@@ -120,7 +120,7 @@ pub fn next_line(source: &str, offset: usize) -> usize {
 }
 
 /// The line ending of the first line, which new lines copy.
-pub fn newline_of(source: &str) -> &'static str {
+pub(super) fn newline_of(source: &str) -> &'static str {
     let first = source.get(..next_line(source, 0)).unwrap_or_default();
     ["\r\n", "\r"].into_iter().find(|ending| first.ends_with(ending)).unwrap_or("\n")
 }

@@ -5,14 +5,14 @@ use smol_str::SmolStr;
 use super::source::Span;
 
 #[derive(Debug)]
-pub struct Tree {
+pub(crate) struct Tree {
     pub root: Node,
     pub places: Places,
 }
 
 impl Tree {
     /// A tree for a changed copy of the root. Each node is still found where the place that it carries was written.
-    pub fn with_root(&self, mut root: Node) -> Self {
+    pub(crate) fn with_root(&self, mut root: Node) -> Self {
         let mut places = Places::default();
         places.adopt(&mut root, (None, None, 0), &self.places);
         Self { root, places }
@@ -21,13 +21,13 @@ impl Tree {
 
 /// A node that the function derives carries the place of the field that caused it.
 #[derive(Clone, Debug)]
-pub struct Node {
+pub(crate) struct Node {
     pub place: Place,
     pub value: Value,
 }
 
 #[derive(Clone, Debug)]
-pub enum Value {
+pub(crate) enum Value {
     Null,
     /// An unquoted scalar. Typed reading turns it into the type that its field has.
     Plain(SmolStr),
@@ -42,37 +42,37 @@ pub enum Value {
 }
 
 impl Node {
-    pub fn new(place: Place, value: Value) -> Self {
+    pub(crate) fn new(place: Place, value: Value) -> Self {
         Self { place, value }
     }
 
-    pub fn string(place: Place, text: impl Into<SmolStr>) -> Self {
+    pub(crate) fn string(place: Place, text: impl Into<SmolStr>) -> Self {
         Self::new(place, Value::Text(text.into()))
     }
 
     /// A map of the entries that have a value.
-    pub fn map<const N: usize>(place: Place, entries: [(&'static str, Option<Self>); N]) -> Self {
+    pub(crate) fn map<const N: usize>(place: Place, entries: [(&'static str, Option<Self>); N]) -> Self {
         let present = entries.into_iter().filter_map(|(key, node)| Some((SmolStr::new_static(key), node?)));
         Self::new(place, Value::Map(present.collect()))
     }
 
     /// The value of a key, unless it is absent or null.
-    pub fn get(&self, key: &str) -> Option<&Self> {
+    pub(crate) fn get(&self, key: &str) -> Option<&Self> {
         self.entries().iter().find(|(name, _)| name == key).map(|(_, node)| node).filter(|node| !node.is_null())
     }
 
-    pub fn get_mut(&mut self, key: &str) -> Option<&mut Self> {
+    pub(crate) fn get_mut(&mut self, key: &str) -> Option<&mut Self> {
         let Value::Map(entries) = &mut self.value else { return None };
         entries.iter_mut().find(|(name, _)| name == key).map(|(_, node)| node).filter(|node| !node.is_null())
     }
 
     /// Follows a chain of keys.
-    pub fn at(&self, keys: &[&str]) -> Option<&Self> {
+    pub(crate) fn at(&self, keys: &[&str]) -> Option<&Self> {
         keys.iter().try_fold(self, |node, key| node.get(key))
     }
 
     /// Sets a key of a map, in its old position if it has one.
-    pub fn set(&mut self, key: &str, node: Self) {
+    pub(crate) fn set(&mut self, key: &str, node: Self) {
         let Value::Map(entries) = &mut self.value else { return };
         match entries.iter_mut().find(|(name, _)| name == key) {
             Some((_, old)) => *old = node,
@@ -81,77 +81,77 @@ impl Node {
     }
 
     /// The value of a key of a map, after setting it to `default` if it was absent.
-    pub fn get_or_insert(&mut self, key: &str, default: Self) -> Option<&mut Self> {
+    pub(crate) fn get_or_insert(&mut self, key: &str, default: Self) -> Option<&mut Self> {
         if self.get(key).is_none() {
             self.set(key, default);
         }
         self.get_mut(key)
     }
 
-    pub fn at_mut(&mut self, keys: &[&str]) -> Option<&mut Self> {
+    pub(crate) fn at_mut(&mut self, keys: &[&str]) -> Option<&mut Self> {
         keys.iter().try_fold(self, |node, key| node.get_mut(key))
     }
 
     /// Follows a chain of keys, adding the maps that are absent.
-    pub fn map_at(&mut self, keys: &[&str]) -> Option<&mut Self> {
+    pub(crate) fn map_at(&mut self, keys: &[&str]) -> Option<&mut Self> {
         keys.iter().try_fold(self, |node, key| node.get_or_insert(key, Self::map(node.place, [])))
     }
 
     /// Takes a key out of a map, and returns its value.
-    pub fn remove(&mut self, key: &str) -> Option<Self> {
+    pub(crate) fn remove(&mut self, key: &str) -> Option<Self> {
         let Value::Map(entries) = &mut self.value else { return None };
         Some(entries.remove(entries.iter().position(|(name, _)| name == key)?).1)
     }
 
     /// The entries of the list under a key.
-    pub fn list_mut(&mut self, key: &str) -> &mut [Self] {
+    pub(crate) fn list_mut(&mut self, key: &str) -> &mut [Self] {
         if let Some(Self { value: Value::List(items), .. }) = self.get_mut(key) { items } else { &mut [] }
     }
 
     /// The entries of a map; none for any other node.
-    pub fn entries(&self) -> &[(SmolStr, Self)] {
+    pub(crate) fn entries(&self) -> &[(SmolStr, Self)] {
         if let Value::Map(entries) = &self.value { entries } else { &[] }
     }
 
     /// The entries of a list; none for any other node.
-    pub fn items(&self) -> &[Self] {
+    pub(crate) fn items(&self) -> &[Self] {
         if let Value::List(items) = &self.value { items } else { &[] }
     }
 
     /// The entries of the list under a key.
-    pub fn list(&self, key: &str) -> &[Self] {
+    pub(crate) fn list(&self, key: &str) -> &[Self] {
         self.get(key).map_or(&[], Self::items)
     }
 
-    pub fn as_str(&self) -> Option<&str> {
+    pub(crate) fn as_str(&self) -> Option<&str> {
         if let Value::Plain(text) | Value::Text(text) = &self.value { Some(text) } else { None }
     }
 
-    pub fn as_int(&self) -> Option<i64> {
+    pub(crate) fn as_int(&self) -> Option<i64> {
         if let Value::Int(number) = self.value { Some(number) } else { None }
     }
 
     /// The text under a key.
-    pub fn text(&self, key: &str) -> Option<&str> {
+    pub(crate) fn text(&self, key: &str) -> Option<&str> {
         self.get(key)?.as_str()
     }
 
     /// The number under a key, once typed reading has made it one.
-    pub fn int(&self, key: &str) -> Option<i64> {
+    pub(crate) fn int(&self, key: &str) -> Option<i64> {
         self.get(key)?.as_int()
     }
 
     /// The boolean under a key, once typed reading has made it one.
-    pub fn flag(&self, key: &str) -> Option<bool> {
+    pub(crate) fn flag(&self, key: &str) -> Option<bool> {
         if let Value::Bool(flag) = self.get(key)?.value { Some(flag) } else { None }
     }
 
-    pub fn is_null(&self) -> bool {
+    pub(crate) fn is_null(&self) -> bool {
         matches!(self.value, Value::Null)
     }
 
     /// The number of nodes and of bytes of text, this node's included.
-    pub fn size(&self) -> (usize, usize) {
+    pub(crate) fn size(&self) -> (usize, usize) {
         let keys: usize = self.entries().iter().map(|(key, _)| key.len()).sum();
         let children = self.items().iter().chain(self.entries().iter().map(|(_, node)| node));
         let own = (1, keys + self.as_str().map_or(0, str::len));
@@ -162,17 +162,17 @@ impl Node {
 /// A position in one [`Tree`]. The default is the root.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord, serde::Deserialize)]
 #[serde(transparent)]
-pub struct Place(pub u32);
+pub(crate) struct Place(pub u32);
 
 /// One step down a tree.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub enum Step {
+pub(crate) enum Step {
     Key(SmolStr),
     Index(usize),
 }
 
 #[derive(Debug, Default)]
-pub struct Places(Vec<Position>);
+pub(crate) struct Places(Vec<Position>);
 
 #[derive(Debug)]
 pub(super) struct Position {
@@ -238,7 +238,7 @@ impl Places {
     }
 
     /// The place, its parent, and so on up to the root.
-    pub fn ancestry(&self, place: Place) -> impl Iterator<Item = Place> {
+    pub(crate) fn ancestry(&self, place: Place) -> impl Iterator<Item = Place> {
         std::iter::successors(Some(place), |place| self.get(*place)?.parent)
     }
 
@@ -249,13 +249,13 @@ impl Places {
     }
 
     /// The keys and positions that lead from the root to the place.
-    pub fn steps(&self, place: Place) -> impl Iterator<Item = Step> {
+    pub(crate) fn steps(&self, place: Place) -> impl Iterator<Item = Step> {
         self.route(place)
             .map(|step| step.key.as_ref().map_or(Step::Index(step.slot as usize), |(key, _)| Step::Key(key.clone())))
     }
 
     /// The node at a place, under the root of the tree that these places belong to.
-    pub fn find<'a>(&self, root: &'a Node, place: Place) -> Option<&'a Node> {
+    pub(crate) fn find<'a>(&self, root: &'a Node, place: Place) -> Option<&'a Node> {
         self.route(place).try_fold(root, |node, step| {
             let slot = step.slot as usize;
             node.items().get(slot).or_else(|| node.entries().get(slot).map(|(_, node)| node))
@@ -263,14 +263,14 @@ impl Places {
     }
 
     /// What a caret should point at: a scalar's text, or the key of anything else.
-    pub fn span(&self, place: Place) -> Span {
+    pub(crate) fn span(&self, place: Place) -> Span {
         match self.get(place) {
             Some(position) if !position.collection && !position.span.range().is_empty() => position.span,
             _ => self.key_span(place),
         }
     }
 
-    pub fn key_span(&self, place: Place) -> Span {
+    pub(crate) fn key_span(&self, place: Place) -> Span {
         self.get(place).map(|position| position.key.as_ref().map_or(position.span, |key| key.1)).unwrap_or_default()
     }
 }

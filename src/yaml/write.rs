@@ -10,7 +10,7 @@ use super::source::Error;
 use super::tree::{Node, Value};
 
 #[derive(Clone, Copy, Debug)]
-pub enum EntryStyle {
+pub(crate) enum EntryStyle {
     /// Whole lines, with a dash in this column.
     Block { column: usize, newline: &'static str },
     /// JSON, which is also valid inside YAML's brackets.
@@ -20,7 +20,7 @@ pub enum EntryStyle {
 }
 
 impl EntryStyle {
-    pub fn write(self, value: &impl Serialize) -> Result<String, Error> {
+    pub(crate) fn write(self, value: &impl Serialize) -> Result<String, Error> {
         let text = match self {
             Self::Flow => json(value),
             Self::Document => yaml(value),
@@ -32,7 +32,7 @@ impl EntryStyle {
     }
 
     /// As [`Self::write`], but quicker. The string under the keys `quoted`, if there are any, gets single quotes.
-    pub fn write_object(self, object: &Node, quoted: &[&str]) -> Result<String, Error> {
+    pub(crate) fn write_object(self, object: &Node, quoted: &[&str]) -> Result<String, Error> {
         let direct = |is_entry| Direct::write(object, is_entry, quoted, |text| yaml(&text).ok());
         let text = match self {
             Self::Flow => None,

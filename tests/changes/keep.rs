@@ -16,8 +16,11 @@ fn kept(spec: &str, object: &str, edits: &[(&str, &str)]) -> String {
     package.spec()
 }
 
+/// A path in the object, and its new value.
+type Edit<'a> = (&'a str, &'a str);
+
 #[track_caller]
-fn check(table: &[(&str, &str, &[(&str, &str)], &str)]) {
+fn check(table: &[(&str, &str, &[Edit<'_>], &str)]) {
     for (spec, object, edits, expected) in table {
         assert_eq!(kept(spec, object, edits), *expected);
     }

@@ -4,19 +4,19 @@ use serde_yaml::Value;
 
 use crate::support::{HEADER, Run};
 
-pub const SEAL: &str = "fn.kpt.dev/seal";
-pub const PATH: &str = "internal.config.kubernetes.io/path";
-pub const US: &str = "{image: 'krm-workload:v1'}";
+pub(crate) const SEAL: &str = "fn.kpt.dev/seal";
+pub(crate) const PATH: &str = "internal.config.kubernetes.io/path";
+pub(crate) const US: &str = "{image: 'krm-workload:v1'}";
 
 #[derive(Clone, Debug, PartialEq)]
-pub struct Package {
+pub(crate) struct Package {
     /// The text of each, with its dash.
     pub items: Vec<String>,
     pub settings: String,
 }
 
 /// A document as an entry of `items`.
-pub fn entry(document: &str) -> String {
+pub(crate) fn entry(document: &str) -> String {
     document
         .lines()
         .enumerate()
@@ -24,19 +24,19 @@ pub fn entry(document: &str) -> String {
         .collect()
 }
 
-pub fn parse(entry: &str) -> Value {
+pub(crate) fn parse(entry: &str) -> Value {
     serde_yaml::from_str::<Value>(entry).unwrap_or_else(|error| panic!("{error} in\n{entry}"))[0].clone()
 }
 
 /// `KIND/NAME`, by the name that it was given.
-pub fn id(item: &Value) -> String {
+pub(crate) fn id(item: &Value) -> String {
     let metadata = &item["metadata"];
     let name = metadata["annotations"]["fn.kpt.dev/generated-name"].as_str().or(metadata["name"].as_str());
     format!("{}/{}", item["kind"].as_str().unwrap(), name.unwrap())
 }
 
 /// The object without the annotations of its host and of this function.
-pub fn content(mut object: Value) -> Value {
+pub(crate) fn content(mut object: Value) -> Value {
     let annotations = object["metadata"]["annotations"].as_mapping_mut().unwrap();
     annotations.retain(|key, _| {
         !["fn.kpt.dev/", "config.k", "internal."].iter().any(|it| key.as_str().unwrap().starts_with(it))
@@ -46,7 +46,7 @@ pub fn content(mut object: Value) -> Value {
 
 impl Package {
     /// A Kptfile and the Workload `web`, not yet rendered. `spec` is in block style.
-    pub fn new(spec: &str) -> Self {
+    pub(crate) fn new(spec: &str) -> Self {
         let spec: String = spec.lines().map(|line| format!("  {line}\n")).collect();
         Self::of(&format!(
             "apiVersion: fn.kpt.dev/v1alpha1\nkind: Workload\nmetadata:\n  name: web\n  annotations:\n    \
@@ -54,7 +54,7 @@ impl Package {
         ))
     }
 
-    pub fn of(workload: &str) -> Self {
+    pub(crate) fn of(workload: &str) -> Self {
         let kptfile = format!(
             "apiVersion: kpt.dev/v1\nkind: Kptfile\nmetadata:\n  name: pkg\n  annotations:\n    \
              config.kubernetes.io/local-config: 'true'\n    {PATH}: Kptfile\npipeline:\n  mutators: [{US}]\n"
@@ -63,20 +63,20 @@ impl Package {
     }
 
     #[track_caller]
-    pub fn rendered(spec: &str) -> Self {
+    pub(crate) fn rendered(spec: &str) -> Self {
         let mut package = Self::new(spec);
         package.render_quietly();
         package
     }
 
-    pub fn with(mut self, settings: &str) -> Self {
+    pub(crate) fn with(mut self, settings: &str) -> Self {
         settings.clone_into(&mut self.settings);
         self
     }
 
     /// By `KIND/NAME`, or by the kind alone if there is one such item.
     #[track_caller]
-    pub fn position(&self, wanted: &str) -> usize {
+    pub(crate) fn position(&self, wanted: &str) -> usize {
         let is_it = |id: String| id == wanted || id.split('/').next() == Some(wanted);
         let of_the_kind =
             self.items.iter().enumerate().filter(|(_, item)| item.contains(wanted.split('/').next().unwrap()));
@@ -86,28 +86,28 @@ impl Package {
     }
 
     #[track_caller]
-    pub fn text(&self, wanted: &str) -> &str {
+    pub(crate) fn text(&self, wanted: &str) -> &str {
         &self.items[self.position(wanted)]
     }
 
     #[track_caller]
-    pub fn get(&self, wanted: &str) -> Value {
+    pub(crate) fn get(&self, wanted: &str) -> Value {
         parse(self.text(wanted))
     }
 
-    pub fn ids(&self) -> Vec<String> {
+    pub(crate) fn ids(&self) -> Vec<String> {
         self.items.iter().map(|item| id(&parse(item))).collect()
     }
 
     /// The Workload's `spec`, as [`Self::new`] takes it.
-    pub fn spec(&self) -> String {
+    pub(crate) fn spec(&self) -> String {
         let (_, spec) = self.text("Workload").split_once("\n  spec:\n").unwrap();
         spec.lines().map(|line| line.get(4..).unwrap_or_default()).collect::<Vec<_>>().join("\n")
     }
 
     /// Replaces the first occurrence of `old` in an item.
     #[track_caller]
-    pub fn replace(&mut self, wanted: &str, old: &str, new: &str) {
+    pub(crate) fn replace(&mut self, wanted: &str, old: &str, new: &str) {
         let position = self.position(wanted);
         let text = &mut self.items[position];
         assert!(text.contains(old), "no {old:?} in\n{text}");
@@ -116,7 +116,7 @@ impl Package {
 
     /// Changes an item as a tool does that writes it anew.
     #[track_caller]
-    pub fn change(&mut self, wanted: &str, change: impl FnOnce(&mut Value)) {
+    pub(crate) fn change(&mut self, wanted: &str, change: impl FnOnce(&mut Value)) {
         let (position, mut item) = (self.position(wanted), self.get(wanted));
         change(&mut item);
         self.items[position] = entry(&serde_yaml::to_string(&item).unwrap());
@@ -125,13 +125,13 @@ impl Package {
     /// Sets the field at a path such as `spec ports 0 name`, where `POD` and `MAIN` are short for the pod's `spec` and
     /// its first container. `null` removes it.
     #[track_caller]
-    pub fn set(&mut self, wanted: &str, path: &str, value: &str) {
+    pub(crate) fn set(&mut self, wanted: &str, path: &str, value: &str) {
         let path = path.replace("MAIN", "POD containers 0").replace("POD", "spec template spec");
         let value: Value = serde_yaml::from_str(value).unwrap();
         self.change(wanted, |item| set(item, &path.split(' ').map(str::to_owned).collect::<Vec<_>>(), value));
     }
 
-    pub fn input(&self) -> String {
+    pub(crate) fn input(&self) -> String {
         let config =
             format!("{{apiVersion: v1, kind: ConfigMap, metadata: {{name: input}}, data: {{{}}}}}", self.settings);
         format!("{HEADER}functionConfig: {config}\nitems:\n{}", self.items.concat())
@@ -155,7 +155,7 @@ impl Package {
 
     /// A run that fails must change nothing. After one that passes, the next must find nothing to do.
     #[track_caller]
-    pub fn render(&mut self) -> Run {
+    pub(crate) fn render(&mut self) -> Run {
         let before = self.clone();
         let run = self.call();
         if run.code != 0 {
@@ -170,14 +170,14 @@ impl Package {
     }
 
     #[track_caller]
-    pub fn render_quietly(&mut self) {
+    pub(crate) fn render_quietly(&mut self) {
         let run = self.render();
         assert!(run.findings().iter().all(|finding| finding.starts_with("info ")), "{}", run.stdout);
     }
 }
 
 /// An index after the last entry of a list adds one.
-pub fn set(root: &mut Value, path: &[String], value: Value) {
+pub(crate) fn set(root: &mut Value, path: &[String], value: Value) {
     let (last, above) = path.split_last().unwrap();
     let parent = above.iter().fold(root, |node, step| match step.parse::<usize>() {
         Ok(index) if node.is_sequence() => &mut node[index],
@@ -193,13 +193,13 @@ pub fn set(root: &mut Value, path: &[String], value: Value) {
 }
 
 /// The messages of one rule, a line each.
-pub fn messages(run: &Run, rule: &str) -> String {
+pub(crate) fn messages(run: &Run, rule: &str) -> String {
     let results = run.results().into_iter().filter(|result| result["tags"]["rule"] == rule);
     results.map(|result| format!("{}\n", result["message"].as_str().unwrap())).collect()
 }
 
 #[track_caller]
-pub fn assert_says(text: &str, parts: &[&str]) {
+pub(crate) fn assert_says(text: &str, parts: &[&str]) {
     for part in parts {
         assert!(text.contains(part), "no {part:?} in\n{text}");
     }

@@ -11,24 +11,24 @@ static RULES: LazyLock<Vec<String>> = LazyLock::new(|| {
     files.map(|file| file.unwrap().path().file_stem().unwrap().to_str().unwrap().replace('_', "-")).collect()
 });
 
-pub struct Case(Vec<String>);
+pub(crate) struct Case(Vec<String>);
 
 /// A Workload named `web`, with an image and these further fields.
-pub fn web(fields: &str) -> Case {
+pub(crate) fn web(fields: &str) -> Case {
     Case(Vec::new()).workload("web", fields)
 }
 
 /// The Workload `web` with these fields in its pod's spec.
-pub fn pod(fields: &str) -> Case {
+pub(crate) fn pod(fields: &str) -> Case {
     web(&format!("podTemplate: {{spec: {{{fields}}}}}"))
 }
 
 /// The Workload `web` with these fields in its main container.
-pub fn container(fields: &str) -> Case {
+pub(crate) fn container(fields: &str) -> Case {
     pod(&format!("containers: [{{name: main, {fields}}}]"))
 }
 
-pub fn package() -> Case {
+pub(crate) fn package() -> Case {
     Case(Vec::new())
 }
 
@@ -42,40 +42,40 @@ fn metadata(name: &str, annotations: &str) -> String {
 }
 
 impl Case {
-    pub fn workload(self, name: &str, fields: &str) -> Self {
+    pub(crate) fn workload(self, name: &str, fields: &str) -> Self {
         self.annotated_workload(name, "", fields)
     }
 
-    pub fn annotated_workload(self, name: &str, annotations: &str, fields: &str) -> Self {
+    pub(crate) fn annotated_workload(self, name: &str, annotations: &str, fields: &str) -> Self {
         let annotations = format!("config.kubernetes.io/local-config: 'true', {annotations}");
         let image = if fields.starts_with("image:") { "" } else { "image: 'app:1', " };
         self.annotated("fn.kpt.dev/v1alpha1 Workload", name, &annotations, &format!("spec: {{{image}{fields}}}"))
     }
 
     /// `kind` is `API_VERSION KIND`, or a kind of the core group.
-    pub fn with(self, kind: &str, name: &str, body: &str) -> Self {
+    pub(crate) fn with(self, kind: &str, name: &str, body: &str) -> Self {
         self.annotated(kind, name, "", body)
     }
 
-    pub fn annotated(mut self, kind: &str, name: &str, annotations: &str, body: &str) -> Self {
+    pub(crate) fn annotated(mut self, kind: &str, name: &str, annotations: &str, body: &str) -> Self {
         let (api_version, kind) = kind.split_once(' ').unwrap_or(("v1", kind));
         self.0.push(format!("{{apiVersion: {api_version}, kind: {kind}, {}, {body}}}", metadata(name, annotations)));
         self
     }
 
-    pub fn input(&self) -> String {
+    pub(crate) fn input(&self) -> String {
         resource_list(&self.0)
     }
 
     #[track_caller]
-    pub fn run(&self) -> Run {
+    pub(crate) fn run(&self) -> Run {
         function(&self.input())
     }
 
     /// The checks report this rule at these fields, and nothing else. A field of another resource than `web` is
     /// written after that one's name. Returns the messages.
     #[track_caller]
-    pub fn warns<const N: usize>(&self, rule: &str, fields: [&str; N]) -> [String; N] {
+    pub(crate) fn warns<const N: usize>(&self, rule: &str, fields: [&str; N]) -> [String; N] {
         let run = self.run();
         assert_eq!(run.code, 0, "{}{}", self.input(), run.stderr);
         let text = |value: &serde_yaml::Value| value.as_str().unwrap().to_owned();
@@ -93,13 +93,13 @@ impl Case {
     }
 
     #[track_caller]
-    pub fn is_quiet(&self) {
+    pub(crate) fn is_quiet(&self) {
         self.warns("", []);
     }
 }
 
 #[track_caller]
-pub fn assert_says(message: &str, parts: &[&str]) {
+pub(crate) fn assert_says(message: &str, parts: &[&str]) {
     for part in parts {
         assert!(message.contains(part), "`{part}` is not in: {message}");
     }

@@ -9,13 +9,13 @@ use tempfile::TempDir;
 
 use crate::support::{Run, binary, run};
 
-pub const WEB: &str = "apiVersion: fn.kpt.dev/v1alpha1\nkind: Workload\nmetadata:\n  name: web\n  annotations:\n    \
+pub(crate) const WEB: &str = "apiVersion: fn.kpt.dev/v1alpha1\nkind: Workload\nmetadata:\n  name: web\n  annotations:\n    \
                    config.kubernetes.io/local-config: \"true\"\nspec:\n  image: app:1\n  serviceAccount: shared\n";
-pub const CONFIG_MAP: &str =
+pub(crate) const CONFIG_MAP: &str =
     "# a comment\napiVersion: v1\nkind: ConfigMap\nmetadata: {name: mine}\ndata: {mode: 0644}\n";
-pub const KPTFILE: &str = "apiVersion: kpt.dev/v1\nkind: Kptfile\nmetadata: {name: app}\n";
+pub(crate) const KPTFILE: &str = "apiVersion: kpt.dev/v1\nkind: Kptfile\nmetadata: {name: app}\n";
 
-pub fn directory(files: &[(&str, &str)]) -> TempDir {
+pub(crate) fn directory(files: &[(&str, &str)]) -> TempDir {
     let directory = tempfile::tempdir().unwrap();
     for (name, text) in files {
         write(directory.path(), name, text);
@@ -23,28 +23,28 @@ pub fn directory(files: &[(&str, &str)]) -> TempDir {
     directory
 }
 
-pub fn write(directory: &Path, name: &str, content: impl AsRef<[u8]>) {
+pub(crate) fn write(directory: &Path, name: &str, content: impl AsRef<[u8]>) {
     let path = directory.join(name);
     fs::create_dir_all(path.parent().unwrap()).unwrap();
     fs::write(path, content).unwrap();
 }
 
 /// A command line, split at spaces.
-pub fn call(directory: &TempDir, line: &str) -> Run {
+pub(crate) fn call(directory: &TempDir, line: &str) -> Run {
     run(binary().current_dir(directory).args(line.split(' ')))
 }
 
-pub fn config_map(name: &str) -> String {
+pub(crate) fn config_map(name: &str) -> String {
     CONFIG_MAP.replace("mine", name)
 }
 
 /// A Kptfile with these mutators.
-pub fn kptfile(mutators: &str) -> String {
+pub(crate) fn kptfile(mutators: &str) -> String {
     format!("{KPTFILE}pipeline:\n  mutators: [{mutators}]\n")
 }
 
 /// `RULE FILE:LINE` of each finding of `check`.
-pub fn findings(directory: &TempDir, arguments: &str) -> Vec<String> {
+pub(crate) fn findings(directory: &TempDir, arguments: &str) -> Vec<String> {
     let run = call(directory, &format!("check --format json {arguments}"));
     let findings: Vec<serde_json::Value> = serde_json::from_str(&run.stdout).expect(&run.stderr);
     let line = |finding: &serde_json::Value| {
@@ -54,11 +54,11 @@ pub fn findings(directory: &TempDir, arguments: &str) -> Vec<String> {
     findings.iter().map(line).collect()
 }
 
-pub fn run_in(files: &[(&str, &str)], arguments: &[&str]) -> Run {
+pub(crate) fn run_in(files: &[(&str, &str)], arguments: &[&str]) -> Run {
     run(binary().current_dir(directory(files).path()).args(arguments))
 }
 
-pub fn names(run: &Run) -> Vec<String> {
+pub(crate) fn names(run: &Run) -> Vec<String> {
     assert_eq!(run.code, 0, "{}", run.stderr);
     let documents =
         serde_yaml::Deserializer::from_str(&run.stdout).map(|document| Value::deserialize(document).unwrap());

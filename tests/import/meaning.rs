@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-pub fn documents(stream: &str) -> Vec<Value> {
+pub(crate) fn documents(stream: &str) -> Vec<Value> {
     let read = serde_yaml::Deserializer::from_str(stream).map(|document| {
         let mut value = serde_yaml::Value::deserialize(document).unwrap_or_else(|error| panic!("{error}:\n{stream}"));
         value.apply_merge().unwrap();
@@ -18,11 +18,11 @@ pub fn documents(stream: &str) -> Vec<Value> {
     read.filter(|document| !document.is_null()).flat_map(listed).collect()
 }
 
-pub fn stream(objects: &[Value]) -> String {
+pub(crate) fn stream(objects: &[Value]) -> String {
     objects.iter().map(|object| format!("---\n{}", serde_yaml::to_string(object).unwrap())).collect()
 }
 
-pub fn identify(object: &Value) -> String {
+pub(crate) fn identify(object: &Value) -> String {
     let kind = object["kind"].as_str().unwrap_or_default();
     let namespace = if kind.starts_with("Cluster") { &Value::Null } else { &object["metadata"]["namespace"] };
     format!(
@@ -33,7 +33,7 @@ pub fn identify(object: &Value) -> String {
 }
 
 /// Each object that only one side has, and each field that differs.
-pub fn differences(before: &[Value], after: &[Value]) -> Vec<String> {
+pub(crate) fn differences(before: &[Value], after: &[Value]) -> Vec<String> {
     let [before, after] = [before, after].map(|objects| {
         let mut by_id: BTreeMap<String, Vec<Value>> = BTreeMap::new();
         objects.iter().for_each(|object| by_id.entry(identify(object)).or_default().push(plain(object)));

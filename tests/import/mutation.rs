@@ -78,7 +78,7 @@ fn mutate(object: &mut Value, rng: &mut Rng) {
 }
 
 /// `KRM_WORKLOAD_SEED` picks other changes.
-pub fn check(applications: &[Vec<Value>], cases: usize) {
+pub(crate) fn check(applications: &[Vec<Value>], cases: usize) {
     let seed = std::env::var("KRM_WORKLOAD_SEED").map_or(13, |seed| seed.parse().unwrap());
     let mut rng = Rng::with_seed(seed);
     let (mut whole, mut partly) = (0, 0);

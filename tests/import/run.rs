@@ -6,7 +6,7 @@ use super::meaning::{differences, documents, stream};
 use super::support::{Run, binary, run};
 
 #[track_caller]
-pub fn command(name: &str, input: &str) -> Run {
+pub(crate) fn command(name: &str, input: &str) -> Run {
     let run = run(binary().args([name, "-"]).write_stdin(input));
     assert_eq!(run.code, 0, "{}\n{input}", run.stderr);
     run
@@ -14,7 +14,7 @@ pub fn command(name: &str, input: &str) -> Run {
 
 /// The objects that the output of an import stands for. Plain ones are not rendered, since they may be invalid.
 #[track_caller]
-pub fn objects_of(imported: &str) -> Vec<Value> {
+pub(crate) fn objects_of(imported: &str) -> Vec<Value> {
     let (workloads, mut objects): (Vec<_>, Vec<_>) =
         documents(imported).into_iter().partition(|it| it["kind"] == "Workload");
     if !workloads.is_empty() {
@@ -28,7 +28,7 @@ pub fn objects_of(imported: &str) -> Vec<Value> {
 
 /// The output gives the same objects as the input, and importing it again changes nothing.
 #[track_caller]
-pub fn import(input: &str) -> Run {
+pub(crate) fn import(input: &str) -> Run {
     let run = command("import", input);
     assert_eq!(differences(&documents(input), &objects_of(&run.stdout)), [""; 0], "{}", run.stdout);
     assert_eq!(command("import", &run.stdout).stdout, run.stdout);
@@ -36,7 +36,7 @@ pub fn import(input: &str) -> Run {
 }
 
 /// A Deployment `web` whose lines tests replace or add to. It ends inside its container.
-pub const DEPLOYMENT: &str = "\
+pub(crate) const DEPLOYMENT: &str = "\
 apiVersion: apps/v1
 kind: Deployment
 metadata:
@@ -56,7 +56,7 @@ spec:
 ";
 
 /// Its Service. It ends inside its port.
-pub const SERVICE: &str = "\
+pub(crate) const SERVICE: &str = "\
 ---
 apiVersion: v1
 kind: Service
@@ -70,6 +70,6 @@ spec:
 ";
 
 #[track_caller]
-pub fn assert_contains(text: &str, part: &str) {
+pub(crate) fn assert_contains(text: &str, part: &str) {
     assert!(text.contains(part), "no {part:?} in:\n{text}");
 }

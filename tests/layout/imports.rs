@@ -7,8 +7,8 @@ use crate::tokens::Token::{self, Group, Text};
 use crate::tokens::{is_word, tokens};
 
 /// The text of each file, by its path below `src/`.
-pub type Sources = BTreeMap<String, String>;
-pub type Graph<'a> = BTreeMap<&'a str, BTreeSet<&'a str>>;
+pub(crate) type Sources = BTreeMap<String, String>;
+pub(crate) type Graph<'a> = BTreeMap<&'a str, BTreeSet<&'a str>>;
 type Path<'a> = Vec<&'a str>;
 
 #[derive(Default)]
@@ -32,7 +32,7 @@ enum Target<'a> {
     ItemIn(&'a str),
 }
 
-pub fn between_files(sources: &Sources) -> Graph<'_> {
+pub(crate) fn between_files(sources: &Sources) -> Graph<'_> {
     let mut all = Crate::default();
     all.read_file(sources, &[]);
     let mut graph = Graph::new();

@@ -1,18 +1,18 @@
 //! As much of Rust's grammar as it takes to find paths: words, `::` and brackets, without comments and literals.
 
 #[derive(Debug, PartialEq)]
-pub enum Token<'a> {
+pub(crate) enum Token<'a> {
     /// A word, `::`, or one character of punctuation.
     Text(&'a str),
     /// With its opening bracket.
     Group(char, Vec<Token<'a>>),
 }
 
-pub fn tokens(mut source: &str) -> Vec<Token<'_>> {
+pub(crate) fn tokens(mut source: &str) -> Vec<Token<'_>> {
     group(&mut source)
 }
 
-pub fn is_word(text: &str) -> bool {
+pub(crate) fn is_word(text: &str) -> bool {
     text.starts_with(is_in_word)
 }
 

@@ -10,14 +10,14 @@ use crate::RELEASED;
 use crate::support::{self, HEADER};
 
 /// The object in each file. The stored packages have one to a file.
-pub type Files = BTreeMap<PathBuf, Value>;
+pub(crate) type Files = BTreeMap<PathBuf, Value>;
 
 /// Where the package is said to lie, since kpt sends absolute paths.
 const ROOT: &str = "/package";
 const PATH: &str = "internal.config.kubernetes.io/path";
 const PACKAGE_PATH: &str = "internal.config.kubernetes.io/package-path";
 
-pub fn stored(directory: &str) -> Files {
+pub(crate) fn stored(directory: &str) -> Files {
     let root = Path::new(RELEASED).join("packages").join(directory);
     let (mut files, mut directories) = (Files::new(), vec![root.clone()]);
     while let Some(directory) = directories.pop() {
@@ -35,7 +35,7 @@ pub fn stored(directory: &str) -> Files {
 }
 
 /// Runs each package's mutators, a sub-package's before its parent's.
-pub fn render(mut files: Files) -> Files {
+pub(crate) fn render(mut files: Files) -> Files {
     let mut kptfiles: Vec<_> = files.keys().filter(|path| path.ends_with("Kptfile")).cloned().collect();
     kptfiles.sort_by_key(|path| std::cmp::Reverse(path.components().count()));
     for kptfile in kptfiles {
@@ -55,7 +55,7 @@ pub fn render(mut files: Files) -> Files {
 }
 
 /// `kpt fn eval` on the whole tree. Without a config it sends an empty ConfigMap.
-pub fn eval(files: Files, config: Option<Value>) -> Files {
+pub(crate) fn eval(files: Files, config: Option<Value>) -> Files {
     call(files, None, config.or_else(|| Some(config_map(&Value::Mapping(Default::default())))))
 }
 

@@ -1,7 +1,7 @@
 //! YAML that kubectl reads, and that YAML 1.2 refuses or reads otherwise.
 
 /// What follows `args:` in [`workload`], and the arguments that it means.
-pub const FORMS: &[(&str, &[&str])] = &[
+pub(crate) const FORMS: &[(&str, &[&str])] = &[
     (" [kubectl, apply, -f, -]", &["kubectl", "apply", "-f", "-"]),
     (" [-, a -, -,\n    -]", &["-", "a -", "-", "-"]),
     (" [echo, Usage:]", &["echo", "Usage:"]),
@@ -20,14 +20,14 @@ pub const FORMS: &[(&str, &[&str])] = &[
     ("\n  - \"*k: x\"\n  - |\n    *k: [-]#c\n  - a-,b:]", &["*k: x", "*k: [-]#c\n", "a-,b:]"]),
 ];
 
-pub fn workload(args: &str) -> String {
+pub(crate) fn workload(args: &str) -> String {
     format!(
         "apiVersion: fn.kpt.dev/v1alpha1\nkind: Workload\nmetadata:\n  name: web\nspec:\n  image: app:1.0.0\n  args:{args}\n"
     )
 }
 
 /// Ways to put the ConfigMaps `a` and `b` into one file.
-pub fn pairs() -> Vec<String> {
+pub(crate) fn pairs() -> Vec<String> {
     let [a, b] =
         ["a", "b"].map(|name| format!(r#"{{"apiVersion":"v1","kind":"ConfigMap","metadata":{{"name":"{name}"}}}}"#));
     let [yaml_a, yaml_b] =

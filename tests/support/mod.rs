@@ -4,22 +4,22 @@
 
 use serde_yaml::Value;
 
-pub const HEADER: &str = "apiVersion: config.kubernetes.io/v1\nkind: ResourceList\n";
+pub(crate) const HEADER: &str = "apiVersion: config.kubernetes.io/v1\nkind: ResourceList\n";
 
-pub struct Run {
+pub(crate) struct Run {
     pub code: i32,
     pub stdout: String,
     pub stderr: String,
 }
 
 /// The binary, with none of the variables that would change its behaviour.
-pub fn binary() -> assert_cmd::Command {
+pub(crate) fn binary() -> assert_cmd::Command {
     let mut command = assert_cmd::Command::new(env!("CARGO_BIN_EXE_krm-workload"));
     command.env_remove("KRM_WORKLOAD_KUBE_VERSION").env_remove("KUSTOMIZE_PLUGIN_CONFIG_STRING");
     command
 }
 
-pub fn run(command: &mut assert_cmd::Command) -> Run {
+pub(crate) fn run(command: &mut assert_cmd::Command) -> Run {
     let output = command.output().unwrap();
     Run {
         code: output.status.code().expect("the process ended by a signal"),
@@ -31,7 +31,7 @@ pub fn run(command: &mut assert_cmd::Command) -> Run {
 /// Calls the function, and holds it to the contract of every run: a failing one leaves the items
 /// alone and says why on stderr, and a passing one is a fixed point.
 #[track_caller]
-pub fn function(input: &str) -> Run {
+pub(crate) fn function(input: &str) -> Run {
     let first = run(binary().write_stdin(input));
     if first.code == 0 {
         let second = run(binary().write_stdin(first.stdout.clone()));
@@ -48,12 +48,12 @@ pub fn function(input: &str) -> Run {
 }
 
 /// A ResourceList of items in flow style.
-pub fn resource_list<T: AsRef<str>>(items: &[T]) -> String {
+pub(crate) fn resource_list<T: AsRef<str>>(items: &[T]) -> String {
     items.iter().fold(format!("{HEADER}items:\n"), |text, item| format!("{text}- {}\n", item.as_ref()))
 }
 
 /// A Workload named `web` as kpt sends it, in flow style.
-pub fn workload(spec: &str) -> String {
+pub(crate) fn workload(spec: &str) -> String {
     format!(
         "{{apiVersion: fn.kpt.dev/v1alpha1, kind: Workload, metadata: {{name: web, annotations: \
          {{config.kubernetes.io/local-config: 'true', internal.config.kubernetes.io/path: web.yaml}}}}, spec: {spec}}}"
@@ -69,11 +69,11 @@ impl Run {
         serde_yaml::from_str(self.stdout.trim_start_matches('\u{feff}')).unwrap()
     }
 
-    pub fn items(&self) -> Vec<Value> {
+    pub(crate) fn items(&self) -> Vec<Value> {
         list(&self.output()["items"])
     }
 
-    pub fn results(&self) -> Vec<Value> {
+    pub(crate) fn results(&self) -> Vec<Value> {
         // The items are passed over, since serde_yaml would refuse a duplicate key in one.
         #[derive(serde::Deserialize)]
         struct Results {
@@ -84,21 +84,21 @@ impl Run {
     }
 
     /// `KIND/NAME` of each item.
-    pub fn names(&self) -> Vec<String> {
+    pub(crate) fn names(&self) -> Vec<String> {
         let text = |value: &Value| value.as_str().unwrap_or_default().to_owned();
         self.items().iter().map(|item| format!("{}/{}", text(&item["kind"]), text(&item["metadata"]["name"]))).collect()
     }
 
     /// The only item of a kind.
     #[track_caller]
-    pub fn item(&self, kind: &str) -> Value {
+    pub(crate) fn item(&self, kind: &str) -> Value {
         let mut items: Vec<_> = self.items().into_iter().filter(|item| item["kind"] == kind).collect();
         assert_eq!(items.len(), 1, "items of the kind {kind} in\n{}{}", self.stdout, self.stderr);
         items.remove(0)
     }
 
     /// `SEVERITY RULE PATH` of each result.
-    pub fn findings(&self) -> Vec<String> {
+    pub(crate) fn findings(&self) -> Vec<String> {
         let parts = |result: &Value| {
             [&result["severity"], &result["tags"]["rule"], &result["field"]["path"]]
                 .map(|part| part.as_str().unwrap_or_default().to_owned())

@@ -10,18 +10,18 @@ const SETTER: &str = "kpt-set:";
 
 /// A resource with the text that it was read from.
 #[derive(Clone, Copy)]
-pub struct Written<'a> {
+pub(super) struct Written<'a> {
     resource: Resource<'a>,
     text: &'a str,
 }
 
 impl<'a> Written<'a> {
-    pub fn new(resource: Resource<'a>, texts: &[&'a str]) -> Self {
+    pub(super) fn new(resource: Resource<'a>, texts: &[&'a str]) -> Self {
         Self { resource, text: texts.get(resource.item.subject.source as usize).copied().unwrap_or_default() }
     }
 
     /// For a changed copy of the tree, whose nodes still know where they were written.
-    pub fn with_tree(self, tree: &'a Tree) -> Self {
+    pub(super) fn with_tree(self, tree: &'a Tree) -> Self {
         Self { resource: Resource { tree, ..self.resource }, ..self }
     }
 
@@ -39,25 +39,25 @@ impl<'a> Written<'a> {
     }
 
     /// Whether a setter writes the field, or a list that holds it.
-    pub fn is_set_at(self, place: Place) -> bool {
+    pub(super) fn is_set_at(self, place: Place) -> bool {
         let tree = self.resource.tree;
         let is_list = |above: &Place| tree.places.find(&tree.root, *above).is_some_and(|node| !node.items().is_empty());
         self.has_setter(place) || tree.places.ancestry(place).filter(is_list).any(|list| self.has_setter(list))
     }
 
     /// Whether a setter writes one of the values that the node holds.
-    pub fn is_set_within(self, node: &Node) -> bool {
+    pub(super) fn is_set_within(self, node: &Node) -> bool {
         let mut children = node.items().iter().chain(node.entries().iter().map(|(_, value)| value));
         (node.entries().is_empty() && self.is_set_at(node.place)) || children.any(|child| self.is_set_within(child))
     }
 
     /// Whether this Workload's setters decide the field that was edited.
-    pub fn sets(self, change: &Change<'_>) -> bool {
+    pub(super) fn sets(self, change: &Change<'_>) -> bool {
         change.built.is_some_and(|built| self.is_set_within(built))
     }
 
     /// Fails with the reason unless the text can come to mean `intended`, with all of its comments and setters.
-    pub fn check_edit(self, intended: &Node) -> Result<(), String> {
+    pub(super) fn check_edit(self, intended: &Node) -> Result<(), String> {
         let Resource { item, tree } = self.resource;
         let patch = yaml::edit(self.text, tree, intended).and_then(|patch| patch.finish(self.text));
         let patch = patch.map_err(|error| error.message)?;

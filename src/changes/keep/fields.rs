@@ -10,7 +10,7 @@ use crate::changes::edits::Edit;
 use crate::yaml::{Node, Place, Step, Tree, Value};
 
 /// A new value for one field of the Workload.
-pub struct Proposal {
+pub(super) struct Proposal {
     pub path: Vec<Step>,
     /// Nothing removes the field.
     pub value: Option<Node>,
@@ -18,7 +18,7 @@ pub struct Proposal {
     pub covers: Vec<Field>,
 }
 
-pub struct Proposer<'a> {
+pub(super) struct Proposer<'a> {
     pub tree: &'a Tree,
     pub text: Written<'a>,
     /// The object's position among the Workload's.
@@ -29,7 +29,7 @@ pub struct Proposer<'a> {
 impl<'a> Proposer<'a> {
     /// First the fields that nearly every edit is about, which a component can have by itself. Then any other field
     /// that an edited value was copied from.
-    pub fn proposals(&self) -> Vec<Proposal> {
+    pub(super) fn proposals(&self) -> Vec<Proposal> {
         let mut proposals =
             home(&self.tree.root, self.edit.versions.built).map(|home| self.of_controller(&home)).unwrap_or_default();
         let covered: HashSet<_> = proposals.iter().flat_map(|it| &it.covers).map(|(_, steps)| steps.clone()).collect();

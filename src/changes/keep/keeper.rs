@@ -16,7 +16,7 @@ use crate::yaml::{Node, Step, Tree};
 /// Each costs a build of the whole Workload. What they leave goes into the overlays, all at once.
 const MOST_SINGLE_TRIALS: usize = 48;
 
-pub struct Keeper<'a> {
+pub(crate) struct Keeper<'a> {
     pub texts: &'a [&'a str],
     pub on_arrival: OnArrival<'a>,
     pub trial: Trial<'a>,
@@ -28,7 +28,7 @@ pub struct Keeper<'a> {
 
 impl<'a> Keeper<'a> {
     /// The Workload that gives the edited objects, and all others as before. Either all edits move, or none.
-    pub fn keep(&self, edits: &'a [Edit<'a>], findings: &mut Vec<Finding>) -> Option<Node> {
+    pub(crate) fn keep(&self, edits: &'a [Edit<'a>], findings: &mut Vec<Finding>) -> Option<Node> {
         let prover = Prover::new(self.source, self.objects, edits, self.on_arrival, self.trial);
         let moved = self.refusal(edits).map_or_else(|| Mover::run(&prover, self.source, self.texts), Err);
         let workload = &self.source.item().subject;

@@ -7,4 +7,4 @@ mod overlay;
 mod proof;
 mod tree;
 
-pub use keeper::Keeper;
+pub(super) use keeper::Keeper;

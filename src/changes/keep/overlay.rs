@@ -8,9 +8,9 @@ use crate::kube::merge::{DIRECTIVE, is_deletion};
 use crate::yaml::{Node, Step, Value};
 
 /// One pass takes a field out of the patch, or puts it in. Only the next one can see what that uncovers.
-pub const PASSES: usize = 4;
+pub(super) const PASSES: usize = 4;
 
-pub struct Amendment<'a> {
+pub(super) struct Amendment<'a> {
     pub kind: Kind,
     pub change: &'a Change<'a>,
     /// Whether `{}` is tried for a removed map before a null.
@@ -19,7 +19,7 @@ pub struct Amendment<'a> {
 
 impl Amendment<'_> {
     /// `patch` is for the node that the change's first `depth` steps lead to, and `wanted` is that node.
-    pub fn apply(&self, patch: &mut Node, depth: usize, wanted: Option<&Node>) {
+    pub(super) fn apply(&self, patch: &mut Node, depth: usize, wanted: Option<&Node>) {
         let end = if let Shape::InWholeList(end) = self.change.shape { end } else { self.change.steps.len() };
         match self.change.steps.get(depth) {
             Some(Step::Key(key)) => {
@@ -102,6 +102,6 @@ impl Amendment<'_> {
     }
 }
 
-pub fn is_empty(node: &Node) -> bool {
+pub(super) fn is_empty(node: &Node) -> bool {
     node.scalar().is_none() && node.items().is_empty() && node.entries().is_empty()
 }

@@ -10,25 +10,25 @@ use crate::kube::compare::Normal;
 use crate::yaml::{Node, Step, Tree};
 
 /// A field of the object at a position among the Workload's.
-pub type Field = (usize, Vec<Step>);
+pub(super) type Field = (usize, Vec<Step>);
 
 /// What an object will mean when the next run gets it.
-pub type OnArrival<'a> = &'a dyn Fn(&Built) -> Normal;
+pub(super) type OnArrival<'a> = &'a dyn Fn(&Built) -> Normal;
 
 /// What the Workload must give in the place of one object: its edited version, or else the same again.
-pub struct Goal<'a> {
+pub(super) struct Goal<'a> {
     pub built: &'a Built,
     pub edit: Option<&'a Edit<'a>>,
     meaning: Normal,
 }
 
 impl Goal<'_> {
-    pub fn written(&self) -> &Node {
+    pub(super) fn written(&self) -> &Node {
         self.edit.map_or(&self.built.object, |edit| &edit.versions.stored.tree.root)
     }
 
     /// A hash of other fields follows them, so it does not count.
-    pub fn misses<'g>(&'g self, given: &'g Normal) -> Vec<Change<'g>> {
+    pub(super) fn misses<'g>(&'g self, given: &'g Normal) -> Vec<Change<'g>> {
         let mut misses = change::between(self.built.kind, given, &self.meaning, self.written());
         misses.retain(|miss| !miss.is_derived(self.built));
         misses
@@ -36,14 +36,14 @@ impl Goal<'_> {
 }
 
 /// A Workload that is valid, and gives the same objects by name.
-pub struct Attempt {
+pub(super) struct Attempt {
     pub tree: Tree,
     /// The meaning of each object.
     pub given: Vec<Normal>,
     pub misses: HashSet<Field>,
 }
 
-pub struct Prover<'a> {
+pub(super) struct Prover<'a> {
     pub goals: Vec<Goal<'a>>,
     source: &'a Source<'a>,
     on_arrival: OnArrival<'a>,
@@ -51,7 +51,7 @@ pub struct Prover<'a> {
 }
 
 impl<'a> Prover<'a> {
-    pub fn new(
+    pub(super) fn new(
         source: &'a Source<'a>,
         objects: &'a [Built],
         edits: &'a [Edit<'a>],
@@ -68,7 +68,7 @@ impl<'a> Prover<'a> {
     }
 
     /// Fails with the reason.
-    pub fn attempt(&self, root: Node, earlier: &Tree) -> Result<Attempt, String> {
+    pub(super) fn attempt(&self, root: Node, earlier: &Tree) -> Result<Attempt, String> {
         let (tree, mut findings) = (earlier.with_root(root), Vec::new());
         let Some(objects) = (self.trial)(self.source, &tree, &mut findings) else {
             let Some(Finding { path, message, .. }) = findings.iter().find(|finding| finding.rule.is_guard()) else {

@@ -6,11 +6,11 @@ use crate::krm::{Built, annotation};
 use crate::kube::merge::DIRECTIVE;
 use crate::yaml::{Node, Place, Step, Tree, Value};
 
-pub fn path<const N: usize>(keys: [&str; N]) -> Vec<Step> {
+pub(super) fn path<const N: usize>(keys: [&str; N]) -> Vec<Step> {
     keys.map(|key| Step::Key(key.into())).into()
 }
 
-pub fn find<'a>(root: &'a Node, steps: &[Step]) -> Option<&'a Node> {
+pub(super) fn find<'a>(root: &'a Node, steps: &[Step]) -> Option<&'a Node> {
     steps.iter().try_fold(root, |node, step| match step {
         Step::Key(key) => node.get(key),
         Step::Index(index) => node.items().get(*index),
@@ -18,7 +18,7 @@ pub fn find<'a>(root: &'a Node, steps: &[Step]) -> Option<&'a Node> {
 }
 
 /// Adds the maps that are absent on the way.
-pub fn reach<'a>(root: &'a mut Node, steps: &[Step]) -> Option<&'a mut Node> {
+pub(super) fn reach<'a>(root: &'a mut Node, steps: &[Step]) -> Option<&'a mut Node> {
     steps.iter().try_fold(root, |node, step| match step {
         Step::Key(key) => node.get_or_insert(key, Node::map(node.place, [])),
         Step::Index(index) => {
@@ -29,7 +29,7 @@ pub fn reach<'a>(root: &'a mut Node, steps: &[Step]) -> Option<&'a mut Node> {
 }
 
 /// Sets the node at a path, or removes that key.
-pub fn assign(root: &mut Node, steps: &[Step], value: Option<&Node>) {
+pub(super) fn assign(root: &mut Node, steps: &[Step], value: Option<&Node>) {
     match (value, steps.split_last()) {
         (Some(value), _) => {
             if let Some(node) = reach(root, steps) {
@@ -44,7 +44,7 @@ pub fn assign(root: &mut Node, steps: &[Step], value: Option<&Node>) {
 }
 
 /// A copy for another tree, in which the node's own places would mean nothing.
-pub fn placed(node: &Node, place: Place) -> Node {
+pub(super) fn placed(node: &Node, place: Place) -> Node {
     let value = match &node.value {
         Value::List(items) => Value::List(items.iter().map(|item| placed(item, place)).collect()),
         Value::Map(entries) => {
@@ -56,12 +56,12 @@ pub fn placed(node: &Node, place: Place) -> Node {
 }
 
 /// `{$patch: WORD}`
-pub fn directive(word: &str, place: Place) -> Node {
+pub(super) fn directive(word: &str, place: Place) -> Node {
     Node::map(place, [(DIRECTIVE, Some(Node::string(place, word)))])
 }
 
 /// The path of the map that holds a controller's own fields: its component, or else `spec`.
-pub fn home(workload: &Node, controller: &Built) -> Option<Vec<Step>> {
+pub(super) fn home(workload: &Node, controller: &Built) -> Option<Vec<Step>> {
     let Some(components) = workload.at(&["spec", "components"]) else { return Some(path(["spec"])) };
     let stem = workload.get("metadata")?.text("name")?;
     let gives_it = |(key, own): &&(SmolStr, Node)| {
@@ -72,12 +72,12 @@ pub fn home(workload: &Node, controller: &Built) -> Option<Vec<Step>> {
 }
 
 /// Whether `kpt pkg update` will merge it. That drops a null, and fails where a scalar has become a map.
-pub fn is_in_a_clone(workload: &Node) -> bool {
+pub(super) fn is_in_a_clone(workload: &Node) -> bool {
     workload.at(&["metadata", "annotations", annotation::UPSTREAM_IDENTIFIER]).is_some()
 }
 
 /// The field of `spec` or of a component that a place lies in.
-pub fn field_at(tree: &Tree, place: Place) -> Option<SmolStr> {
+pub(super) fn field_at(tree: &Tree, place: Place) -> Option<SmolStr> {
     match tree.places.steps(place).collect::<Vec<_>>().as_slice() {
         [_, Step::Key(components), _, Step::Key(field), ..] if components == "components" => Some(field.clone()),
         [_, Step::Key(field), ..] => Some(field.clone()),

@@ -1,7 +1,7 @@
 //! The resources that every cluster serves, as RBAC names them.
 
 #[derive(Clone, Copy)]
-pub struct ApiResource {
+pub(crate) struct ApiResource {
     pub name: &'static str,
     pub group: &'static str,
     pub is_namespaced: bool,
@@ -62,7 +62,7 @@ const GROUPS: &[(&str, &[&str], &[&str])] = &[
     ("storage.k8s.io", &["csistoragecapacities"], &["csidrivers", "csinodes", "storageclasses", "volumeattachments"]),
 ];
 
-pub fn all() -> impl Iterator<Item = ApiResource> + Clone {
+pub(crate) fn all() -> impl Iterator<Item = ApiResource> + Clone {
     GROUPS.iter().flat_map(|&(group, namespaced, of_the_cluster)| {
         let scoped = move |is_namespaced| move |&name| ApiResource { name, group, is_namespaced };
         namespaced.iter().map(scoped(true)).chain(of_the_cluster.iter().map(scoped(false)))
@@ -70,6 +70,6 @@ pub fn all() -> impl Iterator<Item = ApiResource> + Clone {
 }
 
 /// Whether a group may serve resources of any name. That of a CRD or an extension server has a dot.
-pub fn may_be_custom(group: &str) -> bool {
+pub(crate) fn may_be_custom(group: &str) -> bool {
     group == "*" || (group.contains('.') && !GROUPS.iter().any(|(known, ..)| *known == group))
 }

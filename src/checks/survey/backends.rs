@@ -3,14 +3,14 @@
 use super::member::{Member, SERVICE, list_at};
 use crate::yaml::Node;
 
-pub struct Backend<'a> {
+pub(crate) struct Backend<'a> {
     pub name: &'a str,
     pub namespace: &'a str,
     /// A name or a number.
     pub port: &'a Node,
 }
 
-pub fn of(route: Member<'_>) -> impl Iterator<Item = Backend<'_>> {
+pub(crate) fn of(route: Member<'_>) -> impl Iterator<Item = Backend<'_>> {
     let defaults = ["defaultBackend", "backend"].into_iter().filter_map(move |key| route.root.at(&["spec", key]));
     let ruled = list_at(route.root, &["spec", "rules"]).iter().flat_map(|rule| {
         let paths = list_at(rule, &["http", "paths"]);

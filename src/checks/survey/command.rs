@@ -7,17 +7,17 @@ const WRAPPERS: [&str; 7] = ["catatonit", "dumb-init", "env", "nice", "nohup", "
 const SHELLS: [&str; 11] = ["ash", "bash", "cmd", "csh", "dash", "fish", "ksh", "powershell", "pwsh", "sh", "zsh"];
 
 /// The name of the program that a word stands for, without its folder or `.exe`.
-pub fn program_name(word: &str) -> &str {
+pub(crate) fn program_name(word: &str) -> &str {
     let name = word.rsplit(['/', '\\']).next().unwrap_or(word);
     name.strip_suffix(".exe").unwrap_or(name)
 }
 
-pub fn is_shell(word: &str) -> bool {
+pub(crate) fn is_shell(word: &str) -> bool {
     SHELLS.contains(&program_name(word))
 }
 
 /// The words from the real program on, past wrappers such as `tini --` and `env NAME=VALUE`.
-pub fn unwrapped(mut words: &[Node]) -> &[Node] {
+pub(crate) fn unwrapped(mut words: &[Node]) -> &[Node] {
     while let Some((first, rest)) = words.split_first()
         && first.as_str().is_some_and(|word| WRAPPERS.contains(&program_name(word)))
     {
@@ -41,13 +41,13 @@ fn is_name_character(c: char) -> bool {
 }
 
 /// A variable as a shell writes it.
-pub struct ShellVariable<'a> {
+pub(crate) struct ShellVariable<'a> {
     pub name: &'a str,
     pub has_braces: bool,
 }
 
 /// Each `$NAME`, `${NAME}` and `${NAME:-default}`. `$$` is an escaped `$`.
-pub fn shell_variables(mut text: &str) -> impl Iterator<Item = ShellVariable<'_>> {
+pub(crate) fn shell_variables(mut text: &str) -> impl Iterator<Item = ShellVariable<'_>> {
     std::iter::from_fn(move || {
         loop {
             let after = text.split_once('$')?.1;
@@ -64,7 +64,7 @@ pub fn shell_variables(mut text: &str) -> impl Iterator<Item = ShellVariable<'_>
 }
 
 /// Whether the whole text is one `${...}` or `$NAME`, as envsubst and Flux fill in before the cluster sees it.
-pub fn is_placeholder(text: &str) -> bool {
+pub(crate) fn is_placeholder(text: &str) -> bool {
     let Some(rest) = text.strip_prefix('$') else { return false };
     match rest.strip_prefix(['{', '(']) {
         Some(inner) => inner.split_once(['}', ')']).is_some_and(|(_, after)| after.is_empty()),

@@ -1,12 +1,12 @@
 //! Values by a key and a namespace, where an absent namespace matches any.
 
 /// Whether two objects may end up in one namespace.
-pub fn namespaces_meet(one: &str, other: &str) -> bool {
+pub(crate) fn namespaces_meet(one: &str, other: &str) -> bool {
     one == other || one.is_empty() || other.is_empty()
 }
 
 /// One sorted list, since most keys have one value and a map would allocate for each.
-pub struct Index<'a, K, V>(Vec<(K, &'a str, V)>);
+pub(crate) struct Index<'a, K, V>(Vec<(K, &'a str, V)>);
 
 impl<'a, K: Ord, V> FromIterator<(K, &'a str, V)> for Index<'a, K, V> {
     fn from_iter<I: IntoIterator<Item = (K, &'a str, V)>>(entries: I) -> Self {
@@ -18,20 +18,24 @@ impl<'a, K: Ord, V> FromIterator<(K, &'a str, V)> for Index<'a, K, V> {
 
 impl<'a, K: Ord, V> Index<'a, K, V> {
     /// The values that `namespace` meets: its own first, and those of one namespace in the order they were given.
-    pub fn get<'s>(&'s self, key: &K, namespace: &str) -> impl Iterator<Item = &'s V> + Clone + use<'s, 'a, K, V> {
+    pub(crate) fn get<'s>(
+        &'s self,
+        key: &K,
+        namespace: &str,
+    ) -> impl Iterator<Item = &'s V> + Clone + use<'s, 'a, K, V> {
         self.runs(key, namespace).into_iter().flatten().map(|(_, _, value)| value)
     }
 
     /// The values of that very namespace.
-    pub fn exactly<'s>(&'s self, key: &K, namespace: &str) -> impl Iterator<Item = &'s V> + use<'s, 'a, K, V> {
+    pub(crate) fn exactly<'s>(&'s self, key: &K, namespace: &str) -> impl Iterator<Item = &'s V> + use<'s, 'a, K, V> {
         run(&self.0, |entry| (&entry.0, entry.1).cmp(&(key, namespace))).iter().map(|(_, _, value)| value)
     }
 
-    pub fn count(&self, key: &K, namespace: &str) -> usize {
+    pub(crate) fn count(&self, key: &K, namespace: &str) -> usize {
         self.runs(key, namespace).iter().map(|run| run.len()).sum()
     }
 
-    pub fn is_empty(&self) -> bool {
+    pub(crate) fn is_empty(&self) -> bool {
         self.0.is_empty()
     }
 

@@ -8,27 +8,27 @@ use super::index::Index;
 use crate::yaml::Node;
 
 /// A label's value and key. The value goes first, since keys tend to share a long prefix.
-pub type Label<'a> = (&'a str, &'a str);
+pub(super) type Label<'a> = (&'a str, &'a str);
 
 /// Up to this many, a search costs less than an index.
 const FEW_LABELS: usize = 16;
 
 /// The labels of an object or a pod.
-pub struct Labels<'a> {
+pub(crate) struct Labels<'a> {
     map: Option<&'a Node>,
     by_key: OnceCell<HashMap<&'a str, &'a str>>,
 }
 
 impl<'a> Labels<'a> {
-    pub fn of(object: &'a Node) -> Self {
+    pub(crate) fn of(object: &'a Node) -> Self {
         Self { map: object.at(&["metadata", "labels"]), by_key: OnceCell::new() }
     }
 
-    pub fn node(&self) -> Option<&'a Node> {
+    pub(crate) fn node(&self) -> Option<&'a Node> {
         self.map
     }
 
-    pub fn iter(&self) -> impl Iterator<Item = Label<'a>> + use<'a> {
+    pub(crate) fn iter(&self) -> impl Iterator<Item = Label<'a>> + use<'a> {
         required_labels(self.map)
     }
 
@@ -40,12 +40,12 @@ impl<'a> Labels<'a> {
     }
 
     /// Whether they have every entry of a map, such as a Service's selector.
-    pub fn include(&self, map: Option<&Node>) -> bool {
+    pub(crate) fn include(&self, map: Option<&Node>) -> bool {
         required_labels(map).all(|(value, key)| self.get(key) == Some(value))
     }
 
     /// Whether a selector with `matchLabels` and `matchExpressions` takes them.
-    pub fn satisfy(&self, selector: &Node) -> bool {
+    pub(crate) fn satisfy(&self, selector: &Node) -> bool {
         let holds = |expression: &Node| {
             let value = expression.text("key").and_then(|key| self.get(key));
             let is_listed = || value.is_some() && expression.list("values").iter().any(|one| one.as_str() == value);
@@ -61,17 +61,17 @@ impl<'a> Labels<'a> {
 }
 
 /// The entries of a map of labels.
-pub fn required_labels(map: Option<&Node>) -> impl Iterator<Item = Label<'_>> {
+pub(crate) fn required_labels(map: Option<&Node>) -> impl Iterator<Item = Label<'_>> {
     let entries = map.map_or(&[][..], Node::entries);
     entries.iter().filter_map(|(key, value)| Some((value.as_str()?, key.as_str())))
 }
 
 /// Positions in a list of labelled things, by each of their labels.
-pub struct LabelIndex<'a>(Index<'a, Label<'a>, usize>);
+pub(crate) struct LabelIndex<'a>(Index<'a, Label<'a>, usize>);
 
 impl<'a> LabelIndex<'a> {
     /// From each thing's namespace and labels.
-    pub fn new<'l>(things: impl Iterator<Item = (&'a str, &'l Labels<'a>)>) -> Self
+    pub(crate) fn new<'l>(things: impl Iterator<Item = (&'a str, &'l Labels<'a>)>) -> Self
     where
         'a: 'l,
     {
@@ -82,12 +82,12 @@ impl<'a> LabelIndex<'a> {
     }
 
     /// The entry of a map of labels that the fewest things have.
-    pub fn rarest(&self, map: Option<&'a Node>, namespace: &str) -> Option<Label<'a>> {
+    pub(crate) fn rarest(&self, map: Option<&'a Node>, namespace: &str) -> Option<Label<'a>> {
         required_labels(map).min_by_key(|label| self.0.count(label, namespace))
     }
 
     /// The things that may have all of a map's labels. None for an empty map.
-    pub fn candidates<'s>(
+    pub(crate) fn candidates<'s>(
         &'s self,
         map: Option<&'a Node>,
         namespace: &str,

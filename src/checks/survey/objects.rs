@@ -18,7 +18,7 @@ const CONTROLLERS: [Kind; 5] = [Kind::Deployment, Kind::StatefulSet, Kind::Daemo
 /// By the name and kind of their target.
 type Autoscalers<'a> = Index<'a, (&'a str, &'a str), Member<'a>>;
 
-pub struct Survey<'a> {
+pub(crate) struct Survey<'a> {
     pub package: &'a dyn PackageView,
     pub expansions: &'a [Expansion<'a>],
     pub version: KubeVersion,
@@ -42,7 +42,7 @@ enum Named<'a> {
 }
 
 impl<'a> Survey<'a> {
-    pub fn new(package: &'a Package<'_>, expansions: &'a [Expansion<'a>], version: KubeVersion) -> Self {
+    pub(crate) fn new(package: &'a Package<'_>, expansions: &'a [Expansion<'a>], version: KubeVersion) -> Self {
         let (mut generated, mut pods) = (HashMap::<_, Vec<_>>::default(), Vec::with_capacity(expansions.len()));
         let mut moves = HashMap::default();
         for expansion in expansions {
@@ -66,53 +66,53 @@ impl<'a> Survey<'a> {
         Self { package, expansions, version, pods, generated, own, moves, named, pods_by_label, autoscalers }
     }
 
-    pub fn generated(&self, kind: Kind) -> &[Member<'a>] {
+    pub(crate) fn generated(&self, kind: Kind) -> &[Member<'a>] {
         self.generated.get(&kind).map_or(&[], Vec::as_slice)
     }
 
-    pub fn own_items(&self, group: &'a str, kind: &'a str) -> &[&'a Item] {
+    pub(crate) fn own_items(&self, group: &'a str, kind: &'a str) -> &[&'a Item] {
         self.own.get(&(group, kind)).map_or(&[], Vec::as_slice)
     }
 
     /// In no order.
-    pub fn all_own_items(&self) -> impl Iterator<Item = &'a Item> {
+    pub(crate) fn all_own_items(&self) -> impl Iterator<Item = &'a Item> {
         self.own.values().flatten().copied()
     }
 
     /// The user's own objects of a kind, without those that can't be read.
-    pub fn own(&self, kind: Kind) -> impl Iterator<Item = Member<'a>> {
+    pub(crate) fn own(&self, kind: Kind) -> impl Iterator<Item = Member<'a>> {
         self.own_items(kind.group(), kind.name()).iter().filter_map(|item| self.read(item))
     }
 
     /// The generated objects of a kind, and then the user's own.
-    pub fn all(&self, kind: Kind) -> impl Iterator<Item = Member<'a>> {
+    pub(crate) fn all(&self, kind: Kind) -> impl Iterator<Item = Member<'a>> {
         self.generated(kind).iter().copied().chain(self.own(kind))
     }
 
-    pub fn read(&self, item: &'a Item) -> Option<Member<'a>> {
+    pub(crate) fn read(&self, item: &'a Item) -> Option<Member<'a>> {
         let member = Member::own(self.package.resource(item)?);
         Some(Member { namespace: self.final_namespace(member.namespace), ..member })
     }
 
     /// On a first render, a `set-namespace` after this function has yet to move the user's own objects.
-    pub fn final_namespace(&self, written: &'a str) -> &'a str {
+    pub(crate) fn final_namespace(&self, written: &'a str) -> &'a str {
         self.moves.get(written).copied().flatten().unwrap_or(written)
     }
 
     /// The pods of the user's own controllers, of the kinds that `is_wanted` takes.
-    pub fn own_pods(&self, is_wanted: fn(Kind) -> bool) -> impl Iterator<Item = Pod<'a>> {
+    pub(crate) fn own_pods(&self, is_wanted: fn(Kind) -> bool) -> impl Iterator<Item = Pod<'a>> {
         let kinds = CONTROLLERS.into_iter().filter(move |kind| is_wanted(*kind));
         kinds.flat_map(|kind| self.own(kind).filter_map(move |controller| Pod::of(controller, kind)))
     }
 
     /// Whether an account, claim, ConfigMap, Secret or Service of that name may be in the namespace.
-    pub fn has(&self, kind: &'a str, name: &'a str, namespace: &str) -> bool {
+    pub(crate) fn has(&self, kind: &'a str, name: &'a str, namespace: &str) -> bool {
         self.named().count(&(name, kind), namespace) > 0
     }
 
     /// The one object that such a name means. Nothing if that is absent, unreadable or in doubt: the package may hold
     /// a copy for each environment, or an object and a patch for it.
-    pub fn find(&self, kind: &'a str, name: &'a str, namespace: &str) -> Option<Member<'a>> {
+    pub(crate) fn find(&self, kind: &'a str, name: &'a str, namespace: &str) -> Option<Member<'a>> {
         let mut found = self.named().get(&(name, kind), namespace);
         match (found.next()?, found.next()) {
             (Named::Generated(member), None) => Some(*member),
@@ -138,18 +138,18 @@ impl<'a> Survey<'a> {
         })
     }
 
-    pub fn pods_by_label(&self) -> &LabelIndex<'a> {
+    pub(crate) fn pods_by_label(&self) -> &LabelIndex<'a> {
         self.pods_by_label.get_or_init(|| LabelIndex::new(self.pods.iter().map(|pod| (pod.namespace(), &pod.labels))))
     }
 
     /// The generated pods that have all the labels of a map. None for an empty map.
-    pub fn pods_with(&self, labels: Option<&'a Node>, namespace: &str) -> impl Iterator<Item = &Pod<'a>> {
+    pub(crate) fn pods_with(&self, labels: Option<&'a Node>, namespace: &str) -> impl Iterator<Item = &Pod<'a>> {
         let candidates = self.pods_by_label().candidates(labels, namespace);
         candidates.filter_map(|position| self.pods.get(position)).filter(move |pod| pod.labels.include(labels))
     }
 
     /// HorizontalPodAutoscalers, and KEDA's ScaledObjects, each of which makes one.
-    pub fn autoscalers(&self) -> &Autoscalers<'a> {
+    pub(crate) fn autoscalers(&self) -> &Autoscalers<'a> {
         self.autoscalers.get_or_init(|| {
             let scaled_objects = self.own_items("keda.sh", "ScaledObject").iter().filter_map(|item| self.read(item));
             let by_target = self.all(Kind::HorizontalPodAutoscaler).chain(scaled_objects).filter_map(|scaler| {
@@ -165,7 +165,7 @@ impl<'a> Survey<'a> {
     }
 
     /// `Secret db (in db.yaml)`, or `Service web of Workload web (in web.yaml)`
-    pub fn describe(&self, member: &Member<'_>) -> String {
+    pub(crate) fn describe(&self, member: &Member<'_>) -> String {
         let written = self.package.located(member.written.item);
         if member.is_generated { format!("{} {} of {written}", member.kind, member.name) } else { written }
     }

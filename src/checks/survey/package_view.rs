@@ -3,7 +3,7 @@
 
 use crate::krm::{Families, Item, Package, Resource, families};
 
-pub trait PackageView {
+pub(crate) trait PackageView {
     fn resource<'i>(&self, item: &'i Item) -> Option<Resource<'i>>;
 
     /// `Service web (in sub/web.yaml)`

@@ -10,7 +10,7 @@ use crate::kube::Kind;
 use crate::kube::validate::pod::containers;
 use crate::yaml::Node;
 
-pub struct Pod<'a> {
+pub(crate) struct Pod<'a> {
     pub controller: Member<'a>,
     pub kind: Kind,
     pub spec: &'a Node,
@@ -23,7 +23,7 @@ pub struct Pod<'a> {
 }
 
 impl<'a> Pod<'a> {
-    pub fn of(controller: Member<'a>, kind: Kind) -> Option<Self> {
+    pub(crate) fn of(controller: Member<'a>, kind: Kind) -> Option<Self> {
         let template = controller.root.at(kind.pod_template_path()?)?;
         let spec = template.get("spec")?;
         let claim_templates = list_at(controller.root, &["spec", "volumeClaimTemplates"]);
@@ -39,51 +39,51 @@ impl<'a> Pod<'a> {
         })
     }
 
-    pub fn namespace(&self) -> &'a str {
+    pub(crate) fn namespace(&self) -> &'a str {
         self.controller.namespace
     }
 
     /// A field of the controller's own `spec`.
-    pub fn controller_field(&self, keys: &[&str]) -> Option<&'a Node> {
+    pub(crate) fn controller_field(&self, keys: &[&str]) -> Option<&'a Node> {
         self.controller.root.get("spec")?.at(keys)
     }
 
-    pub fn uses_host_network(&self) -> bool {
+    pub(crate) fn uses_host_network(&self) -> bool {
         flag(self.spec.get("hostNetwork")) == Some(true)
     }
 
     /// The node that names its account. Without one it runs as `default`.
-    pub fn account_node(&self) -> Option<&'a Node> {
+    pub(crate) fn account_node(&self) -> Option<&'a Node> {
         self.spec.get("serviceAccountName").or_else(|| self.spec.get("serviceAccount"))
     }
 
-    pub fn account(&self) -> &'a str {
+    pub(crate) fn account(&self) -> &'a str {
         self.account_node().and_then(Node::as_str).unwrap_or("default")
     }
 
     /// A field of a container's security context, or else of the pod's.
-    pub fn security(&self, container: &'a Node, field: &str) -> Option<&'a Node> {
+    pub(crate) fn security(&self, container: &'a Node, field: &str) -> Option<&'a Node> {
         [container, self.spec].into_iter().find_map(|holder| holder.get("securityContext")?.get(field))
     }
 
     /// Each volume mount, after its container.
-    pub fn mounts(&self) -> impl Iterator<Item = (&'a Node, &'a Node)> {
+    pub(crate) fn mounts(&self) -> impl Iterator<Item = (&'a Node, &'a Node)> {
         let mounts = |container: &'a Node| container.list("volumeMounts").iter().map(move |mount| (container, mount));
         self.containers.iter().copied().flat_map(mounts)
     }
 
-    pub fn volume_of(&self, mount: &Node) -> Option<&'a Node> {
+    pub(crate) fn volume_of(&self, mount: &Node) -> Option<&'a Node> {
         let named = || self.volumes.iter().filter_map(|volume| Some((volume.text("name")?, *volume))).collect();
         self.volumes_by_name.get_or_init(named).get(mount.text("name")?).copied()
     }
 
     /// The `claimName` of each volume that has one, after the volume.
-    pub fn claims(&self) -> impl Iterator<Item = (&'a Node, &'a Node)> {
+    pub(crate) fn claims(&self) -> impl Iterator<Item = (&'a Node, &'a Node)> {
         self.volumes.iter().filter_map(|volume| Some((*volume, volume.at(&["persistentVolumeClaim", "claimName"])?)))
     }
 
     /// A container's probes and lifecycle hooks.
-    pub fn handlers(container: &Node) -> impl Iterator<Item = &Node> {
+    pub(crate) fn handlers(container: &Node) -> impl Iterator<Item = &Node> {
         let probes = container.entries().iter().filter(|(key, _)| key.ends_with("Probe"));
         probes.chain(container.get("lifecycle").map_or(&[][..], Node::entries)).map(|(_, node)| node)
     }

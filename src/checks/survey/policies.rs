@@ -12,14 +12,14 @@ const NAMESPACE_LABEL: &str = "kubernetes.io/metadata.name";
 
 /// An entry of a rule's `from` or `to`.
 #[derive(Clone, Copy)]
-pub struct Peer<'a> {
+pub(crate) struct Peer<'a> {
     pub node: &'a Node,
     /// Empty if it may be any.
     namespace: &'a str,
 }
 
 impl<'a> Peer<'a> {
-    pub fn new(node: &'a Node, policy: &Member<'a>) -> Self {
+    pub(crate) fn new(node: &'a Node, policy: &Member<'a>) -> Self {
         let namespace = match node.get("namespaceSelector") {
             Some(selector) => text_at(selector, &["matchLabels", NAMESPACE_LABEL]).unwrap_or_default(),
             None if node.get("ipBlock").is_some() => "",
@@ -38,13 +38,13 @@ impl<'a> Peer<'a> {
     }
 
     /// The generated pods that it picks by their labels. None if it takes whole namespaces or addresses.
-    pub fn pods<'s>(self, survey: &'s Survey<'a>) -> impl Iterator<Item = &'s Pod<'a>> {
+    pub(crate) fn pods<'s>(self, survey: &'s Survey<'a>) -> impl Iterator<Item = &'s Pod<'a>> {
         survey.pods_with(self.labels(), self.namespace).filter(move |pod| self.may_be(pod))
     }
 }
 
 /// A policy that restricts what comes in.
-pub struct Policy<'a> {
+pub(crate) struct Policy<'a> {
     pub member: Member<'a>,
     /// Whether one of its rules names no peer, and so takes all.
     pub is_open: bool,
@@ -68,12 +68,12 @@ impl<'a> Policy<'a> {
         Some(Self { member, is_open, peers_by_label: peers.iter().map(filed).collect(), peers })
     }
 
-    pub fn may_admit(&self, caller: &Pod<'a>) -> bool {
+    pub(crate) fn may_admit(&self, caller: &Pod<'a>) -> bool {
         self.is_open || filed_for(&self.peers_by_label, caller).any(|peer| peer.may_be(caller))
     }
 
     /// Where its rules for what comes in are written.
-    pub fn rules_node(&self) -> &'a Node {
+    pub(crate) fn rules_node(&self) -> &'a Node {
         let root = self.member.root;
         let types = list_at(root, &["spec", "policyTypes"]);
         list_at(root, &["spec", "ingress"])
@@ -84,11 +84,11 @@ impl<'a> Policy<'a> {
 }
 
 /// Each policy under the rarest label that it asks of its pods.
-pub struct Policies<'a>(Index<'a, Option<Label<'a>>, Policy<'a>>);
+pub(crate) struct Policies<'a>(Index<'a, Option<Label<'a>>, Policy<'a>>);
 
 impl<'a> Policies<'a> {
     /// Nothing unless a Workload has a policy.
-    pub fn read(survey: &Survey<'a>) -> Option<Self> {
+    pub(crate) fn read(survey: &Survey<'a>) -> Option<Self> {
         survey.generated(Kind::NetworkPolicy).first()?;
         let policies = survey.all(Kind::NetworkPolicy).filter_map(|member| {
             let labels = member.root.at(&["spec", "podSelector", "matchLabels"]);
@@ -99,7 +99,7 @@ impl<'a> Policies<'a> {
     }
 
     /// The generated policy that closes the pod, unless `lets_in` holds for one of those on it: policies add up.
-    pub fn refusal(&self, pod: &Pod<'a>, mut lets_in: impl FnMut(&Policy<'a>) -> bool) -> Option<&Policy<'a>> {
+    pub(crate) fn refusal(&self, pod: &Pod<'a>, mut lets_in: impl FnMut(&Policy<'a>) -> bool) -> Option<&Policy<'a>> {
         if pod.uses_host_network() {
             return None;
         }

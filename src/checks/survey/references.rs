@@ -5,7 +5,7 @@ use super::pod::Pod;
 use super::volumes::file_sources;
 use crate::yaml::Node;
 
-pub struct Reference<'a> {
+pub(crate) struct Reference<'a> {
     pub kind: &'static str,
     pub name: &'a str,
     /// Where the name is written.
@@ -16,7 +16,7 @@ pub struct Reference<'a> {
 }
 
 impl<'a> Reference<'a> {
-    pub fn new(kind: &'static str, node: &'a Node) -> Option<Self> {
+    pub(crate) fn new(kind: &'static str, node: &'a Node) -> Option<Self> {
         Some(Self { kind, name: node.as_str()?, node, keyed: &[], is_optional: false })
     }
 
@@ -26,7 +26,7 @@ impl<'a> Reference<'a> {
     }
 }
 
-pub fn of<'a>(pod: &Pod<'a>) -> impl Iterator<Item = Reference<'a>> {
+pub(crate) fn of<'a>(pod: &Pod<'a>) -> impl Iterator<Item = Reference<'a>> {
     let pull_secrets = pod.spec.list("imagePullSecrets").iter().filter_map(|body| Reference::from_body(SECRET, body));
     let account = pod.account_node().and_then(|node| Reference::new(ACCOUNT, node));
     let env = pod.containers.iter().flat_map(|container| of_env(container));

@@ -5,7 +5,7 @@ use crate::yaml::Node;
 
 /// One origin of a volume's files. Only a projected volume has several.
 #[derive(Clone, Copy)]
-pub struct FileSource<'a> {
+pub(crate) struct FileSource<'a> {
     /// Its key in the volume, such as `configMap`.
     pub field: &'a str,
     pub body: &'a Node,
@@ -13,7 +13,7 @@ pub struct FileSource<'a> {
 
 impl<'a> FileSource<'a> {
     /// The kind of the object that it reads, and the node that names it.
-    pub fn object(self) -> Option<(&'static str, &'a Node)> {
+    pub(crate) fn object(self) -> Option<(&'static str, &'a Node)> {
         match self.field {
             "configMap" => Some((CONFIG_MAP, self.body.get("name")?)),
             "secret" => Some((SECRET, self.body.get("secretName").or_else(|| self.body.get("name"))?)),
@@ -21,32 +21,32 @@ impl<'a> FileSource<'a> {
         }
     }
 
-    pub fn is_optional(self) -> bool {
+    pub(crate) fn is_optional(self) -> bool {
         flag(self.body.get("optional")) == Some(true)
     }
 
-    pub fn items(self) -> &'a [Node] {
+    pub(crate) fn items(self) -> &'a [Node] {
         self.body.list("items")
     }
 
     /// Whether it gives a file for each key of its object.
-    pub fn takes_every_key(self) -> bool {
+    pub(crate) fn takes_every_key(self) -> bool {
         self.object().is_some() && self.items().is_empty()
     }
 
     /// The paths that are written out in it.
-    pub fn paths(self) -> impl Iterator<Item = &'a str> {
+    pub(crate) fn paths(self) -> impl Iterator<Item = &'a str> {
         self.items().iter().chain([self.body]).filter_map(|file| file.text("path")).map(relative)
     }
 }
 
 /// The part of a volume that holds `defaultMode`, if the kubelet writes its files.
-pub fn written_files(volume: &Node) -> Option<FileSource<'_>> {
+pub(crate) fn written_files(volume: &Node) -> Option<FileSource<'_>> {
     let mut fields = volume.entries().iter().map(|(field, body)| FileSource { field, body });
     fields.find(|source| matches!(source.field, "configMap" | "secret" | "downwardAPI" | "projected"))
 }
 
-pub fn file_sources(volume: &Node) -> impl Iterator<Item = FileSource<'_>> {
+pub(crate) fn file_sources(volume: &Node) -> impl Iterator<Item = FileSource<'_>> {
     written_files(volume).into_iter().flat_map(|whole| {
         let projections = whole.body.list("sources").iter().flat_map(Node::entries);
         let projections = projections.map(|(field, body)| FileSource { field, body });
@@ -55,12 +55,12 @@ pub fn file_sources(volume: &Node) -> impl Iterator<Item = FileSource<'_>> {
 }
 
 /// A mount's `subPath`, unless that means the whole volume or one of the kubelet's own `..` entries.
-pub fn sub_path(mount: &Node) -> Option<(&str, &Node)> {
+pub(crate) fn sub_path(mount: &Node) -> Option<(&str, &Node)> {
     let node = mount.get("subPath")?;
     let path = relative(node.as_str()?);
     (!matches!(path, "" | ".") && !path.starts_with("..")).then_some((path, node))
 }
 
-pub fn relative(path: &str) -> &str {
+pub(crate) fn relative(path: &str) -> &str {
     path.trim_start_matches("./").trim_end_matches('/')
 }

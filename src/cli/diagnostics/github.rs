@@ -7,7 +7,7 @@ use crate::finding::wording::printable;
 use crate::finding::{Finding, Severity};
 use crate::run::input::Input;
 
-pub fn github(findings: &[Finding], inputs: &[Input]) -> String {
+pub(crate) fn github(findings: &[Finding], inputs: &[Input]) -> String {
     let mut text = String::new();
     for (finding, position) in Positions::new(findings, inputs).with(findings) {
         let command = match finding.severity {

@@ -16,7 +16,7 @@ struct Located<'a> {
     column: usize,
 }
 
-pub fn json(findings: &[Finding], inputs: &[Input]) -> Result<String, Error> {
+pub(crate) fn json(findings: &[Finding], inputs: &[Input]) -> Result<String, Error> {
     let positions = Positions::new(findings, inputs);
     let entries = positions.with(findings).map(|(finding, Position { input, start, .. })| {
         let result = ResultEntry::from(finding).in_file(&input.name);

@@ -6,7 +6,7 @@ mod positions;
 mod sarif;
 mod text;
 
-pub use github::github;
-pub use json::json;
-pub use sarif::sarif;
-pub use text::{annotated, brief};
+pub(super) use github::github;
+pub(super) use json::json;
+pub(super) use sarif::sarif;
+pub(super) use text::{annotated, brief};

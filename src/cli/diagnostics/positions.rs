@@ -8,12 +8,12 @@ use crate::run::input::Input;
 use crate::yaml::{Cursor, Span};
 
 /// Every position that some findings need, worked out in one pass over each file.
-pub struct Positions<'a> {
+pub(super) struct Positions<'a> {
     inputs: &'a [Input],
     cursors: BTreeMap<(u32, usize), Cursor>,
 }
 
-pub struct Position<'a> {
+pub(super) struct Position<'a> {
     pub input: &'a Input,
     pub start: Cursor,
     /// Just after the last character.
@@ -21,7 +21,7 @@ pub struct Position<'a> {
 }
 
 impl<'a> Positions<'a> {
-    pub fn new(findings: &[Finding], inputs: &'a [Input]) -> Self {
+    pub(super) fn new(findings: &[Finding], inputs: &'a [Input]) -> Self {
         let spans = findings.iter().flat_map(|finding| {
             let related = finding.related.iter().map(|other| (other.subject.source, other.span));
             related.chain([(finding.subject.source, finding.span)])
@@ -42,34 +42,34 @@ impl<'a> Positions<'a> {
         Self { inputs, cursors }
     }
 
-    pub fn of(&self, subject: &Subject, span: Span) -> Option<Position<'a>> {
+    pub(super) fn of(&self, subject: &Subject, span: Span) -> Option<Position<'a>> {
         let cursor = |offset| self.cursors.get(&(subject.source, offset)).copied();
         let input = self.inputs.get(subject.source as usize)?;
         Some(Position { input, start: cursor(span.start())?, end: cursor(span.end())? })
     }
 
-    pub fn with<'f>(&self, findings: &'f [Finding]) -> impl Iterator<Item = (&'f Finding, Position<'a>)> {
+    pub(super) fn with<'f>(&self, findings: &'f [Finding]) -> impl Iterator<Item = (&'f Finding, Position<'a>)> {
         findings.iter().filter_map(|finding| Some((finding, self.of(&finding.subject, finding.span)?)))
     }
 }
 
 impl Position<'_> {
     /// The file as a code host knows it, which is without a leading `./`.
-    pub fn file(&self) -> &str {
+    pub(super) fn file(&self) -> &str {
         self.input.name.trim_start_matches("./")
     }
 
-    pub fn is_empty(&self) -> bool {
+    pub(super) fn is_empty(&self) -> bool {
         (self.start.line, self.start.column) == (self.end.line, self.end.column)
     }
 }
 
 /// `spec.port of Workload web`. A finding about a whole file has none.
-pub fn field(finding: &Finding) -> Option<String> {
+pub(super) fn field(finding: &Finding) -> Option<String> {
     (!finding.path.is_empty()).then(|| printable(&format!("{} of {}", finding.path, finding.subject)).into_owned())
 }
 
 /// The message after its field, for formats that don't show the source.
-pub fn full_message(finding: &Finding) -> String {
+pub(super) fn full_message(finding: &Finding) -> String {
     field(finding).map_or_else(|| finding.message.clone(), |field| format!("{field}: {}", finding.message))
 }

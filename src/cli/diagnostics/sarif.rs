@@ -13,7 +13,7 @@ use crate::finding::{Finding, Rule, Severity};
 use crate::krm::FUNCTION_NAME;
 use crate::run::input::Input;
 
-pub fn sarif(findings: &[Finding], inputs: &[Input]) -> serde_json::Result<String> {
+pub(crate) fn sarif(findings: &[Finding], inputs: &[Input]) -> serde_json::Result<String> {
     let positions = Positions::new(findings, inputs);
     let results = positions.with(findings).map(|(finding, position)| result(finding, &position, &positions));
     let rules: BTreeMap<_, _> = findings.iter().map(|finding| (finding.rule.id(), finding.rule)).collect();

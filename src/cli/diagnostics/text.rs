@@ -18,7 +18,7 @@ const MOST_LINES: usize = 20;
 const LONGEST_SOURCE_LINE: usize = 1000;
 
 /// One line for each of the first errors and warnings, for a host to pass on.
-pub fn brief<'a>(findings: impl Iterator<Item = &'a Finding> + Clone) -> String {
+pub(crate) fn brief<'a>(findings: impl Iterator<Item = &'a Finding> + Clone) -> String {
     let mut text = String::new();
     for severity in [Severity::Error, Severity::Warning] {
         let mut findings = findings.clone().filter(|finding| finding.severity == severity);
@@ -37,7 +37,7 @@ fn counted(count: usize, noun: &str) -> String {
 }
 
 /// The findings as rustc would show them, in colour if that suits `stream`.
-pub fn annotated(findings: &[Finding], inputs: &[Input], stream: &impl RawStream) -> String {
+pub(crate) fn annotated(findings: &[Finding], inputs: &[Input], stream: &impl RawStream) -> String {
     let renderer =
         if AutoStream::choice(stream) == ColorChoice::Never { Renderer::plain() } else { Renderer::styled() };
     let positions = Positions::new(findings, inputs);

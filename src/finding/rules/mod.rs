@@ -32,11 +32,11 @@ const SECTIONS: &[(&str, &[Rule])] = &[
 ];
 
 impl Rule {
-    pub fn all() -> impl Iterator<Item = Self> + Clone {
+    pub(crate) fn all() -> impl Iterator<Item = Self> + Clone {
         SECTIONS.iter().flat_map(|(_, rules)| rules.iter().copied())
     }
 
-    pub fn from_id(id: &str) -> Option<Self> {
+    pub(crate) fn from_id(id: &str) -> Option<Self> {
         Self::all().find(|rule| rule.id() == id)
     }
 }

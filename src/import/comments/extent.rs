@@ -3,13 +3,13 @@
 use crate::yaml::{Span, line_start};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Layout {
+pub(crate) enum Layout {
     Document,
     /// An entry of a `List` or a ResourceList.
     Entry,
 }
 
-pub fn extent(text: &str, content: Span, layout: Layout) -> Span {
+pub(crate) fn extent(text: &str, content: Span, layout: Layout) -> Span {
     let (before, after) =
         (text.get(..content.start()).unwrap_or_default(), text.get(content.end()..).unwrap_or_default());
     let (lead, tail) = match layout {

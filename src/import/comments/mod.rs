@@ -5,7 +5,7 @@ mod note;
 mod placing;
 mod scan;
 
-pub use extent::{Layout, extent};
-pub use note::{Note, Notes};
-pub use placing::place;
-pub use scan::{comments_in, scan};
+pub(super) use extent::{Layout, extent};
+pub(super) use note::{Note, Notes};
+pub(super) use placing::place;
+pub(super) use scan::{comments_in, scan};

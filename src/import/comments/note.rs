@@ -6,11 +6,11 @@ use std::ops::Range;
 use crate::yaml::Place;
 
 /// In source order.
-pub type Notes = BTreeMap<Place, Note>;
+pub(crate) type Notes = BTreeMap<Place, Note>;
 
 /// Each comment is one line, from its `#` on.
 #[derive(Clone, Debug, Default)]
-pub struct Note {
+pub(crate) struct Note {
     pub above: Vec<String>,
     pub beside: Option<String>,
     /// The node and what lies below it. For a field of a list's entry, the rest of that entry too.
@@ -19,7 +19,7 @@ pub struct Note {
 
 impl Note {
     /// What follows `# kpt-set:`.
-    pub fn setter(&self) -> Option<&str> {
+    pub(crate) fn setter(&self) -> Option<&str> {
         Some(self.beside.as_ref()?.strip_prefix("# kpt-set:")?.trim())
     }
 

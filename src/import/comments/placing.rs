@@ -9,7 +9,7 @@ use crate::yaml::{Node, Place};
 
 /// A comment stays with its node. If the Workload has no use for that, the comment goes to the next node that is
 /// about the same thing, or else to the root. A setter never moves, since it would then set another field.
-pub fn place<'a>(workload: &Node, notes: impl Iterator<Item = (&'a Place, &'a Note)>) -> Notes {
+pub(crate) fn place<'a>(workload: &Node, notes: impl Iterator<Item = (&'a Place, &'a Note)>) -> Notes {
     let mut written = BTreeSet::new();
     let mut notes = notes.peekable();
     if notes.peek().is_some() {

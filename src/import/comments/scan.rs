@@ -7,7 +7,7 @@ use crate::yaml::{Node, Place, Span, Tree, Value};
 const MERGE_MARK: &str = "# kpt-merge:";
 
 /// Adds the comments within `extent`. `first` is the place that the root has among the `notes`.
-pub fn scan(text: &str, extent: Span, tree: &Tree, first: Place, notes: &mut Notes) {
+pub(crate) fn scan(text: &str, extent: Span, tree: &Tree, first: Place, notes: &mut Notes) {
     if !text.get(extent.range()).is_some_and(|text| text.contains('#')) {
         return;
     }
@@ -53,7 +53,7 @@ pub fn scan(text: &str, extent: Span, tree: &Tree, first: Place, notes: &mut Not
 }
 
 /// The comments of a text that has no `#` in a value.
-pub fn comments_in(text: &str) -> impl Iterator<Item = &str> {
+pub(crate) fn comments_in(text: &str) -> impl Iterator<Item = &str> {
     text.lines().filter_map(|line| split_comment(line).1)
 }
 

@@ -8,7 +8,7 @@ use super::nodes::{NEW, fields, has_only, joined, list, map};
 use crate::yaml::Node;
 
 /// `used` is the name in the pod, and `workload` the Workload's.
-pub fn draft(choice: &Choice<'_>, used: Option<Node>, workload: &Node, shared: &Shared<'_>) -> Option<Node> {
+pub(super) fn draft(choice: &Choice<'_>, used: Option<Node>, workload: &Node, shared: &Shared<'_>) -> Option<Node> {
     let Some(account) = choice.account else { return used };
     let (object, like) = (&account.object, shared.like);
     let secrets = object

@@ -11,7 +11,7 @@ use crate::yaml::Node;
 
 type Member<'a> = &'a Original<'a>;
 
-pub struct Choice<'a> {
+pub(super) struct Choice<'a> {
     /// The main one comes first.
     pub services: Vec<Member<'a>>,
     pub ingress: Option<Member<'a>>,
@@ -25,7 +25,7 @@ pub struct Choice<'a> {
 }
 
 #[derive(Default)]
-pub struct Rights<'a> {
+pub(super) struct Rights<'a> {
     /// The role whose rules the Workload holds, and its binding.
     pub own: Option<(Member<'a>, Member<'a>)>,
     /// Bindings to roles that stay outside.
@@ -33,7 +33,7 @@ pub struct Rights<'a> {
 }
 
 impl<'a> Choice<'a> {
-    pub fn of(group: &Group<'a>, like: Likeness<'_>) -> Self {
+    pub(super) fn of(group: &Group<'a>, like: Likeness<'_>) -> Self {
         let mut services: Vec<_> = group.of_kind(Kind::Service).collect();
         let router = group.of_kind(Kind::Ingress).chain(group.of_kind(Kind::HttpRoute)).next();
         let backend = router.and_then(backend_of);
@@ -67,19 +67,19 @@ impl<'a> Choice<'a> {
         }
     }
 
-    pub fn members(&self) -> impl Iterator<Item = Member<'a>> {
+    pub(super) fn members(&self) -> impl Iterator<Item = Member<'a>> {
         let single = [self.ingress, self.route, self.monitor, self.autoscaler, self.budget, self.account];
         self.services.iter().copied().chain(single.into_iter().flatten()).chain(self.rights())
     }
 
-    pub fn rights(&self) -> impl Iterator<Item = Member<'a>> {
+    pub(super) fn rights(&self) -> impl Iterator<Item = Member<'a>> {
         [&self.in_namespace, &self.in_cluster].into_iter().flat_map(|rights| {
             rights.own.into_iter().flat_map(|(role, binding)| [role, binding]).chain(rights.bindings.iter().copied())
         })
     }
 
     /// Why each of the other companions stays.
-    pub fn unused(&self, group: &Group<'a>) -> Vec<Obstacle> {
+    pub(super) fn unused(&self, group: &Group<'a>) -> Vec<Obstacle> {
         let used: foldhash::HashSet<_> = self.members().map(|member| member.places.start).collect();
         let unused = group.companions.iter().filter(|companion| !used.contains(&companion.places.start));
         let why = |companion: &Member<'a>| {

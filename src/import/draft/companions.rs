@@ -4,7 +4,7 @@ use super::metadata::{Shared, labels_of};
 use super::nodes::{NEW, fields, has_only, joined, list, map, non_empty};
 use crate::yaml::Node;
 
-pub fn autoscaling(object: &Node, shared: &Shared<'_>) -> Option<Node> {
+pub(super) fn autoscaling(object: &Node, shared: &Shared<'_>) -> Option<Node> {
     let spec = object.get("spec")?;
     // A Workload lists these two first, in this order.
     let mut metrics = spec.list("metrics").iter().peekable();
@@ -29,7 +29,7 @@ fn utilization<'a>(metric: &'a Node, resource: &str) -> Option<&'a Node> {
 }
 
 /// `selector` is the controller's.
-pub fn budget(object: &Node, selector: Option<&Node>, shared: &Shared<'_>) -> Option<Node> {
+pub(super) fn budget(object: &Node, selector: Option<&Node>, shared: &Shared<'_>) -> Option<Node> {
     let spec = object.get("spec")?;
     let own = fields([
         ("minAvailable", spec.get("minAvailable").cloned()),
@@ -42,7 +42,7 @@ pub fn budget(object: &Node, selector: Option<&Node>, shared: &Shared<'_>) -> Op
     joined(shared.of(object), own)
 }
 
-pub fn metrics(object: &Node, service: &Node, shared: &Shared<'_>) -> Option<Node> {
+pub(super) fn metrics(object: &Node, service: &Node, shared: &Shared<'_>) -> Option<Node> {
     let spec = object.get("spec")?;
     let mut endpoint = spec.list("endpoints").first()?.clone();
     let selector = spec.at(&["selector", "matchLabels"]);

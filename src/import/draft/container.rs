@@ -8,7 +8,7 @@ use crate::kube::env_references;
 use crate::yaml::{Node, Scalar};
 
 /// A map, unless that would change the order or lose an entry.
-pub fn env(list: Node, like: Likeness<'_>) -> Node {
+pub(super) fn env(list: Node, like: Likeness<'_>) -> Node {
     let names: HashSet<_> = list.items().iter().filter_map(|entry| entry.text("name")).collect();
     let mut earlier = HashSet::default();
     let entries = list.items().iter().map(|entry| {
@@ -54,7 +54,7 @@ fn text_of(node: &Node) -> Option<&str> {
 }
 
 /// `port` is what a probe gets that names none.
-pub fn probes(container: &mut Node, port: Option<&Node>, like: Likeness<'_>) -> Option<Node> {
+pub(super) fn probes(container: &mut Node, port: Option<&Node>, like: Likeness<'_>) -> Option<Node> {
     let mut take = |key| container.remove(key).map(|probe| shortest_probe(probe, port, like));
     fields([
         ("readiness", take("readinessProbe")),
@@ -84,7 +84,7 @@ fn shortest_probe(mut probe: Node, port: Option<&Node>, like: Likeness<'_>) -> N
 }
 
 /// A context stays whole, under `pod` or `container`, unless `security` itself has a field for all of it.
-pub fn security(pod: &mut Node, container: &mut Node) -> Option<Node> {
+pub(super) fn security(pod: &mut Node, container: &mut Node) -> Option<Node> {
     let take = |owner: &mut Node, whole, own| {
         // An empty context is not the same as none, and only `podTemplate` can give one.
         let is_own = has_only(owner.get("securityContext").filter(|context| !context.entries().is_empty())?, own);

@@ -5,7 +5,7 @@ use crate::kube::Kind;
 use crate::yaml::Node;
 
 /// Takes `rollout` out of the spec.
-pub fn rollout(spec: &mut Node, kind: Kind) -> Option<Node> {
+pub(super) fn rollout(spec: &mut Node, kind: Kind) -> Option<Node> {
     if kind.is_batch() {
         return None;
     }
@@ -18,7 +18,7 @@ pub fn rollout(spec: &mut Node, kind: Kind) -> Option<Node> {
 
 /// `statefulSet`, `job` or `cronJob`, with what no other field has taken. `headless` is the name of the main Service, if
 /// that is headless: it governs a StatefulSet that names no other.
-pub fn rest(mut spec: Node, kind: Kind, headless: Option<&Node>, like: Likeness<'_>) -> Option<Node> {
+pub(super) fn rest(mut spec: Node, kind: Kind, headless: Option<&Node>, like: Likeness<'_>) -> Option<Node> {
     spec.remove("template");
     match kind {
         Kind::StatefulSet => {

@@ -5,7 +5,7 @@ use crate::import::original::Original;
 use crate::krm::annotation;
 use crate::yaml::Node;
 
-pub struct Shared<'a> {
+pub(super) struct Shared<'a> {
     pub like: Likeness<'a>,
     /// The controller's, which companions get unless they have their own.
     pub name: &'a Node,
@@ -13,16 +13,16 @@ pub struct Shared<'a> {
     pub labels: Entries,
 }
 
-pub fn labels_of(object: &Node) -> &[(smol_str::SmolStr, Node)] {
+pub(super) fn labels_of(object: &Node) -> &[(smol_str::SmolStr, Node)] {
     object.at(&["metadata", "labels"]).map_or(&[], Node::entries)
 }
 
-pub fn name_of(object: &Node) -> Option<&Node> {
+pub(super) fn name_of(object: &Node) -> Option<&Node> {
     object.at(&["metadata", "name"])
 }
 
 /// Without those by which a host finds the object's file.
-pub fn annotations_of(object: &Node) -> Option<Node> {
+pub(super) fn annotations_of(object: &Node) -> Option<Node> {
     let annotations = object.at(&["metadata", "annotations"])?;
     map(
         annotations.place,
@@ -31,7 +31,7 @@ pub fn annotations_of(object: &Node) -> Option<Node> {
 }
 
 /// The labels that all of the objects have, in the order of the first.
-pub fn common_labels<'o>(objects: impl IntoIterator<Item = &'o Original<'o>>, like: Likeness<'_>) -> Entries {
+pub(super) fn common_labels<'o>(objects: impl IntoIterator<Item = &'o Original<'o>>, like: Likeness<'_>) -> Entries {
     let mut all = objects.into_iter().map(|original| labels_of(&original.object));
     let first = all.next().unwrap_or_default().to_vec();
     all.fold(first, |common, labels| like.split(&common, labels).0)
@@ -39,12 +39,12 @@ pub fn common_labels<'o>(objects: impl IntoIterator<Item = &'o Original<'o>>, li
 
 impl Shared<'_> {
     /// The labels that not every object has.
-    pub fn further(&self, labels: &[(smol_str::SmolStr, Node)]) -> Option<Node> {
+    pub(super) fn further(&self, labels: &[(smol_str::SmolStr, Node)]) -> Option<Node> {
         map(NEW, self.like.split(labels, &self.labels).1)
     }
 
     /// A companion's `name`, `labels` and `annotations`.
-    pub fn of(&self, object: &Node) -> Option<Node> {
+    pub(super) fn of(&self, object: &Node) -> Option<Node> {
         fields([
             ("name", self.like.unless(name_of(object), self.name)),
             ("labels", self.further(labels_of(object))),

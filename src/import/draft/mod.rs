@@ -15,4 +15,4 @@ mod services;
 mod volumes;
 mod workload;
 
-pub use workload::{Draft, draft};
+pub(super) use workload::{Draft, draft};

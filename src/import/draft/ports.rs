@@ -6,7 +6,7 @@ use super::nodes::{Likeness, NEW, has_only, list};
 use crate::kube::format;
 use crate::yaml::{Node, Scalar, Value};
 
-pub struct Ports {
+pub(super) struct Ports {
     /// `containerPorts`, unless the Service's ports declare just those.
     pub declared: Option<Node>,
     /// How a probe that names no port refers to one.
@@ -14,7 +14,7 @@ pub struct Ports {
 }
 
 /// `served` are the main Service's ports, and `declared` the container's.
-pub fn of_container(served: &[Node], declared: Option<Node>, like: Likeness<'_>) -> Ports {
+pub(super) fn of_container(served: &[Node], declared: Option<Node>, like: Likeness<'_>) -> Ports {
     let derived = derived_ports(served);
     let is_derived = like.agree(list(NEW, derived.clone()).as_ref(), declared.as_ref());
     let probed = match (served, derived.as_slice()) {
@@ -54,7 +54,7 @@ fn derived_ports(served: &[Node]) -> Vec<Node> {
 }
 
 /// The number alone, if the port has nothing else.
-pub fn shortest(port: &Node, number: &str) -> Node {
+pub(super) fn shortest(port: &Node, number: &str) -> Node {
     match port.get(number) {
         Some(only) if has_only(port, &[number]) => only.clone(),
         _ => port.clone(),

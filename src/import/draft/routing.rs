@@ -14,7 +14,7 @@ struct Path<'a> {
 }
 
 /// `served` are the main Service's ports.
-pub fn ingress(object: &Node, served: &[Node], shared: &Shared<'_>) -> Option<Node> {
+pub(super) fn ingress(object: &Node, served: &[Node], shared: &Shared<'_>) -> Option<Node> {
     let (spec, like) = (object.get("spec")?, shared.like);
     let rules = spec.list("rules");
     let hosts: Vec<_> = rules.iter().filter_map(|rule| rule.get("host")).cloned().collect();
@@ -42,7 +42,7 @@ pub fn ingress(object: &Node, served: &[Node], shared: &Shared<'_>) -> Option<No
     Some(joined(shared.of(object), own).unwrap_or(Node::map(NEW, [])))
 }
 
-pub fn route(object: &Node, served: &[Node], shared: &Shared<'_>) -> Option<Node> {
+pub(super) fn route(object: &Node, served: &[Node], shared: &Shared<'_>) -> Option<Node> {
     let (spec, like) = (object.get("spec")?, shared.like);
     let parent = spec.list("parentRefs").first()?;
     let gateway = match parent.text("namespace") {

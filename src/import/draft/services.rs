@@ -8,16 +8,20 @@ use super::ports::shortest;
 use crate::import::original::Original;
 use crate::yaml::{Node, Value};
 
-pub fn ports_of<'a>(service: &'a Original<'_>) -> &'a [Node] {
+pub(super) fn ports_of<'a>(service: &'a Original<'_>) -> &'a [Node] {
     service.object.get("spec").map_or(&[], |spec| spec.list("ports"))
 }
 
-pub fn is_headless(service: &Original<'_>) -> bool {
+pub(super) fn is_headless(service: &Original<'_>) -> bool {
     service.object.at(&["spec", "clusterIP"]).and_then(Node::as_str) == Some("None")
 }
 
 /// The top-level `port`, and the Services' part of `expose`. `selector` is the controller's.
-pub fn draft(services: &[&Original<'_>], selector: Option<&Node>, shared: &Shared<'_>) -> (Option<Node>, Option<Node>) {
+pub(super) fn draft(
+    services: &[&Original<'_>],
+    selector: Option<&Node>,
+    shared: &Shared<'_>,
+) -> (Option<Node>, Option<Node>) {
     let Some((main, extras)) = services.split_first() else { return (None, None) };
     let settings = joined(shared.of(&main.object), settings(main, selector, shared));
     let written = main.object.at(&["spec", "ports"]);

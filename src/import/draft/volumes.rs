@@ -10,7 +10,7 @@ use super::nodes::{Likeness, NEW, fields, has_only, joined, list, map, text};
 use crate::kube::validate::pod::containers;
 use crate::yaml::{Node, Value};
 
-pub struct Mounts {
+pub(super) struct Mounts {
     /// The main container's that no field has taken.
     waiting: VecDeque<Node>,
     /// The volumes that any container uses. A Workload refuses others under `volumes`.
@@ -19,7 +19,7 @@ pub struct Mounts {
 
 impl Mounts {
     /// `pod` still has its main container. Nothing is taken from a list that a setter gives.
-    pub fn of(pod: &Node, like: Likeness<'_>) -> Self {
+    pub(super) fn of(pod: &Node, like: Likeness<'_>) -> Self {
         let uses = containers(pod)
             .flat_map(|container| container.list("volumeMounts").iter().chain(container.list("volumeDevices")));
         let own = pod
@@ -48,7 +48,7 @@ impl Mounts {
     }
 
     /// Leaves in the container the mounts that no field took.
-    pub fn leave_rest(self, container: &mut Node, like: Likeness<'_>) {
+    pub(super) fn leave_rest(self, container: &mut Node, like: Likeness<'_>) {
         let Some(mounts) = container.get_mut("volumeMounts").filter(|mounts| like.setter(mounts).is_none()) else {
             return;
         };
@@ -61,7 +61,7 @@ impl Mounts {
 }
 
 /// Takes volumes out of the pod, up to the first that nothing mounts.
-pub fn volumes(pod: &mut Node, mounts: &mut Mounts, like: Likeness<'_>) -> Option<Node> {
+pub(super) fn volumes(pod: &mut Node, mounts: &mut Mounts, like: Likeness<'_>) -> Option<Node> {
     let all = pod.get("volumes").filter(|volumes| like.setter(volumes).is_none())?;
     let count = all.items().iter().take_while(|volume| mounts.is_used(volume.get("name"))).count();
     let (taken, rest) = all.items().split_at_checked(count)?;
@@ -80,7 +80,7 @@ pub fn volumes(pod: &mut Node, mounts: &mut Mounts, like: Likeness<'_>) -> Optio
 }
 
 /// Takes the claim templates out of a StatefulSet's spec, if `storage` can say all of them.
-pub fn storage(spec: &mut Node, mounts: &mut Mounts, like: Likeness<'_>) -> Option<Node> {
+pub(super) fn storage(spec: &mut Node, mounts: &mut Mounts, like: Likeness<'_>) -> Option<Node> {
     let is_simple = |claim: &Node| {
         let only = |path: &[&str], keys| claim.at(path).is_some_and(|map| has_only(map, keys));
         let name = claim.at(&["metadata", "name"]).filter(|name| like.setter(name).is_none());

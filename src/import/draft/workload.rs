@@ -22,7 +22,7 @@ const ORDER: &str = "bare kind name schedule timeZone image containerName comman
     replicas autoscaling disruptionBudget rollout statefulSet cronJob job \
     selector selectorOnObjects labels objectLabels controllerLabels annotations serviceAccount podTemplate";
 
-pub struct Draft<'a> {
+pub(crate) struct Draft<'a> {
     pub workload: Node,
     /// The controller comes first.
     pub covered: Vec<&'a Original<'a>>,
@@ -30,7 +30,7 @@ pub struct Draft<'a> {
     pub unused: Vec<Obstacle>,
 }
 
-pub fn draft<'a>(group: &Group<'a>, name: &SmolStr, notes: &Notes) -> Draft<'a> {
+pub(crate) fn draft<'a>(group: &Group<'a>, name: &SmolStr, notes: &Notes) -> Draft<'a> {
     let (object, like) = (&group.controller.object, Likeness(notes));
     let choice = Choice::of(group, like);
     let covered: Vec<_> = std::iter::once(group.controller).chain(choice.members()).collect();

@@ -11,7 +11,7 @@ use crate::yaml::{Node, Value};
 
 /// Takes out each `null`, and each field that only repeats the server's default, unless `keep` wants that key and
 /// value. What stays keeps its order, its spelling and its place.
-pub fn drop_defaults(object: &mut Node, keep: &dyn Fn(&str, &Node) -> bool) {
+pub(crate) fn drop_defaults(object: &mut Node, keep: &dyn Fn(&str, &Node) -> bool) {
     let kind = kind_of(object);
     if let Some(pod) = kind.and_then(Kind::pod_template_path).and_then(|path| object.at_mut(path)?.get_mut("spec")) {
         spell_out(pod);

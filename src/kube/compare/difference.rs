@@ -7,7 +7,7 @@ use crate::yaml::{Node, Step, Value};
 
 /// A field or list entry that the sides give different values, or that only one of them has.
 #[derive(Clone, Debug)]
-pub struct Difference<'a> {
+pub(crate) struct Difference<'a> {
     /// From the object's root. An index is that of the side which has the entry.
     pub steps: Vec<Step>,
     /// Absent if the right side lacks the field, or has its default.
@@ -16,13 +16,13 @@ pub struct Difference<'a> {
 
 impl Difference<'_> {
     /// `spec.ports[1].name`
-    pub fn path(&self) -> String {
+    pub(crate) fn path(&self) -> String {
         field_path(self.steps.iter().cloned())
     }
 }
 
 /// For two parts of normal forms.
-pub fn are_same(left: &Node, right: &Node) -> bool {
+pub(crate) fn are_same(left: &Node, right: &Node) -> bool {
     match (&left.value, &right.value) {
         (Value::List(left), Value::List(right)) => {
             left.len() == right.len() && left.iter().zip(right).all(|(left, right)| are_same(left, right))

@@ -3,14 +3,14 @@
 use crate::yaml::{Node, Scalar, Value};
 
 #[derive(Clone, Copy)]
-pub struct Field {
+pub(super) struct Field {
     pub key: &'static str,
     pub content: Content,
     pub default: Implied,
 }
 
 #[derive(Clone, Copy)]
-pub enum Content {
+pub(super) enum Content {
     /// The fields of a map, or of each entry of a list.
     Fields(&'static [Field]),
     /// A map whose keys the user picks. The server does not take a `null` in it for an absent key.
@@ -21,7 +21,7 @@ pub enum Content {
 
 /// The value that says no more than leaving the field out.
 #[derive(Clone, Copy)]
-pub enum Implied {
+pub(super) enum Implied {
     Nothing,
     Empty,
     Value(Scalar<'static>),
@@ -33,50 +33,50 @@ const fn leaf(key: &'static str, default: Implied) -> Field {
     Field { key, content: Content::Fields(&[]), default }
 }
 
-pub const fn text(key: &'static str, default: &'static str) -> Field {
+pub(super) const fn text(key: &'static str, default: &'static str) -> Field {
     leaf(key, Implied::Value(Scalar::Text(default)))
 }
 
-pub const fn int(key: &'static str, default: i64) -> Field {
+pub(super) const fn int(key: &'static str, default: i64) -> Field {
     leaf(key, Implied::Value(Scalar::Int(default)))
 }
 
-pub const fn flag(key: &'static str, default: bool) -> Field {
+pub(super) const fn flag(key: &'static str, default: bool) -> Field {
     leaf(key, Implied::Value(Scalar::Bool(default)))
 }
 
-pub const fn when(key: &'static str, is_default: fn(&Node, &Node) -> bool) -> Field {
+pub(super) const fn when(key: &'static str, is_default: fn(&Node, &Node) -> bool) -> Field {
     leaf(key, Implied::When(is_default))
 }
 
 /// A map that means nothing when it is empty.
-pub const fn group(key: &'static str, fields: &'static [Field]) -> Field {
+pub(super) const fn group(key: &'static str, fields: &'static [Field]) -> Field {
     Field { key, content: Content::Fields(fields), default: Implied::Empty }
 }
 
 /// A list, or a map whose mere presence counts.
-pub const fn within(key: &'static str, fields: &'static [Field]) -> Field {
+pub(super) const fn within(key: &'static str, fields: &'static [Field]) -> Field {
     Field { key, content: Content::Fields(fields), default: Implied::Nothing }
 }
 
-pub const fn strings(key: &'static str) -> Field {
+pub(super) const fn strings(key: &'static str) -> Field {
     Field { key, content: Content::Strings, default: Implied::Empty }
 }
 
-pub const fn quantity(key: &'static str) -> Field {
+pub(super) const fn quantity(key: &'static str) -> Field {
     Field { key, content: Content::Quantity, default: Implied::Nothing }
 }
 
-pub const fn quantities(key: &'static str) -> Field {
+pub(super) const fn quantities(key: &'static str) -> Field {
     Field { key, content: Content::Quantities, default: Implied::Empty }
 }
 
 impl Field {
-    pub const fn implied_when(self, is_default: fn(&Node, &Node) -> bool) -> Self {
+    pub(super) const fn implied_when(self, is_default: fn(&Node, &Node) -> bool) -> Self {
         Self { default: Implied::When(is_default), ..self }
     }
 
-    pub fn find(fields: &'static [Self], key: &str) -> Option<&'static Self> {
+    pub(super) fn find(fields: &'static [Self], key: &str) -> Option<&'static Self> {
         fields.iter().find(|field| field.key == key)
     }
 
@@ -90,15 +90,15 @@ impl Field {
     }
 }
 
-pub fn is_empty_map(node: &Node) -> bool {
+pub(super) fn is_empty_map(node: &Node) -> bool {
     matches!(&node.value, Value::Map(entries) if entries.is_empty())
 }
 
-pub fn number(node: &Node) -> Option<i64> {
+pub(super) fn number(node: &Node) -> Option<i64> {
     if let Some(Scalar::Int(number)) = node.scalar() { Some(number) } else { None }
 }
 
-pub struct Pruner<'a> {
+pub(super) struct Pruner<'a> {
     /// The server stores no empty list of a built-in kind, but it does for a custom one.
     pub drops_empty_lists: bool,
     pub keep: &'a dyn Fn(&str, &Node) -> bool,
@@ -106,7 +106,7 @@ pub struct Pruner<'a> {
 
 impl Pruner<'_> {
     /// Children come first, so that a map of defaults goes whole. Siblings are judged before any of them goes.
-    pub fn prune(&self, node: &mut Node, fields: &'static [Field]) {
+    pub(super) fn prune(&self, node: &mut Node, fields: &'static [Field]) {
         let entries = match &mut node.value {
             Value::List(items) => return items.iter_mut().for_each(|item| self.prune(item, fields)),
             Value::Map(entries) => entries,

@@ -11,6 +11,6 @@ mod pod;
 #[cfg(test)]
 mod tests;
 
-pub use defaults::drop_defaults;
-pub use difference::{Difference, are_same};
-pub use normal::Normal;
+pub(crate) use defaults::drop_defaults;
+pub(crate) use difference::{Difference, are_same};
+pub(crate) use normal::Normal;

@@ -12,11 +12,11 @@ use crate::yaml::{Node, Scalar, Value};
 
 /// An object without its defaults, with sorted keys and typed scalars. Each node keeps its place.
 #[derive(Clone, Debug)]
-pub struct Normal(Node);
+pub(crate) struct Normal(Node);
 
 impl Normal {
     /// `is_ignored` picks the annotations of the object itself that do not count.
-    pub fn of(object: &Node, is_ignored: impl Fn(&str) -> bool) -> Self {
+    pub(crate) fn of(object: &Node, is_ignored: impl Fn(&str) -> bool) -> Self {
         let mut root = object.clone();
         if let Some(Node { value: Value::Map(annotations), .. }) = root.at_mut(&["metadata", "annotations"]) {
             annotations.retain(|(key, _)| !is_ignored(key));
@@ -28,7 +28,7 @@ impl Normal {
     }
 
     /// The fields in which the two differ, in the order of their keys. `self` is the left side.
-    pub fn differences<'a>(&'a self, other: &'a Self) -> Vec<Difference<'a>> {
+    pub(crate) fn differences<'a>(&'a self, other: &'a Self) -> Vec<Difference<'a>> {
         difference::between(&self.0, &other.0)
     }
 }

@@ -4,11 +4,11 @@ use super::field::{Field, flag, group, int, number, quantities, quantity, string
 use crate::kube::quantity::parse;
 use crate::yaml::Node;
 
-pub const METADATA: Field =
+pub(super) const METADATA: Field =
     group("metadata", &[strings("labels"), strings("annotations"), text("name", ""), text("namespace", "")]);
-pub const LABEL_SELECTOR: &[Field] = &[strings("matchLabels")];
-pub const TEMPLATE: Field = within("template", &[METADATA, within("spec", POD)]);
-pub const CLAIM_SPEC: Field =
+pub(super) const LABEL_SELECTOR: &[Field] = &[strings("matchLabels")];
+pub(super) const TEMPLATE: Field = within("template", &[METADATA, within("spec", POD)]);
+pub(super) const CLAIM_SPEC: Field =
     within("spec", &[RESOURCES, text("volumeMode", "Filesystem"), within("selector", LABEL_SELECTOR)]);
 
 const RESOURCES: Field = group("resources", &[quantities("limits"), quantities("requests")]);

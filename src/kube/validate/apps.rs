@@ -14,7 +14,7 @@ use crate::yaml::Node;
 /// Kubernetes' default.
 const PROGRESS_DEADLINE_SECONDS: i64 = 600;
 
-pub const FIELDS: Table<Check> = table! {
+pub(super) const FIELDS: Table<Check> = table! {
     ("DeploymentSpec" | "StatefulSetSpec", "replicas")
     | ("DeploymentSpec" | "StatefulSetSpec" | "DaemonSetSpec", "minReadySeconds")
     | ("DeploymentSpec" | "DaemonSetSpec", "revisionHistoryLimit")
@@ -31,7 +31,7 @@ pub const FIELDS: Table<Check> = table! {
     ("StatefulSetPersistentVolumeClaimRetentionPolicy", "whenDeleted" | "whenScaled") => Among(&["Retain", "Delete", ""]),
 };
 
-pub fn check(root: &Node, kind: Kind, version: KubeVersion, report: &mut Report<'_>) {
+pub(super) fn check(root: &Node, kind: Kind, version: KubeVersion, report: &mut Report<'_>) {
     let Some(spec) = root.get("spec") else { return };
     let claims = spec.list("volumeClaimTemplates");
     selector::selects_template(spec, report);
@@ -91,7 +91,7 @@ fn claim_templates(claims: &[Node], report: &mut Report<'_>) {
         match claim.at(&["metadata", "name"]) {
             Some(name) => report.check(name.place, name.as_str().map_or(Ok(()), format::dns_label)),
             None => {
-                drop(report.add(Rule::MISSING_FIELD, claim.place, "a claim template needs `metadata.name`; add it"))
+                report.add(Rule::MISSING_FIELD, claim.place, "a claim template needs `metadata.name`; add it");
             }
         }
     }

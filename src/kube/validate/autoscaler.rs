@@ -20,7 +20,7 @@ const METRIC_SOURCES: [(&str, &str); 5] = [
 const TARGETS: [(&str, &str); 3] =
     [("Utilization", "averageUtilization"), ("Value", "value"), ("AverageValue", "averageValue")];
 
-pub const FIELDS: Table<Check> = table! {
+pub(super) const FIELDS: Table<Check> = table! {
     ("HorizontalPodAutoscalerSpec", "minReplicas" | "maxReplicas")
     | ("MetricTarget", "averageUtilization")
     | ("HPAScalingPolicy", "value") => Between(1, MAX),
@@ -38,7 +38,7 @@ pub const FIELDS: Table<Check> = table! {
     ("HPAScalingPolicy", "periodSeconds") => Between(1, 1800),
 };
 
-pub fn spec(spec: &Node, report: &mut Report<'_>) {
+pub(super) fn spec(spec: &Node, report: &mut Report<'_>) {
     if let Some(target) = spec.get("scaleTargetRef")
         && target.text("kind") != Some("ReplicationController")
         && !target.text("apiVersion").is_some_and(|api| api.contains('/'))
@@ -55,7 +55,7 @@ pub fn spec(spec: &Node, report: &mut Report<'_>) {
     }
 }
 
-pub fn metric(metric: &Node, report: &mut Report<'_>) {
+pub(super) fn metric(metric: &Node, report: &mut Report<'_>) {
     if METRIC_SOURCES.iter().any(|(name, _)| metric.text("type") == Some(name)) {
         for (name, source) in METRIC_SOURCES {
             exactly_with(source, "type", name, metric, report);
@@ -64,7 +64,7 @@ pub fn metric(metric: &Node, report: &mut Report<'_>) {
 }
 
 /// The controller goes by which of the source's `amounts` is there, whatever the `type` says.
-pub fn target(amounts: &[&str], source: &Node, report: &mut Report<'_>) {
+pub(super) fn target(amounts: &[&str], source: &Node, report: &mut Report<'_>) {
     let Some(target) = source.get("target").filter(|target| !report.is_faulty(target.place)) else { return };
     exactly_one(amounts, target, report);
     let used = TARGETS.iter().find(|(_, field)| amounts.contains(field) && target.get(field).is_some());
@@ -77,7 +77,7 @@ pub fn target(amounts: &[&str], source: &Node, report: &mut Report<'_>) {
 }
 
 /// Only here does the `type` choose the amount.
-pub fn object_target(source: &Node, report: &mut Report<'_>) {
+pub(super) fn object_target(source: &Node, report: &mut Report<'_>) {
     let Some(target) = source.get("target") else { return };
     narrow(&["Value", "AverageValue"], target.get("type"), report);
     if let Some((name, field)) = TARGETS.iter().find(|(name, _)| target.text("type") == Some(name))
@@ -87,7 +87,7 @@ pub fn object_target(source: &Node, report: &mut Report<'_>) {
     }
 }
 
-pub fn scaling_rules(rules: &Node, report: &mut Report<'_>) {
+pub(super) fn scaling_rules(rules: &Node, report: &mut Report<'_>) {
     if rules.get("policies").is_some_and(|policies| policies.items().is_empty()) {
         report.add(Rule::MISSING_FIELD, rules.place, "`policies` is empty; add a policy, or remove the list");
     }

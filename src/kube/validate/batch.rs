@@ -22,7 +22,7 @@ const MOST_INDEXES: i64 = 100_000;
 const MOST_INDEXES_OF_LARGE_JOB: i64 = 10_000;
 const MOST_RULES: usize = 20;
 
-pub const FIELDS: Table<Check> = table! {
+pub(super) const FIELDS: Table<Check> = table! {
     ("JobSpec", "parallelism" | "completions" | "backoffLimit" | "backoffLimitPerIndex" | "ttlSecondsAfterFinished")
     | ("CronJobSpec", "successfulJobsHistoryLimit" | "failedJobsHistoryLimit")
     | ("SuccessPolicyRule", "succeededCount") => Between(0, MAX),
@@ -40,7 +40,7 @@ pub const FIELDS: Table<Check> = table! {
     ("CronJobSpec", "concurrencyPolicy") => Among(&["Allow", "Forbid", "Replace", ""]),
 };
 
-pub fn check(root: &Node, kind: Kind, version: KubeVersion, report: &mut Report<'_>) {
+pub(super) fn check(root: &Node, kind: Kind, version: KubeVersion, report: &mut Report<'_>) {
     let path: &[&str] = if kind == Kind::Job { &["spec"] } else { &["spec", "jobTemplate", "spec"] };
     let Some(job) = root.at(path) else { return };
     if let Some(template) = job.get("template") {

@@ -7,11 +7,11 @@ use crate::kube::format::{self, Outcome};
 use crate::kube::version::KubeVersion;
 use crate::yaml::{Node, Value};
 
-pub const MAX: i64 = i32::MAX as i64;
+pub(super) const MAX: i64 = i32::MAX as i64;
 
 /// On a list, a check is for each entry.
 #[derive(Clone, Copy)]
-pub enum Check {
+pub(super) enum Check {
     Text(fn(&str) -> Outcome),
     /// Kubernetes takes the empty string for "not set".
     OptionalText(fn(&str) -> Outcome),
@@ -30,7 +30,7 @@ pub enum Check {
 }
 
 impl Check {
-    pub fn apply(self, node: &Node, version: KubeVersion, report: &mut Report<'_>) {
+    pub(super) fn apply(self, node: &Node, version: KubeVersion, report: &mut Report<'_>) {
         let outcome = match (self, &node.value) {
             (_, Value::List(items)) => return items.iter().for_each(|item| self.apply(item, version, report)),
             (Self::Node(check), _) => return check(node, report),
@@ -66,6 +66,6 @@ fn percentage(text: &str) -> Option<i64> {
 }
 
 /// Whether a count of pods is `0` or `0%`.
-pub fn is_no_pods(count: &Node) -> bool {
+pub(super) fn is_no_pods(count: &Node) -> bool {
     count.as_int().or_else(|| percentage(count.as_str()?)) == Some(0)
 }

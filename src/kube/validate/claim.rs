@@ -8,7 +8,7 @@ use crate::finding::{Report, Rule};
 use crate::kube::{format, quantity};
 use crate::yaml::Node;
 
-pub const FIELDS: Table<Check> = table! {
+pub(super) const FIELDS: Table<Check> = table! {
     ("PersistentVolumeClaimSpec", "accessModes") => {
         Among(&["ReadWriteOnce", "ReadOnlyMany", "ReadWriteMany", "ReadWriteOncePod"])
     },
@@ -17,7 +17,7 @@ pub const FIELDS: Table<Check> = table! {
     ("TypedLocalObjectReference" | "TypedObjectReference", "apiGroup") => OptionalText(format::dns_subdomain),
 };
 
-pub fn spec(claim: &Node, report: &mut Report<'_>) {
+pub(super) fn spec(claim: &Node, report: &mut Report<'_>) {
     let (exclusive, others): (Vec<_>, Vec<_>) =
         claim.list("accessModes").iter().partition(|mode| mode.as_str() == Some("ReadWriteOncePod"));
     if let Some(mode) = exclusive.first().filter(|_| !others.is_empty()) {
@@ -35,7 +35,7 @@ pub fn spec(claim: &Node, report: &mut Report<'_>) {
     }
 }
 
-pub fn storage_request(resources: &Node, report: &mut Report<'_>) {
+pub(super) fn storage_request(resources: &Node, report: &mut Report<'_>) {
     let Some(requests) = resources.get("requests") else { return };
     needs("storage", "a claim", requests, report);
     if let Some((node, size)) = requests.get("storage").zip(requests.text("storage")) {
@@ -48,7 +48,7 @@ pub fn storage_request(resources: &Node, report: &mut Report<'_>) {
 }
 
 /// The template of an ephemeral volume.
-pub fn template(template: &Node, report: &mut Report<'_>) {
+pub(super) fn template(template: &Node, report: &mut Report<'_>) {
     for (key, value) in template.get("metadata").map_or(&[][..], Node::entries) {
         if key != "labels" && key != "annotations" && !value.is_null() {
             let message = "a claim's template takes only `labels` and `annotations`; remove this";

@@ -11,11 +11,11 @@ use crate::yaml::Node;
 
 const MOST_BYTES: usize = 1024 * 1024;
 
-pub const FIELDS: Table<Check> = table! {
+pub(super) const FIELDS: Table<Check> = table! {
     ("ConfigMap", "data" | "binaryData") => Check::Node(|map, report| each_entry(map, format::data_key, |_, _| Ok(()), report)),
 };
 
-pub fn check(root: &Node, report: &mut Report<'_>) {
+pub(super) fn check(root: &Node, report: &mut Report<'_>) {
     let [texts, binaries] = ["data", "binaryData"].map(|field| root.get(field).map_or(&[][..], Node::entries));
     let keys: HashSet<_> = texts.iter().map(|(key, _)| key).collect();
     for (_, value) in binaries.iter().filter(|(key, _)| keys.contains(key)) {

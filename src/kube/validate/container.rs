@@ -14,7 +14,7 @@ use crate::finding::{Report, Rule};
 use crate::kube::format;
 use crate::yaml::Node;
 
-pub const FIELDS: Table<Check> = table! {
+pub(super) const FIELDS: Table<Check> = table! {
     ("Container", "name") => Text(format::dns_label),
     ("Container", "image") => Text(format::image),
     ("Container", "imagePullPolicy") => Among(&["Always", "IfNotPresent", "Never", ""]),
@@ -56,7 +56,7 @@ pub const FIELDS: Table<Check> = table! {
     ("WindowsSecurityContextOptions", "runAsUserName") => Text(windows_user),
 };
 
-pub fn check(container: &Node, report: &mut Report<'_>) {
+pub(super) fn check(container: &Node, report: &mut Report<'_>) {
     unique(container.list("ports"), "name", report);
     unique(container.list("volumeMounts"), "mountPath", report);
     unique(container.list("resizePolicy"), "resourceName", report);
@@ -97,7 +97,7 @@ pub fn check(container: &Node, report: &mut Report<'_>) {
     }
 }
 
-pub fn env_source(source: &Node, report: &mut Report<'_>) {
+pub(super) fn env_source(source: &Node, report: &mut Report<'_>) {
     const PATHS: [&str; 6] = [
         "spec.nodeName",
         "spec.serviceAccountName",
@@ -113,7 +113,7 @@ pub fn env_source(source: &Node, report: &mut Report<'_>) {
     }
 }
 
-pub fn escalation(context: &Node, report: &mut Report<'_>) {
+pub(super) fn escalation(context: &Node, report: &mut Report<'_>) {
     if context.flag("allowPrivilegeEscalation") != Some(false) {
         return;
     }
@@ -156,7 +156,7 @@ fn env_order(env: &[Node], report: &mut Report<'_>) {
 }
 
 /// The names in `$(NAME)`; `$$` is an escaped `$`.
-pub fn env_references(mut text: &str) -> impl Iterator<Item = &str> {
+pub(crate) fn env_references(mut text: &str) -> impl Iterator<Item = &str> {
     std::iter::from_fn(move || {
         loop {
             let after = text.split_once('$')?.1;

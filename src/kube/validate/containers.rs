@@ -2,15 +2,15 @@
 
 use crate::yaml::Node;
 
-pub const PROBES: [&str; 3] = ["readinessProbe", "livenessProbe", "startupProbe"];
+pub(crate) const PROBES: [&str; 3] = ["readinessProbe", "livenessProbe", "startupProbe"];
 
 /// The containers of a pod spec, init containers included.
-pub fn containers(spec: &Node) -> impl Iterator<Item = &Node> + Clone {
+pub(crate) fn containers(spec: &Node) -> impl Iterator<Item = &Node> + Clone {
     spec.list("containers").iter().chain(spec.list("initContainers"))
 }
 
 /// The containers that keep running: the ordinary ones, and init containers that are sidecars.
-pub fn running_containers(spec: &Node) -> impl Iterator<Item = &Node> {
+pub(crate) fn running_containers(spec: &Node) -> impl Iterator<Item = &Node> {
     spec.list("containers")
         .iter()
         .chain(spec.list("initContainers").iter().filter(|init| init.get("restartPolicy").is_some()))

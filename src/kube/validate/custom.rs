@@ -12,7 +12,7 @@ use crate::kube::version::KubeVersion;
 use crate::read::read;
 use crate::yaml::{Node, Value};
 
-pub fn check(root: &mut Node, kind: Kind, version: KubeVersion, report: &mut Report<'_>) {
+pub(super) fn check(root: &mut Node, kind: Kind, version: KubeVersion, report: &mut Report<'_>) {
     let Some(spec) = root.get_mut("spec") else { return };
     if !matches!(spec.value, Value::Map(_)) {
         report.add(Rule::WRONG_TYPE, spec.place, "this is no map; write a map");

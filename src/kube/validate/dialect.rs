@@ -9,7 +9,7 @@ use crate::yaml::Node;
 
 /// For a part that is read apart from its object. A pod counts as a Deployment's, and a rule as a Role's.
 #[derive(Clone, Copy)]
-pub struct Rules {
+pub(crate) struct Rules {
     pub version: KubeVersion,
     /// False for parts that are yet to be completed, of which only single values are checked.
     pub complete: bool,

@@ -9,7 +9,7 @@ const EVERYWHERE: [&str; 5] =
     ["metadata.name", "metadata.namespace", "metadata.uid", "metadata.labels['KEY']", "metadata.annotations['KEY']"];
 
 /// Checks the `fieldRef` of a variable or of a file, each of which has `further` paths of its own.
-pub fn field_path(further: &[&str], node: &Node, report: &mut Report<'_>) {
+pub(super) fn field_path(further: &[&str], node: &Node, report: &mut Report<'_>) {
     let Some(path) = node.at(&["fieldRef", "fieldPath"]) else { return };
     let Some(text) = path.as_str() else { return };
     match text.strip_suffix("']").and_then(|text| text.split_once("['")) {

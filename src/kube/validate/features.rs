@@ -7,7 +7,7 @@ use crate::kube::version::KubeVersion;
 use crate::yaml::Node;
 
 /// The minor version from which a field is on by default. An older server drops or refuses it.
-pub const FIELDS_SINCE: Table<u32> = table! {
+pub(super) const FIELDS_SINCE: Table<u32> = table! {
     ("SecurityContext" | "PodSecurityContext", "seccompProfile") | ("PodSpec", "preemptionPolicy") => 19,
     ("PodSpec", "setHostnameAsFQDN") | ("PodSecurityContext", "fsGroupChangePolicy") => 20,
     ("Volume", "ephemeral") => 21,
@@ -54,8 +54,10 @@ pub const FIELDS_SINCE: Table<u32> = table! {
     ("HPAScalingRules", "tolerance") => 35,
 };
 
+type IsNewValue = fn(&str) -> bool;
+
 /// The same for values that came after their field.
-pub const VALUES_SINCE: Table<(u32, fn(&str) -> bool)> = table! {
+pub(super) const VALUES_SINCE: Table<(u32, IsNewValue)> = table! {
     ("ContainerPort" | "ServicePort" | "NetworkPolicyPort", "protocol") => (19, |value| value == "SCTP"),
     ("ResourceFieldSelector", "resource") => (22, |value| value.contains(".hugepages-")),
     ("PersistentVolumeClaimSpec", "accessModes") => (27, |value| value == "ReadWriteOncePod"),
@@ -65,14 +67,14 @@ pub const VALUES_SINCE: Table<(u32, fn(&str) -> bool)> = table! {
 };
 
 /// The feature gates of fields that 1.34 has off by default, and that no later version is known to have on.
-pub const GATES: Table<&str> = table! {
+pub(super) const GATES: Table<&str> = table! {
     ("Lifecycle", "stopSignal") => "ContainerStopSignals",
     ("VolumeProjection", "clusterTrustBundle") => "ClusterTrustBundleProjection",
     ("VolumeProjection", "podCertificate") => "PodCertificateRequest",
     ("TypedObjectReference", "namespace") => "CrossNamespaceVolumeDataSource",
 };
 
-pub fn check(owner: &str, field: &str, node: &Node, version: KubeVersion, report: &mut Report<'_>) {
+pub(super) fn check(owner: &str, field: &str, node: &Node, version: KubeVersion, report: &mut Report<'_>) {
     if let Some(minor) = (FIELDS_SINCE.find)(owner, field).filter(|minor| !version.is_at_least(*minor)) {
         return version.require(minor, &format!("`{field}`"), node.place, report);
     }

@@ -10,7 +10,7 @@ use crate::finding::Report;
 use crate::kube::version::KubeVersion;
 use crate::yaml::Node;
 
-pub const TABLES: &[Table<Check>] = &[
+pub(super) const TABLES: &[Table<Check>] = &[
     container::FIELDS,
     pod::FIELDS,
     metadata::FIELDS,
@@ -29,7 +29,7 @@ pub const TABLES: &[Table<Check>] = &[
     budget::FIELDS,
 ];
 
-pub fn check(owner: &str, field: &str, node: &Node, version: KubeVersion, report: &mut Report<'_>) {
+pub(super) fn check(owner: &str, field: &str, node: &Node, version: KubeVersion, report: &mut Report<'_>) {
     if let Some(check) = TABLES.iter().find_map(|table| (table.find)(owner, field)) {
         check.apply(node, version, report);
     }

@@ -9,7 +9,7 @@ use crate::yaml::Node;
 /// The sysctls of the IPC namespace, by the start of their names.
 const IPC_SYSCTLS: [&str; 4] = ["kernel.shm", "kernel.msg", "kernel.sem", "fs.mqueue."];
 
-pub fn check(spec: &Node, report: &mut Report<'_>) {
+pub(super) fn check(spec: &Node, report: &mut Report<'_>) {
     if let Some(shared) = switched_on(spec, "shareProcessNamespace").filter(|_| spec.flag("hostPID") == Some(true)) {
         report.add(Rule::CONFLICTING_FIELDS, shared.place, "this and `hostPID` exclude each other; keep one of them");
     }

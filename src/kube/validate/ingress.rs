@@ -27,7 +27,7 @@ macro_rules! beta {
 }
 
 beta! {
-    pub struct BetaIngressSpec {
+    pub(super) struct BetaIngressSpec {
         ingress_class_name: Option<String>,
         backend: Option<BetaIngressBackend>,
         tls: Option<Vec<IngressTLS>>,
@@ -56,7 +56,7 @@ beta! {
     }
 }
 
-pub const FIELDS: Table<Check> = table! {
+pub(super) const FIELDS: Table<Check> = table! {
     ("IngressSpec" | "BetaIngressSpec", "ingressClassName") => Text(format::dns_subdomain),
     ("IngressRule" | "BetaIngressRule", "host") => OptionalText(format::host),
     ("IngressTLS", "hosts") => Text(|host| format::dns_subdomain(host.strip_prefix("*.").unwrap_or(host))),
@@ -69,7 +69,7 @@ pub const FIELDS: Table<Check> = table! {
     ("ServiceBackendPort", "number") => Between(0, 65535),
 };
 
-pub fn check(root: &Node, version: KubeVersion, report: &mut Report<'_>) {
+pub(super) fn check(root: &Node, version: KubeVersion, report: &mut Report<'_>) {
     let Some(spec) = root.get("spec") else { return };
     let is_beta = root.text("apiVersion").is_some_and(|api| api.ends_with("/v1beta1"));
     let fallback = if is_beta { "backend" } else { "defaultBackend" };
@@ -105,7 +105,7 @@ fn backend(backend: &Node, is_beta: bool, report: &mut Report<'_>) {
         match (set_field(port, "name"), set_field(port, "number")) {
             (Some(_), Some(_)) => exactly_one(&["name", "number"], port, report),
             (None, None) => {
-                drop(report.add(Rule::MISSING_FIELD, port.place, "a port needs a `name` or a `number`; add one"))
+                report.add(Rule::MISSING_FIELD, port.place, "a port needs a `name` or a `number`; add one");
             }
             _ => {}
         }

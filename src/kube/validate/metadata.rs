@@ -13,13 +13,13 @@ const ANNOTATION_BYTES: usize = 254 * 1024;
 /// A StatefulSet's pods carry its name and 11 characters in a label, and a CronJob's do the same.
 const LONGEST_STEM: usize = 52;
 
-pub const FIELDS: Table<Check> = table! {
+pub(super) const FIELDS: Table<Check> = table! {
     ("ObjectMeta", "labels") => Check::Node(labels),
     ("ObjectMeta", "annotations") => Check::Node(annotations),
     ("ObjectMeta", "finalizers") => Check::Text(format::qualified_name),
 };
 
-pub fn each_entry(
+pub(super) fn each_entry(
     map: &Node,
     check_key: fn(&str) -> Outcome,
     check_value: fn(&str, &str) -> Outcome,
@@ -35,11 +35,11 @@ pub fn each_entry(
     }
 }
 
-pub fn labels(map: &Node, report: &mut Report<'_>) {
+pub(crate) fn labels(map: &Node, report: &mut Report<'_>) {
     each_entry(map, format::qualified_name, |_, value| format::label_value(value), report);
 }
 
-pub fn annotations(map: &Node, report: &mut Report<'_>) {
+pub(crate) fn annotations(map: &Node, report: &mut Report<'_>) {
     each_entry(map, format::annotation_key, |_, _| Ok(()), report);
     if map.size().1 > ANNOTATION_BYTES {
         report.add(
@@ -51,7 +51,7 @@ pub fn annotations(map: &Node, report: &mut Report<'_>) {
 }
 
 /// Checks what an object's own metadata must have beyond a template's.
-pub fn check(root: &Node, kind: Kind, report: &mut Report<'_>) {
+pub(super) fn check(root: &Node, kind: Kind, report: &mut Report<'_>) {
     let Some(metadata) = root.get("metadata") else { return };
     if let Some((node, name)) = metadata.get("name").zip(metadata.text("name")) {
         report.check(node.place, object_name(name, kind));
@@ -76,7 +76,7 @@ pub fn check(root: &Node, kind: Kind, report: &mut Report<'_>) {
     }
 }
 
-pub fn finalizers(metadata: &Node, report: &mut Report<'_>) {
+pub(super) fn finalizers(metadata: &Node, report: &mut Report<'_>) {
     for finalizer in metadata.list("finalizers") {
         let Some(name) = finalizer.as_str() else { continue };
         let is_standard = matches!(name, "kubernetes" | "orphan" | "foregroundDeletion");

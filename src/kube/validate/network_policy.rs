@@ -9,7 +9,7 @@ use crate::finding::{Report, Rule};
 use crate::kube::format;
 use crate::yaml::Node;
 
-pub const FIELDS: Table<Check> = table! {
+pub(super) const FIELDS: Table<Check> = table! {
     ("NetworkPolicySpec", "policyTypes") => Among(&["Ingress", "Egress"]),
     ("NetworkPolicyPort", "protocol") => Among(&["TCP", "UDP", "SCTP"]),
     ("NetworkPolicyPort", "port") => Check::Port,
@@ -17,14 +17,14 @@ pub const FIELDS: Table<Check> = table! {
     ("IPBlock", "cidr" | "except") => Text(format::cidr),
 };
 
-pub fn peer(peer: &Node, report: &mut Report<'_>) {
+pub(super) fn peer(peer: &Node, report: &mut Report<'_>) {
     at_least_one(&["podSelector", "namespaceSelector", "ipBlock"], peer, report);
     for selector in ["podSelector", "namespaceSelector"] {
         at_most_one(&[selector, "ipBlock"], peer, report);
     }
 }
 
-pub fn port(port: &Node, report: &mut Report<'_>) {
+pub(super) fn port(port: &Node, report: &mut Report<'_>) {
     let Some((end, last)) = port.get("endPort").zip(port.int("endPort")) else { return };
     match port.int("port") {
         None => lacks("a number as the `port`", "endPort", port, report),
@@ -35,7 +35,7 @@ pub fn port(port: &Node, report: &mut Report<'_>) {
     }
 }
 
-pub fn block(block: &Node, report: &mut Report<'_>) {
+pub(super) fn block(block: &Node, report: &mut Report<'_>) {
     let Some(whole) = block.text("cidr").and_then(format::address_range) else { return };
     for exception in block.list("except") {
         if exception.as_str().and_then(format::address_range).is_some_and(|part| !is_inside(part, whole)) {

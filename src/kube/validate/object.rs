@@ -31,13 +31,13 @@ struct WithSpec<S> {
 }
 
 /// Checks the finished pod spec of a controller, and gives each scalar its field's type.
-pub fn pod_spec(spec: &mut Node, controller: Kind, version: KubeVersion, report: &mut Report<'_>) {
+pub(crate) fn pod_spec(spec: &mut Node, controller: Kind, version: KubeVersion, report: &mut Report<'_>) {
     read_as::<PodSpec>(spec, version, report);
     pod::check(spec, controller, &[], version, report);
 }
 
 /// Checks a whole object, and gives each scalar its field's type. A Job's name is yet to get its hash.
-pub fn object(root: &mut Node, kind: Kind, version: KubeVersion, report: &mut Report<'_>) {
+pub(crate) fn object(root: &mut Node, kind: Kind, version: KubeVersion, report: &mut Report<'_>) {
     let is_beta = root.text("apiVersion").is_some_and(|api| api.ends_with("/v1beta1"));
     reader(kind, is_beta)(root, version, report);
     if kind.is_custom() {

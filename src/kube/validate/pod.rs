@@ -1,6 +1,6 @@
 //! A pod's own fields, and the checks across its containers and volumes.
 
-pub use super::containers::{PROBES, containers, running_containers};
+pub(crate) use super::containers::{PROBES, containers, running_containers};
 
 use super::check::Check::{self, Among, Between, OptionalText, Text};
 use super::check::MAX;

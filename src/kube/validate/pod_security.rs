@@ -34,7 +34,7 @@ const SYSCTLS: [&str; 12] = [
 ];
 
 /// Gives a container the settings that the level demands of each, where it has none of its own.
-pub fn harden(container: &mut Node, cause: Place) {
+pub(crate) fn harden(container: &mut Node, cause: Place) {
     let Some(context) = container.get_or_insert("securityContext", Node::map(cause, [])) else { return };
     context.get_or_insert("allowPrivilegeEscalation", Node::new(cause, Value::Bool(false)));
     if let Some(capabilities) = context.get_or_insert("capabilities", Node::map(cause, [])) {
@@ -43,7 +43,7 @@ pub fn harden(container: &mut Node, cause: Place) {
 }
 
 /// Reports whatever in the template breaks the level. `profile` gets the blame for what is absent.
-pub fn check(template: &Node, profile: Place, report: &mut Report<'_>) {
+pub(crate) fn check(template: &Node, profile: Place, report: &mut Report<'_>) {
     let mut refuse = |node: Option<&Node>, what: &str| {
         let message = format!("`profile: restricted` {what}; change this, or remove the profile");
         report.add(Rule::POD_SECURITY, node.map_or(profile, |node| node.place), message);

@@ -17,7 +17,7 @@ pub(super) fn handlers(container: &Node) -> impl Iterator<Item = (&Node, bool)> 
     })
 }
 
-pub fn protocol(port: &Node) -> &str {
+pub(crate) fn protocol(port: &Node) -> &str {
     port.text("protocol").filter(|name| !name.is_empty()).unwrap_or("TCP")
 }
 
@@ -102,7 +102,7 @@ fn handler_ports(spec: &Node, report: &mut Report<'_>) {
     }
 }
 
-pub fn undeclared_port(shown: &str, container: &Node) -> String {
+pub(crate) fn undeclared_port(shown: &str, container: &Node) -> String {
     let ports = container.list("ports").iter().take(8).filter_map(|port| {
         let number = port.int("containerPort")?;
         Some(port.text("name").map_or_else(|| number.to_string(), |name| format!("{} ({number})", quoted(name))))

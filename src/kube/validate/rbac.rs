@@ -11,7 +11,7 @@ use crate::yaml::Node;
 
 const GROUP: &str = "rbac.authorization.k8s.io";
 
-pub const FIELDS: Table<Check> = table! {
+pub(super) const FIELDS: Table<Check> = table! {
     ("PolicyRule", "verbs" | "resources") => Advice(Rule::GRANTS_NOTHING, lower_case),
     ("PolicyRule", "apiGroups") => Advice(Rule::GRANTS_NOTHING, api_group),
     ("RoleRef", "apiGroup") => Among(&[GROUP, ""]),
@@ -20,11 +20,11 @@ pub const FIELDS: Table<Check> = table! {
     ("Subject", "kind") => Among(&["ServiceAccount", "User", "Group"]),
 };
 
-pub fn role(root: &Node, kind: Kind, report: &mut Report<'_>) {
+pub(super) fn role(root: &Node, kind: Kind, report: &mut Report<'_>) {
     root.list("rules").iter().for_each(|entry| rule(entry, kind, report));
 }
 
-pub fn rule(rule: &Node, kind: Kind, report: &mut Report<'_>) {
+pub(super) fn rule(rule: &Node, kind: Kind, report: &mut Report<'_>) {
     let Some(urls) = set_field(rule, "nonResourceURLs") else {
         return super::required::fields(&["apiGroups", "resources"], rule, report);
     };
@@ -36,7 +36,7 @@ pub fn rule(rule: &Node, kind: Kind, report: &mut Report<'_>) {
     }
 }
 
-pub fn binding(root: &Node, kind: Kind, report: &mut Report<'_>) {
+pub(super) fn binding(root: &Node, kind: Kind, report: &mut Report<'_>) {
     if kind == Kind::ClusterRoleBinding {
         narrow(&["ClusterRole"], root.at(&["roleRef", "kind"]), report);
     }

@@ -7,7 +7,7 @@ use crate::finding::{Report, Rule};
 use crate::yaml::{Node, Value};
 
 /// Whether a field that Go holds as a plain string, number or list differs from its absence.
-pub fn is_set(node: &Node) -> bool {
+pub(super) fn is_set(node: &Node) -> bool {
     match &node.value {
         Value::Text(text) => !text.is_empty(),
         Value::List(items) => !items.is_empty(),
@@ -17,16 +17,16 @@ pub fn is_set(node: &Node) -> bool {
 }
 
 /// The value of such a field, if it is set.
-pub fn set_field<'a>(node: &'a Node, field: &str) -> Option<&'a Node> {
+pub(super) fn set_field<'a>(node: &'a Node, field: &str) -> Option<&'a Node> {
     node.get(field).filter(|value| is_set(value))
 }
 
 /// The value of a switch that is on.
-pub fn switched_on<'a>(node: &'a Node, field: &str) -> Option<&'a Node> {
+pub(super) fn switched_on<'a>(node: &'a Node, field: &str) -> Option<&'a Node> {
     node.get(field).filter(|value| matches!(value.value, Value::Bool(true)))
 }
 
-pub fn among(allowed: &[&str], text: &str, node: &Node, report: &mut Report<'_>) {
+pub(super) fn among(allowed: &[&str], text: &str, node: &Node, report: &mut Report<'_>) {
     if allowed.contains(&text) {
         return;
     }
@@ -42,7 +42,7 @@ pub fn among(allowed: &[&str], text: &str, node: &Node, report: &mut Report<'_>)
 }
 
 /// Narrows the values of a field that has passed its own check.
-pub fn narrow(allowed: &[&str], field: Option<&Node>, report: &mut Report<'_>) {
+pub(super) fn narrow(allowed: &[&str], field: Option<&Node>, report: &mut Report<'_>) {
     if let Some(node) = field
         && !report.is_faulty(node.place)
     {
@@ -51,7 +51,7 @@ pub fn narrow(allowed: &[&str], field: Option<&Node>, report: &mut Report<'_>) {
 }
 
 /// The values of `key` that an earlier entry has too.
-pub fn repeats<'a>(
+pub(super) fn repeats<'a>(
     entries: impl IntoIterator<Item = &'a Node>,
     key: &str,
 ) -> impl Iterator<Item = (&'a Node, &'a str)> {
@@ -61,7 +61,7 @@ pub fn repeats<'a>(
 }
 
 /// Reports each entry whose `key` an earlier one has too.
-pub fn unique<'a>(entries: impl IntoIterator<Item = &'a Node>, key: &str, report: &mut Report<'_>) {
+pub(super) fn unique<'a>(entries: impl IntoIterator<Item = &'a Node>, key: &str, report: &mut Report<'_>) {
     for (value, text) in repeats(entries, key) {
         if !report.is_faulty(value.place) {
             let message = format!("an earlier entry has the `{key}` {} too; give each its own", quoted(text));
@@ -71,13 +71,13 @@ pub fn unique<'a>(entries: impl IntoIterator<Item = &'a Node>, key: &str, report
 }
 
 /// Reports a list that is longer than the server takes.
-pub fn at_most_entries(most: usize, field: &str, node: &Node, report: &mut Report<'_>) {
+pub(super) fn at_most_entries(most: usize, field: &str, node: &Node, report: &mut Report<'_>) {
     if let Some(list) = node.get(field).filter(|list| list.items().len() > most) {
         report.add(Rule::INVALID_VALUE, list.place, format!("`{field}` takes at most {most} entries; remove some"));
     }
 }
 
-pub fn at_most_one(fields: &[&str], node: &Node, report: &mut Report<'_>) {
+pub(super) fn at_most_one(fields: &[&str], node: &Node, report: &mut Report<'_>) {
     let mut present = node.entries().iter().filter(|(key, value)| fields.contains(&key.as_str()) && is_given(value));
     if let (Some((first, _)), Some((second, value))) = (present.next(), present.next()) {
         let message = format!(
@@ -87,12 +87,12 @@ pub fn at_most_one(fields: &[&str], node: &Node, report: &mut Report<'_>) {
     }
 }
 
-pub fn exactly_one(fields: &[&str], node: &Node, report: &mut Report<'_>) {
+pub(super) fn exactly_one(fields: &[&str], node: &Node, report: &mut Report<'_>) {
     at_most_one(fields, node, report);
     at_least_one(fields, node, report);
 }
 
-pub fn at_least_one(fields: &[&str], node: &Node, report: &mut Report<'_>) {
+pub(super) fn at_least_one(fields: &[&str], node: &Node, report: &mut Report<'_>) {
     if fields.iter().any(|field| node.get(field).is_some_and(is_given)) || report.is_faulty(node.place) {
         return;
     }
@@ -108,14 +108,14 @@ fn is_given(value: &Node) -> bool {
     !value.is_null() && (value.as_int().is_some() || is_set(value))
 }
 
-pub fn needs(field: &str, context: &str, node: &Node, report: &mut Report<'_>) {
+pub(super) fn needs(field: &str, context: &str, node: &Node, report: &mut Report<'_>) {
     if !node.get(field).is_some_and(is_given) {
         report.add(Rule::MISSING_FIELD, node.place, format!("{context} needs `{field}`; add it"));
     }
 }
 
 /// Reports a field that is there, though what it depends on is not.
-pub fn lacks(condition: &str, field: &str, node: &Node, report: &mut Report<'_>) {
+pub(super) fn lacks(condition: &str, field: &str, node: &Node, report: &mut Report<'_>) {
     if let Some(present) = node.get(field) {
         let message = format!("`{field}` needs {condition}; set that, or remove `{field}`");
         report.add_at_key(Rule::CONFLICTING_FIELDS, present.place, message);
@@ -123,14 +123,14 @@ pub fn lacks(condition: &str, field: &str, node: &Node, report: &mut Report<'_>)
 }
 
 /// A field that belongs to one value of another field.
-pub fn only_with(field: &str, switch: &str, value: &str, node: &Node, report: &mut Report<'_>) {
+pub(super) fn only_with(field: &str, switch: &str, value: &str, node: &Node, report: &mut Report<'_>) {
     if node.get(field).is_some() && node.text(switch) != Some(value) {
         lacks(&format!("`{switch}: {value}`"), field, node, report);
     }
 }
 
 /// The same where the value can't do without the field either.
-pub fn exactly_with(field: &str, switch: &str, value: &str, node: &Node, report: &mut Report<'_>) {
+pub(super) fn exactly_with(field: &str, switch: &str, value: &str, node: &Node, report: &mut Report<'_>) {
     only_with(field, switch, value, node, report);
     if node.text(switch) == Some(value) {
         needs(field, &format!("`{switch}: {value}`"), node, report);

@@ -4,12 +4,12 @@ use crate::finding::wording::nearest;
 use crate::finding::{Report, Rule};
 use crate::yaml::{Node, Value};
 
-pub fn check(owner: &str, node: &Node, report: &mut Report<'_>) {
+pub(super) fn check(owner: &str, node: &Node, report: &mut Report<'_>) {
     fields(of(owner), node, report);
 }
 
 /// Reports each of the fields that is absent or empty.
-pub fn fields(required: &[&str], node: &Node, report: &mut Report<'_>) {
+pub(super) fn fields(required: &[&str], node: &Node, report: &mut Report<'_>) {
     for field in required {
         let Some(value) = node.get(field) else {
             // A key that is nearly right has been reported already.
@@ -27,7 +27,7 @@ pub fn fields(required: &[&str], node: &Node, report: &mut Report<'_>) {
 }
 
 /// What Kubernetes' OpenAPI document requires, and a few fields that only its validation does.
-pub fn of(owner: &str) -> &'static [&'static str] {
+pub(super) fn of(owner: &str) -> &'static [&'static str] {
     match owner {
         "Container"
         | "EphemeralContainer"

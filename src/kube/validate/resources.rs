@@ -12,13 +12,13 @@ use crate::yaml::Node;
 
 const MILLIBYTES: &str = "thousandths of a byte";
 
-pub fn amount(text: &str) -> Result<f64, String> {
+pub(super) fn amount(text: &str) -> Result<f64, String> {
     quantity::parse(text).and_then(|amount| {
         if amount < 0.0 { Err(format!("{} is negative; write 0 or more", quoted(text))) } else { Ok(amount) }
     })
 }
 
-pub fn positive_amount(text: &str) -> Outcome {
+pub(super) fn positive_amount(text: &str) -> Outcome {
     if quantity::parse(text)? > 0.0 {
         Ok(())
     } else {
@@ -26,7 +26,7 @@ pub fn positive_amount(text: &str) -> Outcome {
     }
 }
 
-pub fn resource_name(name: &str) -> Outcome {
+pub(super) fn resource_name(name: &str) -> Outcome {
     const STANDARD: [&str; 3] = ["cpu", "memory", "ephemeral-storage"];
     match name.strip_prefix("hugepages-") {
         Some(size) => {
@@ -55,7 +55,7 @@ fn is_extended(resource: &str) -> bool {
     resource.contains('/') && !resource.contains("kubernetes.io/")
 }
 
-pub fn resource_amount(name: &str, text: &str) -> Outcome {
+pub(super) fn resource_amount(name: &str, text: &str) -> Outcome {
     let amount = amount(text)?;
     let page = name.strip_prefix("hugepages-").and_then(|size| quantity::parse(size).ok()).filter(|size| *size > 0.0);
     if is_extended(name) && amount.fract() != 0.0 {
@@ -67,7 +67,7 @@ pub fn resource_amount(name: &str, text: &str) -> Outcome {
     }
 }
 
-pub fn exposed_resource(text: &str) -> Outcome {
+pub(super) fn exposed_resource(text: &str) -> Outcome {
     match text.split_once('.') {
         Some(("limits" | "requests", name))
             if matches!(name, "cpu" | "memory" | "ephemeral-storage") || name.starts_with("hugepages-") =>
@@ -81,7 +81,7 @@ pub fn exposed_resource(text: &str) -> Outcome {
     }
 }
 
-pub fn requirements(node: &Node, report: &mut Report<'_>) {
+pub(super) fn requirements(node: &Node, report: &mut Report<'_>) {
     let entries = |key| node.get(key).map_or(&[][..], Node::entries);
     let limits: HashMap<_, _> = entries("limits").iter().map(|(name, limit)| (name, limit)).collect();
     // The server rounds each amount up to a thousandth. The first rounding takes away the error of a float.
@@ -145,7 +145,7 @@ fn likely_meaning(resource: &str, text: &str) -> Option<(&'static str, String)> 
     }
 }
 
-pub fn divisor(node: &Node, report: &mut Report<'_>) {
+pub(super) fn divisor(node: &Node, report: &mut Report<'_>) {
     const BYTES: [&str; 13] = ["1", "1k", "1M", "1G", "1T", "1P", "1E", "1Ki", "1Mi", "1Gi", "1Ti", "1Pi", "1Ei"];
     let (Some(divisor), Some(resource)) = (node.get("divisor"), node.text("resource")) else { return };
     let allowed: &[&str] = if resource.ends_with(".cpu") { &["1m", "1"] } else { &BYTES };
@@ -161,7 +161,7 @@ pub fn divisor(node: &Node, report: &mut Report<'_>) {
 }
 
 /// Each claim that a container uses must be one that its pod declares.
-pub fn claims(spec: &Node, report: &mut Report<'_>) {
+pub(super) fn claims(spec: &Node, report: &mut Report<'_>) {
     unique(spec.list("resourceClaims"), "name", report);
     let declared: HashSet<_> = spec.list("resourceClaims").iter().filter_map(|claim| claim.text("name")).collect();
     let used = containers(spec).filter_map(|container| container.at(&["resources", "claims"])).flat_map(Node::items);

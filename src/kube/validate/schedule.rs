@@ -35,7 +35,7 @@ struct Values {
 }
 
 /// Whether the server takes the schedule, and it ever fires.
-pub fn check(text: &str) -> Result<(), String> {
+pub(super) fn check(text: &str) -> Result<(), String> {
     match fires(text) {
         Ok(true) => Ok(()),
         Ok(false) => Err(format!("{} never fires, since no such time exists; correct it", quoted(text))),

@@ -12,7 +12,7 @@ use crate::finding::{Report, Rule};
 use crate::kube::format;
 use crate::yaml::Node;
 
-pub const FIELDS: Table<Check> = table! {
+pub(super) const FIELDS: Table<Check> = table! {
     ("PodSpec", "nodeSelector") => Check::Node(labels),
     ("PodSpec", "preemptionPolicy") => Among(&["PreemptLowerPriority", "Never"]),
     ("Toleration", "key") => OptionalText(format::qualified_name),
@@ -29,7 +29,7 @@ pub const FIELDS: Table<Check> = table! {
     ("TopologySpreadConstraint", "nodeAffinityPolicy" | "nodeTaintsPolicy") => Among(&["Honor", "Ignore"]),
 };
 
-pub fn check(spec: &Node, report: &mut Report<'_>) {
+pub(super) fn check(spec: &Node, report: &mut Report<'_>) {
     let mut spreads = HashSet::new();
     for spread in spec.list("topologySpreadConstraints") {
         if !spreads.insert((spread.text("topologyKey"), spread.text("whenUnsatisfiable"))) {
@@ -47,7 +47,7 @@ pub fn check(spec: &Node, report: &mut Report<'_>) {
     }
 }
 
-pub fn toleration(node: &Node, report: &mut Report<'_>) {
+pub(super) fn toleration(node: &Node, report: &mut Report<'_>) {
     let exists = node.text("operator") == Some("Exists");
     if !exists && set_field(node, "key").is_none() {
         let message = "a toleration needs a `key`, or `operator: Exists` to tolerate every taint";
@@ -60,13 +60,13 @@ pub fn toleration(node: &Node, report: &mut Report<'_>) {
     only_with("tolerationSeconds", "effect", "NoExecute", node, report);
 }
 
-pub fn spread(node: &Node, report: &mut Report<'_>) {
+pub(super) fn spread(node: &Node, report: &mut Report<'_>) {
     only_with("minDomains", "whenUnsatisfiable", "DoNotSchedule", node, report);
     label_keys(node, report);
 }
 
 /// The server adds the pod's own value of each such key to the selector, which must not have the key already.
-pub fn label_keys(node: &Node, report: &mut Report<'_>) {
+pub(super) fn label_keys(node: &Node, report: &mut Report<'_>) {
     let [matched, mismatched] = ["matchLabelKeys", "mismatchLabelKeys"].map(|field| node.list(field));
     if matched.is_empty() && mismatched.is_empty() {
         return;
@@ -87,7 +87,7 @@ pub fn label_keys(node: &Node, report: &mut Report<'_>) {
 }
 
 /// A node is selected by one field only, its name.
-pub fn node_fields(term: &Node, report: &mut Report<'_>) {
+pub(super) fn node_fields(term: &Node, report: &mut Report<'_>) {
     for requirement in term.list("matchFields") {
         narrow(&["metadata.name"], requirement.get("key"), report);
         narrow(&["In", "NotIn"], requirement.get("operator"), report);
@@ -100,7 +100,7 @@ pub fn node_fields(term: &Node, report: &mut Report<'_>) {
 }
 
 /// The server holds the values to the form of a label only where the term is required.
-pub fn required_nodes(selector: &Node, report: &mut Report<'_>) {
+pub(super) fn required_nodes(selector: &Node, report: &mut Report<'_>) {
     let requirements = selector.list("nodeSelectorTerms").iter().flat_map(|term| term.list("matchExpressions"));
     for value in requirements.flat_map(|requirement| requirement.list("values")) {
         report.check(value.place, value.as_str().map_or(Ok(()), format::label_value));

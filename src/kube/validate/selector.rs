@@ -10,7 +10,7 @@ use crate::finding::{Report, Rule};
 use crate::kube::format;
 use crate::yaml::Node;
 
-pub const FIELDS: Table<Check> = table! {
+pub(super) const FIELDS: Table<Check> = table! {
     ("LabelSelector", "matchLabels") => Check::Node(labels),
     ("LabelSelectorRequirement" | "NodeSelectorRequirement", "key") => Text(format::qualified_name),
     ("LabelSelectorRequirement", "values") => Text(format::label_value),
@@ -18,7 +18,7 @@ pub const FIELDS: Table<Check> = table! {
     ("NodeSelectorRequirement", "operator") => Among(&["In", "NotIn", "Exists", "DoesNotExist", "Gt", "Lt"]),
 };
 
-pub fn requirement(node: &Node, report: &mut Report<'_>) {
+pub(super) fn requirement(node: &Node, report: &mut Report<'_>) {
     let cure = match (node.text("operator"), node.list("values").len()) {
         (Some("In" | "NotIn"), 0) => "add at least one entry to `values`",
         (Some("Exists" | "DoesNotExist"), 1..) => "remove `values`",
@@ -33,7 +33,7 @@ pub fn requirement(node: &Node, report: &mut Report<'_>) {
 }
 
 /// A controller's selector must match the labels of its own pods.
-pub fn selects_template(spec: &Node, report: &mut Report<'_>) {
+pub(super) fn selects_template(spec: &Node, report: &mut Report<'_>) {
     let Some((selector, template)) = spec.get("selector").zip(spec.get("template")) else { return };
     let written = template.at(&["metadata", "labels"]);
     let labels: HashMap<_, _> =

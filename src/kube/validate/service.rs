@@ -15,7 +15,7 @@ use crate::yaml::{Node, Value};
 
 const SOURCE_RANGES: &str = "service.beta.kubernetes.io/load-balancer-source-ranges";
 
-pub const FIELDS: Table<Check> = table! {
+pub(super) const FIELDS: Table<Check> = table! {
     ("ServiceSpec", "type") => Among(&["ClusterIP", "NodePort", "LoadBalancer", "ExternalName", ""]),
     ("ServiceSpec", "selector") => Check::Node(labels),
     ("ServiceSpec", "clusterIP") => OptionalText(cluster_ip),
@@ -36,7 +36,7 @@ pub const FIELDS: Table<Check> = table! {
     ("ServicePort", "protocol") => Among(&["TCP", "UDP", "SCTP", ""]),
 };
 
-pub fn check(root: &Node, version: KubeVersion, report: &mut Report<'_>) {
+pub(super) fn check(root: &Node, version: KubeVersion, report: &mut Report<'_>) {
     let Some(spec) = root.get("spec") else { return };
     ports(spec, version, report);
     addresses(spec, report);

@@ -5,7 +5,7 @@ use super::{autoscaler, claim, container, network_policy, resources, scheduling,
 use crate::finding::Report;
 use crate::yaml::Node;
 
-pub fn check(owner: &str, node: &Node, report: &mut Report<'_>) {
+pub(super) fn check(owner: &str, node: &Node, report: &mut Report<'_>) {
     match owner {
         "Container" => container::check(node, report),
         "ResourceRequirements" => resources::requirements(node, report),

@@ -1,6 +1,6 @@
 //! A lookup by the name of a struct and of one of its fields, whose names a test can hold to Kubernetes' schema.
 
-pub struct Table<T> {
+pub(super) struct Table<T> {
     pub find: fn(&str, &str) -> Option<T>,
     /// Each of the structs has each of the fields.
     #[cfg(test)]

@@ -15,7 +15,7 @@ use crate::kube::format::{self, Outcome};
 use crate::yaml::Node;
 
 /// The common ones come first, since messages cut the list short.
-pub const VOLUME_SOURCES: &[&str] = &[
+pub(crate) const VOLUME_SOURCES: &[&str] = &[
     "emptyDir",
     "configMap",
     "secret",
@@ -48,7 +48,7 @@ pub const VOLUME_SOURCES: &[&str] = &[
     "vsphereVolume",
 ];
 
-pub const FIELDS: Table<Check> = table! {
+pub(super) const FIELDS: Table<Check> = table! {
     ("Volume", "name") => Text(format::dns_label),
     ("VolumeMount", "subPath" | "subPathExpr") | ("GitRepoVolumeSource", "directory") => Text(format::relative_path),
     ("VolumeMount", "mountPropagation") => Among(&["None", "HostToContainer", "Bidirectional"]),
@@ -83,7 +83,7 @@ pub const FIELDS: Table<Check> = table! {
     ("StorageOSVolumeSource", "volumeName" | "volumeNamespace") => OptionalText(format::dns_label),
 };
 
-pub fn source(volume: &Node, report: &mut Report<'_>) {
+pub(super) fn source(volume: &Node, report: &mut Report<'_>) {
     at_most_one(VOLUME_SOURCES, volume, report);
     let mut sources = volume.entries().iter().filter(|(key, _)| VOLUME_SOURCES.contains(&key.as_str()));
     if sources.clone().any(|(_, source)| !source.is_null()) || report.is_faulty(volume.place) {
@@ -99,14 +99,14 @@ pub fn source(volume: &Node, report: &mut Report<'_>) {
     report.add(Rule::VOLUME_WITHOUT_SOURCE, volume.place, message);
 }
 
-pub fn projection(source: &Node, report: &mut Report<'_>) {
+pub(super) fn projection(source: &Node, report: &mut Report<'_>) {
     const SOURCES: [&str; 6] =
         ["configMap", "secret", "downwardAPI", "serviceAccountToken", "clusterTrustBundle", "podCertificate"];
     at_most_one(&SOURCES, source, report);
 }
 
 /// A pod runs without a pull secret that is not there, as long as it can do without.
-pub fn secret_reference(reference: &Node, report: &mut Report<'_>) {
+pub(super) fn secret_reference(reference: &Node, report: &mut Report<'_>) {
     let name = reference.get("name").unwrap_or(reference);
     if !report.is_faulty(reference.place)
         && let Err(cause) = format::dns_subdomain(name.as_str().unwrap_or_default())
@@ -122,7 +122,7 @@ fn required_secret(reference: &Node, report: &mut Report<'_>) {
     }
 }
 
-pub fn downward_file(file: &Node, report: &mut Report<'_>) {
+pub(super) fn downward_file(file: &Node, report: &mut Report<'_>) {
     exactly_one(&["fieldRef", "resourceFieldRef"], file, report);
     field_path(&["metadata.labels", "metadata.annotations"], file, report);
     if let Some(selector) = file.get("resourceFieldRef") {
@@ -130,21 +130,21 @@ pub fn downward_file(file: &Node, report: &mut Report<'_>) {
     }
 }
 
-pub fn fibre_channel(source: &Node, report: &mut Report<'_>) {
+pub(super) fn fibre_channel(source: &Node, report: &mut Report<'_>) {
     exactly_one(&["targetWWNs", "wwids"], source, report);
     if set_field(source, "targetWWNs").is_some() {
         needs("lun", "`targetWWNs`", source, report);
     }
 }
 
-pub fn iscsi(source: &Node, report: &mut Report<'_>) {
+pub(super) fn iscsi(source: &Node, report: &mut Report<'_>) {
     if ["chapAuthDiscovery", "chapAuthSession"].iter().any(|field| source.flag(field) == Some(true)) {
         needs("secretRef", "CHAP", source, report);
     }
 }
 
 /// Checks the mounts and devices of a pod's containers against its volumes and a StatefulSet's claim templates.
-pub fn uses(spec: &Node, claims: &[Node], report: &mut Report<'_>) {
+pub(super) fn uses(spec: &Node, claims: &[Node], report: &mut Report<'_>) {
     let volumes = spec.list("volumes").iter().filter_map(|volume| {
         Some((volume.text("name")?, volume.get("persistentVolumeClaim").or(volume.get("ephemeral")).is_some()))
     });
@@ -187,7 +187,7 @@ fn block_devices(devices: &[Node], mounts: &[Node], volumes: &HashMap<&str, bool
     }
 }
 
-pub fn mount(node: &Node, report: &mut Report<'_>) {
+pub(super) fn mount(node: &Node, report: &mut Report<'_>) {
     at_most_one(&["subPath", "subPathExpr"], node, report);
     let Some(recursive) = node.get("recursiveReadOnly").filter(|mode| mode.as_str() != Some("Disabled")) else {
         return;
@@ -198,7 +198,7 @@ pub fn mount(node: &Node, report: &mut Report<'_>) {
     }
 }
 
-pub fn projected_paths(node: &Node, report: &mut Report<'_>) {
+pub(super) fn projected_paths(node: &Node, report: &mut Report<'_>) {
     let sources = node.list("sources").iter().flat_map(Node::entries).map(|(_, source)| source);
     unique(sources.clone().flat_map(|source| source.list("items")), "path", report);
     // The server leaves a token's path out of that comparison.
@@ -213,7 +213,7 @@ pub fn projected_paths(node: &Node, report: &mut Report<'_>) {
     }
 }
 
-pub fn azure_disk(disk: &Node, report: &mut Report<'_>) {
+pub(super) fn azure_disk(disk: &Node, report: &mut Report<'_>) {
     let start = if disk.text("kind") == Some("Managed") { "/subscriptions/" } else { "https://" };
     if let Some(uri) = disk.get("diskURI").filter(|uri| uri.as_str().is_some_and(|uri| !uri.starts_with(start))) {
         report.check(uri.place, Err(format!("this does not fit the disk's `kind`; start it with `{start}`")));

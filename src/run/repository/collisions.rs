@@ -12,7 +12,7 @@ use crate::run::outcome::Outcome;
 use crate::yaml::Span;
 
 #[derive(Default)]
-pub struct Printed(HashMap<Identity, Maker>);
+pub(super) struct Printed(HashMap<Identity, Maker>);
 
 /// A Workload, or an object that stands for itself.
 struct Maker {
@@ -24,7 +24,13 @@ struct Maker {
 
 impl Printed {
     /// `sources` turns the run's numbers for its texts into positions among the inputs.
-    pub fn add(&mut self, run: Option<PackageId>, outcome: &Outcome<'_>, sources: &[u32], findings: &mut Vec<Finding>) {
+    pub(super) fn add(
+        &mut self,
+        run: Option<PackageId>,
+        outcome: &Outcome<'_>,
+        sources: &[u32],
+        findings: &mut Vec<Finding>,
+    ) {
         let maker = |item: &Item| {
             let source = sources.get(item.subject.source as usize).copied().unwrap_or_default();
             let subject = Subject { source, ..item.subject.clone() };

@@ -14,10 +14,10 @@ use crate::settings::EntryConfig;
 use crate::yaml::Node;
 
 /// What each `configPath` of this function's entries holds, if it can be read.
-pub struct ConfigFiles(BTreeMap<FileId, Option<Item>>);
+pub(super) struct ConfigFiles(BTreeMap<FileId, Option<Item>>);
 
 impl ConfigFiles {
-    pub fn read(survey: &Survey<'_>, findings: &mut Vec<Finding>) -> Self {
+    pub(super) fn read(survey: &Survey<'_>, findings: &mut Vec<Finding>) -> Self {
         let entries =
             survey.packages.all.iter().flat_map(|package| package.our_entries().map(move |entry| (package, entry)));
         let mut configs = BTreeMap::new();
@@ -27,12 +27,12 @@ impl ConfigFiles {
         Self(configs)
     }
 
-    pub fn contains(&self, file: FileId) -> bool {
+    pub(super) fn contains(&self, file: FileId) -> bool {
         self.0.contains_key(&file)
     }
 
     /// What holds for the run that a package starts, from the weakest to the strongest.
-    pub fn of_run<'s>(
+    pub(super) fn of_run<'s>(
         &'s self,
         survey: &'s Survey<'_>,
         starter: PackageId,
@@ -59,7 +59,7 @@ impl ConfigFiles {
 }
 
 /// The one functionConfig of a file. Nothing if it can't be read, which is reported.
-pub fn read_config(file: FileId, input: &Input, findings: &mut Vec<Finding>) -> Option<Item> {
+pub(super) fn read_config(file: FileId, input: &Input, findings: &mut Vec<Finding>) -> Option<Item> {
     let mut reader = Reader::default();
     let config = read(&mut reader, file, input).and_then(only_config);
     findings.append(&mut reader.findings);

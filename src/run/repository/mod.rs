@@ -6,5 +6,5 @@ mod packages;
 mod runner;
 mod survey;
 
-pub use packages::KPTFILE;
-pub use runner::{Verdict, absent_configs, run};
+pub(crate) use packages::KPTFILE;
+pub(crate) use runner::{Verdict, absent_configs, run};

@@ -8,13 +8,13 @@ use crate::krm::{Document, FUNCTION_NAME, Item, Reader, function_name, mutators}
 use crate::run::input::{Input, Origin};
 use crate::yaml::{self, Node};
 
-pub const KPTFILE: &str = "Kptfile";
+pub(crate) const KPTFILE: &str = "Kptfile";
 
 /// A position among the inputs.
-pub type FileId = usize;
-pub type PackageId = usize;
+pub(super) type FileId = usize;
+pub(super) type PackageId = usize;
 
-pub struct Packages<'a> {
+pub(super) struct Packages<'a> {
     /// Each comes after its parent.
     pub all: Vec<KptPackage<'a>>,
     by_directory: HashMap<&'a Path, PackageId>,
@@ -22,7 +22,7 @@ pub struct Packages<'a> {
     pub above: Vec<KptPackage<'a>>,
 }
 
-pub struct KptPackage<'a> {
+pub(super) struct KptPackage<'a> {
     pub file: FileId,
     pub directory: &'a Path,
     pub parent: Option<PackageId>,
@@ -31,7 +31,7 @@ pub struct KptPackage<'a> {
 }
 
 impl<'a> Packages<'a> {
-    pub fn find(inputs: &'a [Input]) -> Self {
+    pub(super) fn find(inputs: &'a [Input]) -> Self {
         let is_kptfile = |input: &Input| {
             (input.gives_resources() || input.origin == Origin::Above) && input.place.ends_with(KPTFILE)
         };
@@ -55,39 +55,39 @@ impl<'a> Packages<'a> {
     }
 
     /// The innermost package that holds a path.
-    pub fn around(&self, place: &Path) -> Option<PackageId> {
+    pub(super) fn around(&self, place: &Path) -> Option<PackageId> {
         place.ancestors().skip(1).find_map(|directory| self.by_directory.get(directory).copied())
     }
 
     /// The package, its parent, and so on.
-    pub fn lineage(&self, id: Option<PackageId>) -> impl Iterator<Item = (PackageId, &KptPackage<'a>)> {
+    pub(super) fn lineage(&self, id: Option<PackageId>) -> impl Iterator<Item = (PackageId, &KptPackage<'a>)> {
         let package = |id: Option<PackageId>| Some((id?, self.all.get(id?)?));
         std::iter::successors(package(id), move |(_, child)| package(child.parent))
     }
 }
 
 impl KptPackage<'_> {
-    pub fn mutators(&self) -> &[Node] {
+    pub(super) fn mutators(&self) -> &[Node] {
         self.kptfile.as_ref().and_then(Item::kptfile).map_or(&[], |kptfile| mutators(kptfile.tree))
     }
 
-    pub fn expands(&self) -> bool {
+    pub(super) fn expands(&self) -> bool {
         self.mutators().iter().any(is_ours)
     }
 
-    pub fn has_other_mutators(&self) -> bool {
+    pub(super) fn has_other_mutators(&self) -> bool {
         !self.mutators().iter().all(is_ours)
     }
 
     /// This function's entries. Those of the mutators, whose settings shape the objects, come last.
-    pub fn our_entries(&self) -> impl Iterator<Item = &Node> {
+    pub(super) fn our_entries(&self) -> impl Iterator<Item = &Node> {
         let pipeline = self.kptfile.as_ref().and_then(|item| item.kptfile()?.tree.root.get("pipeline"));
         let validators = pipeline.map_or(&[][..], |pipeline| pipeline.list("validators"));
         validators.iter().chain(self.mutators()).filter(|entry| is_ours(entry))
     }
 
     /// The file of an entry's `configPath`. kpt refuses one that leaves the package.
-    pub fn config_file(&self, entry: &Node) -> Option<PathBuf> {
+    pub(super) fn config_file(&self, entry: &Node) -> Option<PathBuf> {
         let mut inside = PathBuf::new();
         for component in Path::new(entry.text("configPath")?).components() {
             match component {
@@ -105,12 +105,12 @@ fn is_ours(entry: &Node) -> bool {
     function_name(entry).is_some_and(|(name, _)| name == FUNCTION_NAME)
 }
 
-pub fn source_of(file: FileId) -> u32 {
+pub(super) fn source_of(file: FileId) -> u32 {
     u32::try_from(file).unwrap_or(u32::MAX)
 }
 
 /// Reads a file apart from any run, with its position among the inputs as its source.
-pub fn read(reader: &mut Reader, file: FileId, input: &Input) -> Result<Vec<Document>, yaml::Error> {
+pub(super) fn read(reader: &mut Reader, file: FileId, input: &Input) -> Result<Vec<Document>, yaml::Error> {
     (reader.source, reader.path) = (source_of(file), Some(input.name.as_str().into()));
     reader.documents(yaml::decode(&input.bytes)?, true)
 }

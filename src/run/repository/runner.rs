@@ -20,7 +20,7 @@ use crate::settings::{Files, Overrides, Settings};
 use crate::yaml::Error;
 
 #[derive(Default)]
-pub struct Verdict {
+pub(crate) struct Verdict {
     /// Their `Subject::source` is a position among the inputs.
     pub findings: Vec<Finding>,
     /// For each input, what `render` prints in its place.
@@ -29,7 +29,7 @@ pub struct Verdict {
 }
 
 /// The name and the place of each file that a `configPath` of ours leads to, and that is not among the inputs.
-pub fn absent_configs(inputs: &[Input]) -> BTreeSet<(PathBuf, PathBuf)> {
+pub(crate) fn absent_configs(inputs: &[Input]) -> BTreeSet<(PathBuf, PathBuf)> {
     let present: HashSet<_> = inputs.iter().filter(|input| input.gives_resources()).map(|input| &input.place).collect();
     let mut absent = BTreeSet::new();
     for package in Packages::find(inputs).all {
@@ -43,7 +43,7 @@ pub fn absent_configs(inputs: &[Input]) -> BTreeSet<(PathBuf, PathBuf)> {
     absent
 }
 
-pub fn run(inputs: &[Input], host: Host, overrides: &Overrides<'_>) -> Result<Verdict, Error> {
+pub(crate) fn run(inputs: &[Input], host: Host, overrides: &Overrides<'_>) -> Result<Verdict, Error> {
     let mut verdict = Verdict { documents: vec![String::new(); inputs.len()], ..Verdict::default() };
     let flag = inputs.iter().enumerate().find(|(_, input)| input.origin == Origin::Flag);
     let flag = flag.and_then(|(file, input)| Some((file, read_config(file, input, &mut verdict.findings)?)));

@@ -12,7 +12,7 @@ use crate::run::input::{Input, Origin};
 /// How far down a package sees its sub-packages. Without a bound, the cost would grow with the square of the depth.
 const LEVELS_IN_VIEW: usize = 8;
 
-pub struct Survey<'a> {
+pub(super) struct Survey<'a> {
     pub inputs: &'a [Input],
     pub packages: Packages<'a>,
     pub by_place: HashMap<&'a Path, FileId>,
@@ -23,7 +23,7 @@ pub struct Survey<'a> {
 }
 
 #[derive(Default)]
-pub struct Run {
+pub(super) struct Run {
     pub files: Vec<FileId>,
     /// Those of them that hold FunctionConfigs.
     function_configs: Vec<FileId>,
@@ -32,11 +32,11 @@ pub struct Run {
 }
 
 /// A file of another run, and which of its items count.
-pub type Background = (FileId, fn(&Item) -> bool);
+pub(super) type Background = (FileId, fn(&Item) -> bool);
 
 impl<'a> Survey<'a> {
     /// With `as_one`, all files make one run, as if there were no package.
-    pub fn new(inputs: &'a [Input], as_one: bool) -> Self {
+    pub(super) fn new(inputs: &'a [Input], as_one: bool) -> Self {
         let packages = Packages::find(if as_one { &[] } else { inputs });
         let mut survey = Self {
             inputs,
@@ -85,13 +85,13 @@ impl<'a> Survey<'a> {
     }
 
     /// The package whose entry expands this one's Workloads. A package with mutators is left alone by its parents.
-    pub fn expander(&self, package: PackageId) -> Option<PackageId> {
+    pub(super) fn expander(&self, package: PackageId) -> Option<PackageId> {
         let (id, nearest) = self.packages.lineage(Some(package)).find(|(_, above)| !above.mutators().is_empty())?;
         nearest.expands().then_some(id)
     }
 
     /// Whether a Kptfile that is no input expands the run's Workloads, or changes their objects.
-    pub fn is_cut_off(&self, starter: Option<PackageId>, run: &Run) -> bool {
+    pub(super) fn is_cut_off(&self, starter: Option<PackageId>, run: &Run) -> bool {
         let has_expander = starter.is_some_and(|starter| self.expander(starter).is_some());
         let files = run.files.iter().filter_map(|file| self.inputs.get(*file));
         self.packages.above.iter().any(|above| {
@@ -101,7 +101,7 @@ impl<'a> Survey<'a> {
     }
 
     /// What a run needs to see of the others.
-    pub fn background(
+    pub(super) fn background(
         &self,
         starter: Option<PackageId>,
         run: &Run,
@@ -132,7 +132,7 @@ impl<'a> Survey<'a> {
         background
     }
 
-    pub fn function_configs(&self) -> Vec<FileId> {
+    pub(super) fn function_configs(&self) -> Vec<FileId> {
         self.runs.values().flat_map(|run| run.function_configs.iter().copied()).collect()
     }
 }

@@ -12,7 +12,7 @@ use crate::reconcile::file_for;
 use crate::settings::{Mode, Settings};
 use crate::yaml::{Node, Place, Step};
 
-pub fn compare<'a>(
+pub(crate) fn compare<'a>(
     package: &Package<'a>,
     expansions: &[Expansion<'_>],
     families: &Families<'a>,

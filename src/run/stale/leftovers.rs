@@ -6,7 +6,7 @@ use crate::krm::Package;
 use crate::settings::{Mode, Settings};
 
 /// Call it after reconciling, which alone decides what may be pruned.
-pub fn report_leftovers(package: &Package<'_>, settings: &Settings, findings: &mut Vec<Finding>) {
+pub(crate) fn report_leftovers(package: &Package<'_>, settings: &Settings, findings: &mut Vec<Finding>) {
     if settings.mode != Mode::Check || !is_whole(package, settings) {
         return;
     }

@@ -4,5 +4,5 @@ mod comparison;
 mod leftovers;
 mod scope;
 
-pub use comparison::compare;
-pub use leftovers::report_leftovers;
+pub(super) use comparison::compare;
+pub(super) use leftovers::report_leftovers;

@@ -15,7 +15,7 @@ use crate::workload::spec::{AccountEntry, AccountSpec, PullSecret, Spec};
 use crate::yaml::{Node, Value, scalar};
 
 /// `serviceAccount: off` reads like a switch, and would name an account. This needs the Workload as it was written.
-pub fn refuse_switch(workload: &Node, report: &mut Report<'_>) {
+pub(crate) fn refuse_switch(workload: &Node, report: &mut Report<'_>) {
     if let Some(Node { place, value: Value::Plain(text) }) = workload.at(&["spec", "serviceAccount"])
         && scalar::boolean(&text.to_ascii_lowercase()).is_some()
     {
@@ -27,7 +27,7 @@ pub fn refuse_switch(workload: &Node, report: &mut Report<'_>) {
 }
 
 /// The name that the pods run as, and the objects to create. `namespace` is the one that the account ends up in.
-pub fn build(
+pub(crate) fn build(
     spec: &At<Spec>,
     namespace: Option<&SmolStr>,
     cx: &mut Context<'_, '_>,

@@ -11,7 +11,7 @@ use crate::workload::parts::map;
 use crate::workload::unit::Unit;
 use crate::yaml::{Node, Place};
 
-pub fn build(unit: &Unit<'_>, cx: &mut Context<'_, '_>) -> Option<Built> {
+pub(super) fn build(unit: &Unit<'_>, cx: &mut Context<'_, '_>) -> Option<Built> {
     let (spec, template) = (unit.component.scaling()?.autoscaling.as_ref()?, &unit.template);
     let most =
         cx.required(&spec.max_replicas, "maxReplicas", spec.place).filter(|most| !cx.report.is_faulty(most.place));

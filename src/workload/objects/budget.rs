@@ -11,7 +11,7 @@ use crate::workload::parts::{Part, map};
 use crate::workload::spec::{DisruptionBudget, PodCount, Spec};
 use crate::workload::unit::Unit;
 
-pub fn build(unit: &Unit<'_>, cx: &mut Context<'_, '_>) -> Option<Built> {
+pub(super) fn build(unit: &Unit<'_>, cx: &mut Context<'_, '_>) -> Option<Built> {
     let spec = unit.component.get(|spec| &spec.disruption_budget)?;
     cx.exclusive(("minAvailable", &spec.min_available), ("maxUnavailable", &spec.max_unavailable));
     at_most_all(&spec.min_available, cx);

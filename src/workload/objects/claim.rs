@@ -21,7 +21,7 @@ const KEEP: [(&str, &str); 3] = [
     ("argocd.argoproj.io/sync-options", "Prune=false,Delete=false"),
 ];
 
-pub fn build(unit: &Unit<'_>, cx: &mut Context<'_, '_>) -> Vec<Built> {
+pub(super) fn build(unit: &Unit<'_>, cx: &mut Context<'_, '_>) -> Vec<Built> {
     if unit.component.kind == Kind::StatefulSet {
         return Vec::new();
     }
@@ -40,7 +40,7 @@ pub fn build(unit: &Unit<'_>, cx: &mut Context<'_, '_>) -> Vec<Built> {
 }
 
 /// They have no labels, since nothing in them can ever change.
-pub fn templates(component: &Component<'_>, cx: &mut Context<'_, '_>) -> Vec<Node> {
+pub(super) fn templates(component: &Component<'_>, cx: &mut Context<'_, '_>) -> Vec<Node> {
     let entries = storage::entries(component, cx).into_iter();
     entries.map(|(name, storage)| map!(storage.place; "metadata": map!(storage.place; "name": name), "spec": spec(storage, cx))).collect()
 }

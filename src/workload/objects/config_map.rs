@@ -15,7 +15,7 @@ const MOST_BYTES: usize = 1024 * 1024;
 const MOST_ANNOTATION_BYTES: usize = 256 * 1024;
 
 /// Its name has no hash, since a hashed one would be pruned while old pods still need it.
-pub fn build(unit: &Unit<'_>, cx: &mut Context<'_, '_>) -> Option<Built> {
+pub(super) fn build(unit: &Unit<'_>, cx: &mut Context<'_, '_>) -> Option<Built> {
     let fields = config_map_fields(unit.component, &unit.files)?;
     let texts = fields.get("data").into_iter().flat_map(Node::entries).filter_map(|(_, text)| text.as_str());
     let (place, bytes) = (fields.place, texts.map(str::len).sum::<usize>());

@@ -12,7 +12,7 @@ use crate::workload::parts::{Part, extend, map, non_empty};
 use crate::workload::unit::Unit;
 use crate::yaml::Node;
 
-pub fn build(unit: &Unit<'_>, cx: &mut Context<'_, '_>) -> Built {
+pub(super) fn build(unit: &Unit<'_>, cx: &mut Context<'_, '_>) -> Built {
     let component = unit.component;
     let spec = match component.kind {
         Kind::Job => job_spec(unit, cx),

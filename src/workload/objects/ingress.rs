@@ -13,7 +13,7 @@ use crate::yaml::{Node, Place};
 
 const CLASS_ANNOTATION: &str = "kubernetes.io/ingress.class";
 
-pub fn build(unit: &Unit<'_>, cx: &mut Context<'_, '_>) -> Option<Built> {
+pub(super) fn build(unit: &Unit<'_>, cx: &mut Context<'_, '_>) -> Option<Built> {
     let own = unit.component.own;
     let written = own.expose.as_ref().and_then(|expose| expose.ingress.as_ref());
     if own.enable_ingress.is_some_and(|enable| !enable.value) {

@@ -13,7 +13,7 @@ use crate::workload::spec::{Field, TextMap};
 use crate::workload::unit::Unit;
 use crate::yaml::Node;
 
-pub struct Metadata {
+pub(super) struct Metadata {
     pub name: At<SmolStr>,
     pub labels: Pairs,
     pub annotations: Pairs,
@@ -21,7 +21,7 @@ pub struct Metadata {
 
 impl Metadata {
     /// For a companion of the unit's controller, with what the user gave that companion.
-    pub fn of(
+    pub(super) fn of(
         unit: &Unit<'_>,
         name: &Field<impl Deref<Target = SmolStr>>,
         labels: &Option<TextMap>,
@@ -35,12 +35,12 @@ impl Metadata {
         }
     }
 
-    pub fn with_spec(self, kind: Kind, spec: Node, cx: &Context<'_, '_>) -> Built {
+    pub(super) fn with_spec(self, kind: Kind, spec: Node, cx: &Context<'_, '_>) -> Built {
         self.with_fields(kind, map!(spec.place; "spec": spec), cx)
     }
 
     /// The object that has the entries of `fields` after its metadata.
-    pub fn with_fields(self, kind: Kind, fields: Node, cx: &Context<'_, '_>) -> Built {
+    pub(super) fn with_fields(self, kind: Kind, fields: Node, cx: &Context<'_, '_>) -> Built {
         let metadata = map!(fields.place;
             "name": &self.name,
             "namespace": cx.namespace.as_ref().filter(|_| kind.is_namespaced()),

@@ -1,6 +1,6 @@
 //! One builder for each kind. Every node that they make keeps the place of the field that it came from.
 
-pub mod account;
+pub(super) mod account;
 mod autoscaler;
 mod budget;
 mod claim;
@@ -21,7 +21,7 @@ use super::unit::Unit;
 use crate::krm::Built;
 
 /// A component's objects, in an order in which they can be applied.
-pub fn of_unit(unit: &Unit<'_>, peers: &Peers<'_>, cx: &mut Context<'_, '_>) -> Vec<Built> {
+pub(super) fn of_unit(unit: &Unit<'_>, peers: &Peers<'_>, cx: &mut Context<'_, '_>) -> Vec<Built> {
     let monitor = monitor::build(unit, cx);
     let mut objects = Vec::from_iter(config_map::build(unit, cx));
     objects.extend(claim::build(unit, cx));

@@ -15,9 +15,9 @@ use crate::workload::unit::Unit;
 use crate::yaml::Place;
 
 /// Only the main Service has this label, so that extra Services do not double each scrape.
-pub const SERVICE_LABEL: SmolStr = SmolStr::new_static("fn.kpt.dev/metrics");
+pub(super) const SERVICE_LABEL: SmolStr = SmolStr::new_static("fn.kpt.dev/metrics");
 
-pub fn build(unit: &Unit<'_>, cx: &mut Context<'_, '_>) -> Option<Built> {
+pub(super) fn build(unit: &Unit<'_>, cx: &mut Context<'_, '_>) -> Option<Built> {
     let spec = unit.component.get(|spec| &spec.metrics)?;
     if let (Some(interval), Some(timeout)) = (&spec.interval, &spec.scrape_timeout)
         && matches!((milliseconds(interval), milliseconds(timeout)), (Ok(interval), Ok(timeout)) if timeout > interval)

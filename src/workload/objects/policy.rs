@@ -14,7 +14,7 @@ use crate::yaml::{Node, Place};
 
 const DNS_PORT: i32 = 53;
 
-pub fn build(unit: &Unit<'_>, peers: &Peers<'_>, cx: &mut Context<'_, '_>) -> Option<Built> {
+pub(super) fn build(unit: &Unit<'_>, peers: &Peers<'_>, cx: &mut Context<'_, '_>) -> Option<Built> {
     let spec = unit.component.get(|spec| &spec.network_policy)?;
     if spec.allow_from.is_none() && spec.allow_to.is_none() {
         if !cx.report.is_faulty(spec.place) {

@@ -14,7 +14,7 @@ use crate::workload::parts::{Pairs, map, pairs, text};
 use crate::workload::spec::{AccountSpec, CLUSTER_ROLE_PREFIX, role_name};
 use crate::yaml::{Node, Value};
 
-pub struct Account<'a> {
+pub(super) struct Account<'a> {
     pub spec: &'a AccountSpec,
     pub name: At<SmolStr>,
     pub labels: Pairs,
@@ -35,7 +35,7 @@ struct Grant {
 }
 
 impl Account<'_> {
-    pub fn rights_in_namespace(&self, cx: &mut Context<'_, '_>) -> Vec<Built> {
+    pub(super) fn rights_in_namespace(&self, cx: &mut Context<'_, '_>) -> Vec<Built> {
         let spec = self.spec;
         let grant = Grant {
             role_kind: Kind::Role,
@@ -54,7 +54,7 @@ impl Account<'_> {
     }
 
     /// Default names hold the namespace, so that two copies of a package don't collide. Their files' names don't.
-    pub fn rights_in_cluster(&self, cx: &mut Context<'_, '_>) -> Vec<Built> {
+    pub(super) fn rights_in_cluster(&self, cx: &mut Context<'_, '_>) -> Vec<Built> {
         let spec = self.spec;
         let grant = Grant {
             role_kind: Kind::ClusterRole,

@@ -13,7 +13,7 @@ use crate::yaml::Node;
 /// Kubernetes' default.
 const PROGRESS_DEADLINE_SECONDS: i32 = 600;
 
-pub fn fields(component: &Component<'_>, cx: &mut Context<'_, '_>) -> Node {
+pub(super) fn fields(component: &Component<'_>, cx: &mut Context<'_, '_>) -> Node {
     let written = component.get(|spec| &spec.rollout);
     let place = written.map_or(component.own.place, |rollout| rollout.place);
     let mut spec = written.map(|rollout| usable(rollout, component, cx)).unwrap_or_default();
@@ -106,7 +106,7 @@ fn check_deadline(spec: &Rollout, cx: &mut Context<'_, '_>) {
     }
 }
 
-pub fn at_most_all(count: &Field<PodCount>, cx: &mut Context<'_, '_>) {
+pub(super) fn at_most_all(count: &Field<PodCount>, cx: &mut Context<'_, '_>) {
     if let Some(count) = count.filter(|count| matches!(count.value, PodCount::Percent(101..))) {
         cx.report.check(count.place, Err("this is more than all pods; write at most `100%`".to_owned()));
     }

@@ -19,7 +19,7 @@ const ROUTE_PATHS_PER_RULE: usize = 64;
 const ROUTE_PATHS: usize = 128;
 const ROUTE_PATH_BYTES: usize = 1024;
 
-pub fn build(unit: &Unit<'_>, cx: &mut Context<'_, '_>) -> Option<Built> {
+pub(super) fn build(unit: &Unit<'_>, cx: &mut Context<'_, '_>) -> Option<Built> {
     let (spec, ports) = (unit.component.own.expose.as_ref()?.route.as_ref()?, &unit.ports);
     let gateway = cx.required(&spec.gateway, "gateway", spec.place);
     let hosts = hosts(&spec.host, &spec.hosts, cx);

@@ -37,7 +37,7 @@ struct Service<'s> {
     is_scraped: bool,
 }
 
-pub fn build(unit: &Unit<'_>, is_scraped: bool, cx: &mut Context<'_, '_>) -> Vec<Built> {
+pub(super) fn build(unit: &Unit<'_>, is_scraped: bool, cx: &mut Context<'_, '_>) -> Vec<Built> {
     let mut services = Vec::new();
     if unit.ports.has_service() {
         services.push(main(unit, is_scraped, cx));
@@ -60,7 +60,7 @@ pub fn build(unit: &Unit<'_>, is_scraped: bool, cx: &mut Context<'_, '_>) -> Vec
 }
 
 /// The headless Service that gives a StatefulSet's pods their names, unless the user names one.
-pub fn governing_name(unit: &Unit<'_>, cx: &Context<'_, '_>) -> Option<At<SmolStr>> {
+pub(super) fn governing_name(unit: &Unit<'_>, cx: &Context<'_, '_>) -> Option<At<SmolStr>> {
     let written = unit.component.get(|spec| &spec.stateful_set).and_then(|spec| cx.node(spec.place).get("serviceName"));
     if unit.component.kind != Kind::StatefulSet || written.is_some() {
         None

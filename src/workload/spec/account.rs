@@ -14,7 +14,7 @@ forms! {
 }
 
 maps! {
-    pub struct AccountSpec {
+    pub(crate) struct AccountSpec {
         /// Default: the Workload's name.
         pub name: Field<ObjectName>,
         pub annotations: Option<TextMap>,

@@ -28,7 +28,7 @@ forms! {
 }
 
 maps! {
-    pub struct Expose {
+    pub(crate) struct Expose {
         pub service: Field<ExposedService>,
         pub ingress: Field<ExposedIngress>,
         /// A Gateway API HTTPRoute.
@@ -37,7 +37,7 @@ maps! {
         pub extra_services: Field<Vec<At<ExtraService>>>,
     }
 
-    pub struct ExposedService {
+    pub(crate) struct ExposedService {
         /// `false` keeps the container ports and drops the Service.
         pub enabled: Field<bool>,
         pub r#type: Field<ServiceType>,
@@ -53,7 +53,7 @@ maps! {
         pub selector: Field<TextMap>,
     }
 
-    pub struct PortSpec {
+    pub(crate) struct PortSpec {
         pub name: Field<DnsLabel>,
         /// The Service's number.
         #[schemars(required)]
@@ -67,7 +67,7 @@ maps! {
         pub container: Field<DnsLabel>,
     }
 
-    pub struct ExtraService {
+    pub(crate) struct ExtraService {
         /// The Service's full name.
         #[schemars(required)]
         pub name: Field<ServiceName>,
@@ -81,7 +81,7 @@ maps! {
         pub selector: Field<TextMap>,
     }
 
-    pub struct ExposedIngress {
+    pub(crate) struct ExposedIngress {
         pub class_name: Field<ObjectName>,
         pub host: Field<Host>,
         pub hosts: Field<Vec<At<Host>>>,
@@ -97,7 +97,7 @@ maps! {
         pub labels: Option<TextMap>,
     }
 
-    pub struct RouteSpec {
+    pub(crate) struct RouteSpec {
         /// `[NAMESPACE/]NAME`
         #[schemars(required)]
         pub gateway: Field<Gateway>,
@@ -116,14 +116,14 @@ maps! {
         pub labels: Option<TextMap>,
     }
 
-    pub struct PathSpec {
+    pub(crate) struct PathSpec {
         /// Default: `/`.
         pub path: Field<UrlPath>,
         pub path_type: Field<PathType>,
         pub port: Field<PortRef>,
     }
 
-    pub struct MetricsSpec {
+    pub(crate) struct MetricsSpec {
         /// Default: the port named `metrics`, else the serving port.
         pub port: Field<PortRef>,
         /// Default: `/metrics`, which a bare Workload leaves to Prometheus.

@@ -9,14 +9,14 @@ mod shapes;
 mod values;
 mod workload;
 
-pub use account::{AccountEntry, AccountSpec, PullSecret};
-pub use expose::{
+pub(crate) use account::{AccountEntry, AccountSpec, PullSecret};
+pub(crate) use expose::{
     Expose, ExposedIngress, ExposedService, ExtraPort, ExtraService, PathEntry, PathType, PortEntry, PortSpec,
     Protocol, ServiceType,
 };
-pub use pod::{ContainerPortEntry, Env, EnvSource, EnvValue, ProbeEntry, Probes, Security, Storage};
-pub use policy::{PeerEntry, PeerSpec};
-pub use scaling::{DisruptionBudget, Rollout, RolloutType};
-pub use shapes::{Field, TextMap};
-pub use values::{CLUSTER_ROLE_PREFIX, Host, Number, PodCount, PortRef, UrlPath, milliseconds, role_name};
-pub use workload::{ControllerKind, Spec, Workload};
+pub(crate) use pod::{ContainerPortEntry, Env, EnvSource, EnvValue, ProbeEntry, Probes, Security, Storage};
+pub(crate) use policy::{PeerEntry, PeerSpec};
+pub(crate) use scaling::{DisruptionBudget, Rollout, RolloutType};
+pub(crate) use shapes::{Field, TextMap};
+pub(crate) use values::{CLUSTER_ROLE_PREFIX, Host, Number, PodCount, PortRef, UrlPath, milliseconds, role_name};
+pub(crate) use workload::{ControllerKind, Spec, Workload};

@@ -23,7 +23,7 @@ forms! {
 
 maps! {
     #[expect(dead_code, reason = "the node goes into the pod as it is")]
-    pub struct EnvSource {
+    pub(crate) struct EnvSource {
         /// The value, in a form that a downstream package can turn into a source.
         value: Option<SmolStr>,
         /// `NAME/KEY`, short for `secretKeyRef`.
@@ -41,7 +41,7 @@ maps! {
         file_key_ref: Option<Fragment<core::FileKeySelector>>,
     }
 
-    pub struct Probes {
+    pub(crate) struct Probes {
         pub readiness: Field<ProbeEntry>,
         pub liveness: Field<ProbeEntry>,
         pub startup: Field<ProbeEntry>,
@@ -49,7 +49,7 @@ maps! {
 
     /// A Kubernetes probe whose port is optional and may be a name. No handler means `tcpSocket`.
     #[expect(dead_code, reason = "the node goes into the pod as it is")]
-    pub struct Probe {
+    pub(crate) struct Probe {
         http_get: Option<Fragment<core::HTTPGetAction>>,
         tcp_socket: Option<Fragment<core::TCPSocketAction>>,
         grpc: Option<GrpcProbe>,
@@ -63,7 +63,7 @@ maps! {
     }
 
     #[expect(dead_code, reason = "the node goes into the pod as it is")]
-    pub struct GrpcProbe {
+    pub(super) struct GrpcProbe {
         /// Default: the port named `grpc`, else the serving port.
         port: Option<PortRef>,
         service: Option<SmolStr>,
@@ -71,7 +71,7 @@ maps! {
 
     /// A mount, and one of Kubernetes' volume sources.
     #[expect(dead_code, reason = "the node goes into the pod as it is")]
-    pub struct MountedVolume {
+    pub(crate) struct MountedVolume {
         #[schemars(required)]
         name: Option<SmolStr>,
         /// May be left out if `podTemplate` mounts the volume.
@@ -81,7 +81,7 @@ maps! {
     }
 
     /// A claim, and its mount in the main container.
-    pub struct Storage {
+    pub(crate) struct Storage {
         /// May be left out if `podTemplate` mounts the volume.
         pub mount_path: Field<SmolStr>,
         #[schemars(required)]
@@ -94,7 +94,7 @@ maps! {
         pub read_only: Field<bool>,
     }
 
-    pub struct Security {
+    pub(crate) struct Security {
         /// The Pod Security level that the pod passes.
         pub profile: Field<Profile>,
         pub run_as_user: Field<Number<0>>,

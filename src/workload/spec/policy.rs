@@ -14,7 +14,7 @@ forms! {
 }
 
 maps! {
-    pub struct PolicySpec {
+    pub(crate) struct PolicySpec {
         /// Absent allows all, and `[]` none.
         pub allow_from: Field<Vec<At<PeerEntry>>>,
         /// Absent allows all, and `[]` none. Any entry also allows DNS.
@@ -25,7 +25,7 @@ maps! {
         pub annotations: Option<TextMap>,
     }
 
-    pub struct PeerSpec {
+    pub(crate) struct PeerSpec {
         pub pod_selector: Option<Fragment<LabelSelector>>,
         pub namespace_selector: Option<Fragment<LabelSelector>>,
         pub ip_block: Option<Fragment<IPBlock>>,

@@ -11,7 +11,7 @@ words! {
 }
 
 maps! {
-    pub struct Autoscaling {
+    pub(crate) struct Autoscaling {
         pub min_replicas: Field<Number<1>>,
         #[schemars(required)]
         pub max_replicas: Field<Number<1>>,
@@ -27,7 +27,7 @@ maps! {
         pub annotations: Option<TextMap>,
     }
 
-    pub struct DisruptionBudget {
+    pub(crate) struct DisruptionBudget {
         pub min_available: Field<PodCount>,
         pub max_unavailable: Field<PodCount>,
         /// Default: the controller's selector.
@@ -38,7 +38,7 @@ maps! {
         pub annotations: Option<TextMap>,
     }
 
-    pub struct Rollout {
+    pub(crate) struct Rollout {
         pub r#type: Field<RolloutType>,
         pub max_surge: Field<PodCount>,
         pub max_unavailable: Field<PodCount>,

@@ -5,8 +5,8 @@ use smol_str::SmolStr;
 use crate::read::{At, Entries};
 
 /// A value that may be left out, with its place.
-pub type Field<T> = Option<At<T>>;
-pub type TextMap = Entries<At<SmolStr>>;
+pub(crate) type Field<T> = Option<At<T>>;
+pub(crate) type TextMap = Entries<At<SmolStr>>;
 
 /// Declares structs that are read from a map with camel-case keys.
 macro_rules! maps {
@@ -23,7 +23,7 @@ macro_rules! forms {
         $(#[$doc])*
         #[derive(Debug, Default, serde::Deserialize, schemars::JsonSchema)]
         #[schemars(untagged)]
-        pub enum $name {
+        pub(crate) enum $name {
             $(#[serde(rename = $form)] $variant($content),)*
             #[default]
             #[serde(skip)]

@@ -11,14 +11,14 @@ use crate::finding::wording::quoted;
 use crate::kube::format::{self, Outcome};
 
 /// How a RoleBinding names a ClusterRole.
-pub const CLUSTER_ROLE_PREFIX: &str = "ClusterRole/";
+pub(crate) const CLUSTER_ROLE_PREFIX: &str = "ClusterRole/";
 
 macro_rules! checked_text {
     ($($(#[$doc:meta])* $name:ident: $check:expr;)*) => {$(
         $(#[$doc])*
         #[derive(Clone, Debug, Default, JsonSchema)]
         #[schemars(inline)]
-        pub struct $name(pub SmolStr);
+        pub(crate) struct $name(pub SmolStr);
 
         impl<'de> Deserialize<'de> for $name {
             fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
@@ -54,9 +54,9 @@ checked_text! {
 
 /// A whole number from `LOWEST` to `HIGHEST`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Number<const LOWEST: i32, const HIGHEST: i32 = { i32::MAX }>(pub i32);
+pub(crate) struct Number<const LOWEST: i32, const HIGHEST: i32 = { i32::MAX }>(pub i32);
 
-pub type PortNumber = Number<1, 65535>;
+pub(super) type PortNumber = Number<1, 65535>;
 
 impl<const LOWEST: i32, const HIGHEST: i32> Default for Number<LOWEST, HIGHEST> {
     fn default() -> Self {
@@ -89,7 +89,7 @@ impl<const LOWEST: i32, const HIGHEST: i32> JsonSchema for Number<LOWEST, HIGHES
 /// A port's number or name.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, JsonSchema)]
 #[schemars(untagged, inline)]
-pub enum PortRef {
+pub(crate) enum PortRef {
     Number(i32),
     Name(SmolStr),
 }
@@ -136,7 +136,7 @@ impl<'de> Deserialize<'de> for PortRef {
 /// A number of pods, or a percentage of them such as `25%`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, JsonSchema)]
 #[schemars(untagged, inline)]
-pub enum PodCount {
+pub(crate) enum PodCount {
     Pods(#[schemars(range(min = 0))] i32),
     Percent(#[schemars(with = "String", regex(pattern = "^[0-9]+%$"))] i32),
 }
@@ -148,7 +148,7 @@ impl Default for PodCount {
 }
 
 impl PodCount {
-    pub fn is_zero(self) -> bool {
+    pub(crate) fn is_zero(self) -> bool {
         matches!(self, Self::Pods(0) | Self::Percent(0))
     }
 }
@@ -172,9 +172,9 @@ impl<'de> Deserialize<'de> for PodCount {
 /// Any value. It is read once it is part of the object that gives it a type.
 #[derive(Debug, Default, Deserialize, JsonSchema)]
 #[schemars(inline)]
-pub struct Untyped(#[schemars(with = "serde_json::Value")] serde::de::IgnoredAny);
+pub(crate) struct Untyped(#[schemars(with = "serde_json::Value")] serde::de::IgnoredAny);
 
-pub fn role_name(text: &str) -> Outcome {
+pub(crate) fn role_name(text: &str) -> Outcome {
     if matches!(text, "" | "." | "..") || text.contains(['/', '%']) {
         return Err(format!("{} is no name of a role; leave out `/` and `%`", quoted(text)));
     }
@@ -198,7 +198,7 @@ fn gateway(text: &str) -> Outcome {
 }
 
 /// The length of a Prometheus duration, whose units go from the largest to the smallest.
-pub fn milliseconds(text: &str) -> Result<u64, String> {
+pub(crate) fn milliseconds(text: &str) -> Result<u64, String> {
     const UNITS: [(&str, u64); 7] = [
         ("y", 31_536_000_000),
         ("w", 604_800_000),

@@ -22,7 +22,7 @@ words! {
 maps! {
     /// An application: its controllers and the objects around them.
     #[expect(dead_code, reason = "the header is read here only for its shape")]
-    pub struct Workload {
+    pub(crate) struct Workload {
         #[schemars(required, extend("const" = crate::krm::API_VERSION))]
         api_version: Option<SmolStr>,
         #[schemars(required, extend("const" = "Workload"))]
@@ -33,7 +33,7 @@ maps! {
         pub spec: Field<Spec>,
     }
 
-    pub struct Spec {
+    pub(crate) struct Spec {
         /// Default: `CronJob` if there is a `schedule`, else `Deployment`.
         pub kind: Field<ControllerKind>,
         /// Required, here or in every component.

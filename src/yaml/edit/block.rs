@@ -9,7 +9,7 @@ use crate::yaml::tree::Node;
 
 /// An entry of a block collection.
 #[derive(Clone, Copy)]
-pub struct Entry {
+pub(super) struct Entry {
     /// The offset of its key or dash.
     start: usize,
     /// After its colon or dash.
@@ -22,7 +22,7 @@ pub struct Entry {
 }
 
 /// The end of an entry's lines, with the blank ones after it. Under a key, a list may stand in the key's column.
-pub fn end_of_entry(source: &str, content_end: usize, column: usize, is_keyed: bool) -> usize {
+pub(super) fn end_of_entry(source: &str, content_end: usize, column: usize, is_keyed: bool) -> usize {
     let mut end = end_of_block(source, content_end, column);
     loop {
         let token = next_token(source, end);
@@ -48,12 +48,12 @@ fn without_break(source: &str, line_end: usize) -> usize {
 }
 
 impl Entry {
-    pub fn keyed(source: &str, key: Span, value: Span, lines: Lines) -> Self {
+    pub(super) fn keyed(source: &str, key: Span, value: Span, lines: Lines) -> Self {
         Self::new(source, key.start(), next_token(source, key.end()) + 1, value, lines, true)
     }
 
     /// The entry whose dash is the first token from `offset` on.
-    pub fn dashed(source: &str, offset: usize, value: Span, lines: Lines) -> Self {
+    pub(super) fn dashed(source: &str, offset: usize, value: Span, lines: Lines) -> Self {
         let dash = next_token(source, offset);
         Self::new(source, dash, dash + 1, value, lines, false)
     }
@@ -66,16 +66,16 @@ impl Entry {
         Self { start, lead, value, end, is_keyed }
     }
 
-    pub fn end(self) -> usize {
+    pub(super) fn end(self) -> usize {
         self.end
     }
 
-    pub fn value_start(self, source: &str) -> usize {
+    pub(super) fn value_start(self, source: &str) -> usize {
         next_token(source, self.lead)
     }
 
     /// Gives the entry another value. A comment on its first line stays.
-    pub fn replace(
+    pub(super) fn replace(
         self,
         source: &str,
         new: &Node,
@@ -117,7 +117,7 @@ impl Entry {
 }
 
 /// Adds and removes entries. At least one must be there afterwards. The margin before an item is not part of it.
-pub fn apply(
+pub(super) fn apply(
     source: &str,
     entries: &[Entry],
     gap: Gap<'_>,

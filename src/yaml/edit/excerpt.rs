@@ -11,7 +11,7 @@ use crate::yaml::raw::Raw;
 use crate::yaml::source::{Error, Span, line_start};
 use crate::yaml::tree::{Node, Tree};
 
-pub struct Excerpt<'a> {
+pub(super) struct Excerpt<'a> {
     pub source: &'a str,
     pub root: Raw,
     span: Span,
@@ -21,12 +21,12 @@ pub struct Excerpt<'a> {
     suits_hosts: bool,
 }
 
-pub fn shared(offset: usize) -> Error {
+pub(super) fn shared(offset: usize) -> Error {
     Error::new(offset, "an anchor or an alias is in the way; write the value out")
 }
 
 impl<'a> Excerpt<'a> {
-    pub fn of(source: &'a str, tree: &Tree) -> Result<Self, Error> {
+    pub(super) fn of(source: &'a str, tree: &Tree) -> Result<Self, Error> {
         let content = tree.places.key_span(tree.root.place);
         let start = content.start();
         if tree.places.get(tree.root.place).is_none_or(|position| position.shared) {
@@ -44,18 +44,18 @@ impl<'a> Excerpt<'a> {
         Ok(Self { source, root, span, column, suits_hosts: suits_hosts(&text) })
     }
 
-    pub fn start(&self) -> usize {
+    pub(super) fn start(&self) -> usize {
         self.span.start()
     }
 
     /// Where a node below [`Self::root`] is in the source.
-    pub fn span_of(&self, node: &Raw) -> Span {
+    pub(super) fn span_of(&self, node: &Raw) -> Span {
         let shift = self.span.start() - self.column;
         Span::new(node.span.start() + shift, node.span.end() + shift)
     }
 
     /// What the item means after a patch. Nothing if we or the hosts could no longer read it.
-    pub fn edited(&self, patch: &Patch) -> Option<Node> {
+    pub(super) fn edited(&self, patch: &Patch) -> Option<Node> {
         let mut text = " ".repeat(self.column);
         text.extend(patch.clone().finish(self.source).ok()?.pieces(self.source, self.span));
         let (root, parser) = parse(&text)?;

@@ -9,7 +9,7 @@ use crate::yaml::tree::Node;
 
 /// An entry of a flow collection.
 #[derive(Clone, Copy)]
-pub struct Entry {
+pub(super) struct Entry {
     /// After the bracket or the comma before it.
     lead: usize,
     span: Span,
@@ -20,7 +20,11 @@ pub struct Entry {
 }
 
 /// The entries of the collection that starts at `bracket`, from the content of each key and value.
-pub fn entries(source: &str, bracket: usize, contents: impl Iterator<Item = (Option<Span>, Span)>) -> Vec<Entry> {
+pub(super) fn entries(
+    source: &str,
+    bracket: usize,
+    contents: impl Iterator<Item = (Option<Span>, Span)>,
+) -> Vec<Entry> {
     let entries = contents.scan(bracket + 1, |lead, (key, value)| {
         let start = next_token(source, *lead);
         let end = end_of_flow_entry(source, value.end().max(start));
@@ -33,7 +37,7 @@ pub fn entries(source: &str, bracket: usize, contents: impl Iterator<Item = (Opt
 }
 
 impl Entry {
-    pub fn replace(self, source: &str, new: &Node, inline: Inline, patch: &mut Patch) -> Result<(), Error> {
+    pub(super) fn replace(self, source: &str, new: &Node, inline: Inline, patch: &mut Patch) -> Result<(), Error> {
         let (mut start, mut lead) = (self.span.start(), "");
         if let Some(key) = self.key {
             start = next_token(source, next_token(source, key.end()) + 1);
@@ -61,7 +65,13 @@ impl Entry {
 }
 
 /// Adds and removes entries. At least one must stay.
-pub fn apply(source: &str, entries: &[Entry], gap: Gap<'_>, inline: Inline, patch: &mut Patch) -> Result<(), Error> {
+pub(super) fn apply(
+    source: &str,
+    entries: &[Entry],
+    gap: Gap<'_>,
+    inline: Inline,
+    patch: &mut Patch,
+) -> Result<(), Error> {
     let added = gap.added.iter().map(|entry| inline.entry(*entry)).collect::<Result<Vec<_>, _>>()?;
     let removed = entries.get(gap.removed.clone()).unwrap_or_default();
     if let Some(next) = entries.get(gap.removed.end) {

@@ -21,7 +21,7 @@ use super::tree::{Node, Tree};
 ///
 /// Keys keep their order, and a new one follows the key that it follows in `intended`. The edited item is parsed again
 /// before the patch is returned, so the result is either right or an error.
-pub fn edit(source: &str, tree: &Tree, intended: &Node) -> Result<Patch, Error> {
+pub(crate) fn edit(source: &str, tree: &Tree, intended: &Node) -> Result<Patch, Error> {
     if same(&tree.root, intended) {
         return Ok(Patch::default());
     }

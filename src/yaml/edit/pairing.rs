@@ -10,20 +10,20 @@ const MOST_COMPARISONS: usize = 4096;
 
 /// An entry that is to be written. It has a key if it belongs to a map.
 #[derive(Clone, Copy)]
-pub struct NewEntry<'a> {
+pub(super) struct NewEntry<'a> {
     pub key: Option<&'a str>,
     pub value: &'a Node,
 }
 
 /// What stands between two entries that stay, or between one of them and an end of the collection.
-pub struct Gap<'a> {
+pub(super) struct Gap<'a> {
     /// The positions of the entries that go. If there are none, it starts at the next entry that stays.
     pub removed: std::ops::Range<usize>,
     pub added: Vec<NewEntry<'a>>,
 }
 
 /// Whether kubectl reads the two as one value. What could not be read equals only its like.
-pub fn same(ours: &Node, theirs: &Node) -> bool {
+pub(super) fn same(ours: &Node, theirs: &Node) -> bool {
     match (&ours.value, &theirs.value) {
         (Value::List(ours), Value::List(theirs)) => {
             ours.len() == theirs.len() && ours.iter().zip(theirs).all(|(ours, theirs)| same(ours, theirs))
@@ -40,12 +40,12 @@ pub fn same(ours: &Node, theirs: &Node) -> bool {
     }
 }
 
-pub fn by_key(map: &Node) -> HashMap<&SmolStr, &Node> {
+pub(super) fn by_key(map: &Node) -> HashMap<&SmolStr, &Node> {
     map.entries().iter().map(|(key, value)| (key, value)).collect()
 }
 
 /// The gaps that change something. `added` holds what follows the start, and then what follows each old entry.
-pub fn gaps<'a>(stays: &[bool], added: Vec<Vec<NewEntry<'a>>>) -> Vec<Gap<'a>> {
+pub(super) fn gaps<'a>(stays: &[bool], added: Vec<Vec<NewEntry<'a>>>) -> Vec<Gap<'a>> {
     let mut gaps = Vec::new();
     let mut open = Gap { removed: 0..0, added: Vec::new() };
     for (index, added) in added.into_iter().enumerate() {
@@ -61,7 +61,7 @@ pub fn gaps<'a>(stays: &[bool], added: Vec<Vec<NewEntry<'a>>>) -> Vec<Gap<'a>> {
 }
 
 /// The positions of each old entry that stays, and of the new entry that it becomes. Both rise.
-pub fn pair(old: &[Node], new: &[Node]) -> Vec<(usize, usize)> {
+pub(super) fn pair(old: &[Node], new: &[Node]) -> Vec<(usize, usize)> {
     let head = old.iter().zip(new).take_while(|(old, new)| same(old, new)).count();
     let (old_rest, new_rest) = (old.iter().skip(head).rev(), new.iter().skip(head).rev());
     let tail = old_rest.zip(new_rest).take_while(|(old, new)| same(old, new)).count();

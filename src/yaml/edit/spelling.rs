@@ -9,18 +9,18 @@ use crate::yaml::write::EntryStyle;
 
 /// How a value is written on one line.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Inline {
+pub(super) enum Inline {
     Json,
     Yaml,
 }
 
 impl Inline {
-    pub fn entry(self, entry: NewEntry<'_>) -> Result<String, Error> {
+    pub(super) fn entry(self, entry: NewEntry<'_>) -> Result<String, Error> {
         let value = self.value(entry.value)?;
         entry.key.map_or(Ok(String::new()), |key| Ok(self.text(key)? + ": ")).map(|key| key + &value)
     }
 
-    pub fn value(self, node: &Node) -> Result<String, Error> {
+    pub(super) fn value(self, node: &Node) -> Result<String, Error> {
         let joined = |entries: &mut dyn Iterator<Item = NewEntry<'_>>| {
             entries.map(|entry| self.entry(entry)).collect::<Result<Vec<_>, _>>().map(|texts| texts.join(", "))
         };
@@ -42,7 +42,7 @@ impl Inline {
     }
 
     /// A value that takes the place of `old`, in the same quotes.
-    pub fn value_like(self, node: &Node, old: &str) -> Result<String, Error> {
+    pub(super) fn value_like(self, node: &Node, old: &str) -> Result<String, Error> {
         let Some(Scalar::Text(text)) = node.scalar() else { return self.value(node) };
         if old.starts_with('\'') && text.bytes().all(|byte| matches!(byte, b' '..=b'~')) {
             return Ok(format!("'{}'", text.replace('\'', "''")));
@@ -61,7 +61,7 @@ impl Inline {
 
 /// How entries of a block collection are written.
 #[derive(Clone, Copy)]
-pub struct Lines {
+pub(super) struct Lines {
     /// Of the keys or dashes.
     pub column: usize,
     pub newline: &'static str,
@@ -71,7 +71,7 @@ pub struct Lines {
 
 impl Lines {
     /// Whole lines.
-    pub fn entry(self, entry: NewEntry<'_>) -> Result<String, Error> {
+    pub(super) fn entry(self, entry: NewEntry<'_>) -> Result<String, Error> {
         let lead = entry.key.map_or(Ok("-".to_owned()), |key| Inline::Yaml.text(key).map(|key| key + ":"))?;
         let (head, body) = self.value(entry.value, entry.key.is_some())?;
         let gap = if head.is_empty() { "" } else { " " };
@@ -79,7 +79,7 @@ impl Lines {
     }
 
     /// What stands on the line of the key or dash, and the whole lines below it.
-    pub fn value(self, node: &Node, is_under_key: bool) -> Result<(String, String), Error> {
+    pub(super) fn value(self, node: &Node, is_under_key: bool) -> Result<(String, String), Error> {
         if !self.takes_lines(node) {
             return Ok((Inline::Yaml.value(node)?, String::new()));
         }
@@ -95,7 +95,7 @@ impl Lines {
         Ok((head.to_owned(), body.collect()))
     }
 
-    pub fn takes_lines(self, node: &Node) -> bool {
+    pub(super) fn takes_lines(self, node: &Node) -> bool {
         if has_line_break(node) { !self.is_wary } else { !node.items().is_empty() || !node.entries().is_empty() }
     }
 }

@@ -11,7 +11,7 @@ use crate::yaml::raw::{Kind, Raw};
 use crate::yaml::source::{Error, line_start, newline_of};
 use crate::yaml::tree::{Node, Value};
 
-pub struct Editor<'a> {
+pub(super) struct Editor<'a> {
     excerpt: &'a Excerpt<'a>,
     source: &'a str,
     is_wary: bool,
@@ -47,14 +47,14 @@ impl<'a> Fate<'a> {
 }
 
 impl<'a> Editor<'a> {
-    pub fn new(excerpt: &'a Excerpt<'a>, is_wary: bool) -> Self {
+    pub(super) fn new(excerpt: &'a Excerpt<'a>, is_wary: bool) -> Self {
         let text = excerpt.source.get(excerpt.start()..).unwrap_or_default();
         let is_json = text.strip_prefix('{').is_some_and(|inside| inside.trim_ascii_start().starts_with('"'));
         let inline = if is_json { Inline::Json } else { Inline::Yaml };
         Self { excerpt, source: excerpt.source, is_wary, inline, patch: Patch::default() }
     }
 
-    pub fn item(mut self, old: &Node, new: &Node) -> Result<Patch, Error> {
+    pub(super) fn item(mut self, old: &Node, new: &Node) -> Result<Patch, Error> {
         let root = &self.excerpt.root;
         if !self.entries(root, old, new, Some(self.excerpt.start()))? && self.has_brackets(root) {
             self.check_no_anchor(root)?;

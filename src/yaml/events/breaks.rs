@@ -14,7 +14,7 @@ const SEPARATORS: [char; 2] = ['\u{2028}', '\u{2029}'];
 const BLANKS: [char; 2] = [' ', '\t'];
 
 /// Walks through the breaks of one text, in step with its scalars.
-pub struct OldBreaks<'a> {
+pub(super) struct OldBreaks<'a> {
     source: &'a str,
     /// The first one that no scalar has accounted for.
     next: Option<usize>,
@@ -22,7 +22,7 @@ pub struct OldBreaks<'a> {
 
 impl<'a> OldBreaks<'a> {
     /// Looks from `start` on.
-    pub fn new(source: &'a str, start: usize) -> Self {
+    pub(super) fn new(source: &'a str, start: usize) -> Self {
         let rest = source.get(start..).unwrap_or_default();
         // Searching for a string is far quicker than for one of several characters.
         let has_any = ["\u{85}", "\u{2028}", "\u{2029}"].iter().any(|text| rest.contains(text));
@@ -30,12 +30,12 @@ impl<'a> OldBreaks<'a> {
     }
 
     /// Fails if one before `offset` is in no scalar that can hold it.
-    pub fn check_before(&self, offset: usize) -> Result<(), Error> {
+    pub(super) fn check_before(&self, offset: usize) -> Result<(), Error> {
         self.next.filter(|next| *next < offset).map_or(Ok(()), |next| Err(self.refusal(next)))
     }
 
     /// The value that a scalar has for the hosts, if that may differ from the parser's `value`.
-    pub fn reread(&mut self, style: ScalarStyle, span: Span, value: &str) -> Result<Option<String>, Error> {
+    pub(super) fn reread(&mut self, style: ScalarStyle, span: Span, value: &str) -> Result<Option<String>, Error> {
         self.check_before(span.start())?;
         let Some(next) = self.next.filter(|next| *next < span.end()) else { return Ok(None) };
         self.next = self.source.get(span.end()..).and_then(first).map(|offset| span.end() + offset);

@@ -6,14 +6,14 @@
 use granit_parser::input::{SkipTabs, WhitespaceResult};
 use granit_parser::{BorrowedInput, Input};
 
-pub struct Dialect<'a> {
+pub(super) struct Dialect<'a> {
     text: &'a str,
     offset: usize,
     open_brackets: usize,
 }
 
 impl<'a> Dialect<'a> {
-    pub fn new(text: &'a str) -> Self {
+    pub(super) fn new(text: &'a str) -> Self {
         Self { text, offset: 0, open_brackets: 0 }
     }
 
@@ -39,7 +39,7 @@ impl<'a> Dialect<'a> {
 }
 
 /// The same scalar in double quotes without `\'`, which the parser has been told is `\"`.
-pub fn without_escaped_apostrophes(written: &str) -> Option<String> {
+pub(super) fn without_escaped_apostrophes(written: &str) -> Option<String> {
     if !written.contains(r"\'") {
         return None;
     }

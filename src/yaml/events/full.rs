@@ -14,7 +14,7 @@ use crate::yaml::source::{Error, Span, line_start, next_line};
 
 /// The anchors so far, which outlive the parser of one part.
 #[derive(Default)]
-pub struct AnchorIds<'a> {
+pub(super) struct AnchorIds<'a> {
     /// Those of the current document.
     by_name: HashMap<Cow<'a, str>, usize>,
     pub last: usize,
@@ -22,12 +22,12 @@ pub struct AnchorIds<'a> {
 
 impl AnchorIds<'_> {
     /// Forgets the names, and goes on counting after `last`.
-    pub fn restart(&mut self, last: usize) {
+    pub(super) fn restart(&mut self, last: usize) {
         *self = Self { last, ..Self::default() };
     }
 }
 
-pub struct Full<'a> {
+pub(super) struct Full<'a> {
     source: &'a str,
     part: Range<usize>,
     parser: granit_parser::Parser<'a, Dialect<'a>>,
@@ -37,7 +37,7 @@ pub struct Full<'a> {
 }
 
 impl<'a> Full<'a> {
-    pub fn new(source: &'a str, part: Range<usize>, anchors: &AnchorIds<'_>) -> Self {
+    pub(super) fn new(source: &'a str, part: Range<usize>, anchors: &AnchorIds<'_>) -> Self {
         let options = granit_parser::options! {
             block_scalar_eof_without_line_feed: true,
             emit_anchor_events: true,
@@ -51,7 +51,7 @@ impl<'a> Full<'a> {
     }
 
     /// Nothing at the end of the part.
-    pub fn next(&mut self, anchors: &mut AnchorIds<'a>) -> Result<Option<Token<'a>>, Error> {
+    pub(super) fn next(&mut self, anchors: &mut AnchorIds<'a>) -> Result<Option<Token<'a>>, Error> {
         loop {
             let (mut event, span) = match self.parser.next() {
                 Some(Ok(found)) => found,

@@ -17,13 +17,13 @@ use std::ops::Range;
 use self::full::{AnchorIds, Full};
 use self::quick::{Passed, Piece, Quick};
 use self::sections::Sections;
-pub use self::token::{Event, Style, Token};
+pub(super) use self::token::{Event, Style, Token};
 use super::source::{Error, Span};
 
 /// The tokens of an odd piece wait in memory until all are known to be right.
 const LONGEST_ODD_PIECE: usize = 1 << 20;
 
-pub struct Events<'a> {
+pub(super) struct Events<'a> {
     source: &'a str,
     sections: Sections<'a>,
     section: Range<usize>,
@@ -38,7 +38,7 @@ pub struct Events<'a> {
 }
 
 impl<'a> Events<'a> {
-    pub fn new(source: &'a str) -> Self {
+    pub(super) fn new(source: &'a str) -> Self {
         Self {
             source,
             sections: Sections::new(source),
@@ -53,12 +53,12 @@ impl<'a> Events<'a> {
     }
 
     #[inline]
-    pub fn next(&mut self) -> Result<Token<'a>, Error> {
+    pub(super) fn next(&mut self) -> Result<Token<'a>, Error> {
         self.quick.next().map_or_else(|| self.read_on(), Ok)
     }
 
     /// Passes over the rest of the innermost open collection, if that is quicker than taking its tokens.
-    pub fn pass_collection(&mut self) -> Option<Passed> {
+    pub(super) fn pass_collection(&mut self) -> Option<Passed> {
         self.quick.pass_collection()
     }
 
@@ -129,7 +129,7 @@ impl<'a> Events<'a> {
 /// Panics unless the text gives the tokens, or fails, as it does with the full parser alone.
 /// Returns how many tokens came from the full parser all the same, if the text is valid.
 #[cfg(any(test, fuzzing))]
-pub fn compare_scanners(source: &str) -> Option<usize> {
+pub(super) fn compare_scanners(source: &str) -> Option<usize> {
     let mut anchors = AnchorIds::default();
     let expected = Sections::new(source).try_fold(Vec::new(), |mut tokens, section| {
         anchors.restart(anchors.last);

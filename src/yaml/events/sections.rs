@@ -8,7 +8,7 @@ use serde::de::IgnoredAny;
 const BYTE_ORDER_MARK: char = '\u{feff}';
 
 /// Each can be parsed alone, and nearly always is one document.
-pub struct Sections<'a> {
+pub(super) struct Sections<'a> {
     source: &'a str,
     next: usize,
     /// Whether nothing but JSON objects came before.
@@ -16,7 +16,7 @@ pub struct Sections<'a> {
 }
 
 impl<'a> Sections<'a> {
-    pub fn new(source: &'a str) -> Self {
+    pub(super) fn new(source: &'a str) -> Self {
         Self { source, next: source.len() - source.trim_start_matches(BYTE_ORDER_MARK).len(), may_be_json: true }
     }
 }

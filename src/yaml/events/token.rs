@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use crate::yaml::source::Span;
 
 #[derive(Debug, PartialEq)]
-pub struct Token<'a> {
+pub(crate) struct Token<'a> {
     pub event: Event<'a>,
     /// Empty at 0 for a token that has no text of its own.
     pub span: Span,
@@ -14,7 +14,7 @@ pub struct Token<'a> {
 }
 
 #[derive(Debug, PartialEq)]
-pub enum Event<'a> {
+pub(crate) enum Event<'a> {
     DocumentStart,
     DocumentEnd,
     StreamEnd,
@@ -25,7 +25,7 @@ pub enum Event<'a> {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Style {
+pub(crate) enum Style {
     /// Its type depends on what the reader expects.
     Plain,
     Text,

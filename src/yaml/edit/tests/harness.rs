@@ -8,7 +8,7 @@ use crate::yaml::source::Span;
 use crate::yaml::tree::{Node, Tree};
 
 #[track_caller]
-pub fn read(text: &str) -> Tree {
+pub(super) fn read(text: &str) -> Tree {
     let mut parser = Parser::new(text);
     parser.next_document().unwrap_or_else(|error| panic!("{error:?} in\n{text}"));
     let root = parser.node().unwrap_or_else(|error| panic!("{error:?} in\n{text}"));
@@ -16,7 +16,7 @@ pub fn read(text: &str) -> Tree {
     Expander::new(&parser.anchors, &mut limits::ALIASES.clone()).tree(item.into()).unwrap().0
 }
 
-pub fn edited(text: &str, intended: &Node) -> Result<String, String> {
+pub(super) fn edited(text: &str, intended: &Node) -> Result<String, String> {
     let patch = edit(text, &read(text), intended).map_err(|error| error.message)?;
     Ok(patch.finish(text).unwrap().pieces(text, Span::new(0, text.len())).collect())
 }

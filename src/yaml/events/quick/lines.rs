@@ -4,11 +4,11 @@ use std::ops::Range;
 
 /// The bytes up to the end of a section. Offsets are those of the whole source.
 #[derive(Clone, Copy, Default)]
-pub struct Text<'a>(pub &'a [u8]);
+pub(super) struct Text<'a>(pub &'a [u8]);
 
 /// A line that has more than blanks and a comment.
 #[derive(Clone, Copy, Default)]
-pub struct Line {
+pub(super) struct Line {
     /// The offset of the first byte after the indentation.
     pub first: usize,
     /// Absent at the end of the text, which so is left of every column.
@@ -16,40 +16,40 @@ pub struct Line {
 }
 
 impl Line {
-    pub fn start(self) -> usize {
+    pub(super) fn start(self) -> usize {
         self.first - self.column.unwrap_or(0)
     }
 }
 
 impl<'a> Text<'a> {
-    pub fn rest(self, offset: usize) -> &'a [u8] {
+    pub(super) fn rest(self, offset: usize) -> &'a [u8] {
         self.0.get(offset..).unwrap_or_default()
     }
 
     /// The end of the text reads as the end of a line.
-    pub fn byte(self, offset: usize) -> u8 {
+    pub(super) fn byte(self, offset: usize) -> u8 {
         self.0.get(offset).copied().unwrap_or(b'\n')
     }
 
-    pub fn is_break(self, offset: usize) -> bool {
+    pub(super) fn is_break(self, offset: usize) -> bool {
         matches!(self.byte(offset), b'\n' | b'\r')
     }
 
-    pub fn is_blank(self, offset: usize) -> bool {
+    pub(super) fn is_blank(self, offset: usize) -> bool {
         matches!(self.byte(offset), b' ' | b'\n' | b'\r')
     }
 
-    pub fn is_dash(self, offset: usize) -> bool {
+    pub(super) fn is_dash(self, offset: usize) -> bool {
         self.byte(offset) == b'-' && self.is_blank(offset + 1)
     }
 
-    pub fn may_be_marker(self, offset: usize) -> bool {
+    pub(super) fn may_be_marker(self, offset: usize) -> bool {
         matches!(self.rest(offset), [b'-', b'-', b'-', ..] | [b'.', b'.', b'.', ..])
     }
 
     /// Eight at a time: a third of a real file is indentation.
     #[inline]
-    pub fn after_spaces(self, mut offset: usize) -> usize {
+    pub(super) fn after_spaces(self, mut offset: usize) -> usize {
         while let Some(bytes) = self.rest(offset).first_chunk() {
             let others = u64::from_le_bytes(*bytes) ^ u64::from_le_bytes([b' '; 8]);
             if others != 0 {
@@ -60,13 +60,13 @@ impl<'a> Text<'a> {
         offset + self.rest(offset).iter().take_while(|byte| **byte == b' ').count()
     }
 
-    pub fn next_line(self, offset: usize) -> usize {
+    pub(super) fn next_line(self, offset: usize) -> usize {
         memchr::memchr(b'\n', self.rest(offset)).map_or(self.0.len(), |length| offset + length + 1)
     }
 
     /// The start of the next line, if at most a comment follows on this one.
     #[inline]
-    pub fn end_of_line(self, offset: usize) -> Option<usize> {
+    pub(super) fn end_of_line(self, offset: usize) -> Option<usize> {
         if self.0.get(offset) == Some(&b'\n') {
             return Some(offset + 1);
         }
@@ -76,7 +76,7 @@ impl<'a> Text<'a> {
 
     /// The first line from `start` on that is not empty. It may be a comment.
     #[inline]
-    pub fn filled_line(self, mut start: usize) -> Line {
+    pub(super) fn filled_line(self, mut start: usize) -> Line {
         while start < self.0.len() {
             let first = self.after_spaces(start);
             if !self.is_break(first) {
@@ -88,12 +88,12 @@ impl<'a> Text<'a> {
     }
 
     #[inline]
-    pub fn content_line(self, start: usize) -> Line {
+    pub(super) fn content_line(self, start: usize) -> Line {
         self.past_comments(self.filled_line(start))
     }
 
     #[inline]
-    pub fn past_comments(self, mut line: Line) -> Line {
+    pub(super) fn past_comments(self, mut line: Line) -> Line {
         while self.byte(line.first) == b'#' {
             line = self.filled_line(self.next_line(line.first));
         }
@@ -101,7 +101,7 @@ impl<'a> Text<'a> {
     }
 
     /// Whether YAML allows every character, and its lines end only in LF or CRLF. All scanning assumes so.
-    pub fn is_printable(self, range: Range<usize>) -> bool {
+    pub(super) fn is_printable(self, range: Range<usize>) -> bool {
         const CHUNK: usize = 128;
         let is_common = |byte: &u8| (b' '..=b'~').contains(byte) | (*byte == b'\n');
         let is_allowed = |offset| match self.rest(offset) {

@@ -6,14 +6,14 @@ use crate::yaml::events::token::{Event, Style, Token};
 use crate::yaml::source::Span;
 
 #[derive(Clone, Copy)]
-pub struct Mark {
+pub(super) struct Mark {
     pub form: Form,
     /// As the token has it, except that a block scalar has all its lines.
     pub span: Span,
 }
 
 #[derive(Clone, Copy, PartialEq)]
-pub enum Form {
+pub(super) enum Form {
     DocumentStart,
     DocumentEnd,
     Open {
@@ -35,19 +35,19 @@ pub enum Form {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-pub enum Chomping {
+pub(super) enum Chomping {
     Strip,
     Clip,
     Keep,
 }
 
 impl Mark {
-    pub fn new(form: Form, start: usize, end: usize) -> Self {
+    pub(super) fn new(form: Form, start: usize, end: usize) -> Self {
         Self { form, span: Span::new(start, end) }
     }
 
     #[inline]
-    pub fn token<'a>(&self, source: &'a str) -> Token<'a> {
+    pub(super) fn token<'a>(&self, source: &'a str) -> Token<'a> {
         let mut span = self.span;
         let written = || source.get(self.span.range()).unwrap_or_default();
         let inside_quotes = || source.get(self.span.start() + 1..self.span.end() - 1).unwrap_or_default();
@@ -75,7 +75,7 @@ impl Mark {
     }
 
     /// The end of a scalar's text, or of a closing bracket.
-    pub fn content_end(&self, source: &str) -> Option<usize> {
+    pub(super) fn content_end(&self, source: &str) -> Option<usize> {
         match self.form {
             _ if self.span == Span::default() => None,
             Form::Close => Some(self.span.end() + 1),
@@ -85,7 +85,7 @@ impl Mark {
     }
 
     /// Nothing unless it is a scalar.
-    pub fn is_block_scalar(&self) -> Option<bool> {
+    pub(super) fn is_block_scalar(&self) -> Option<bool> {
         match self.form {
             Form::DocumentStart | Form::DocumentEnd | Form::Open { .. } | Form::Close => None,
             form => Some(matches!(form, Form::Block { .. })),
@@ -94,7 +94,7 @@ impl Mark {
 }
 
 /// The character that an escape in double quotes stands for, and the escape's length.
-pub fn escape(text: &[u8]) -> Option<(char, usize)> {
+pub(super) fn escape(text: &[u8]) -> Option<(char, usize)> {
     let digits = match text.get(1)? {
         b'n' => return Some(('\n', 2)),
         b'r' => return Some(('\r', 2)),

@@ -18,7 +18,7 @@ use self::nodes::Scanner;
 use super::token::Token;
 
 #[derive(Default)]
-pub struct Quick<'a> {
+pub(super) struct Quick<'a> {
     /// The source up to the end of the section.
     source: &'a str,
     scanner: Scanner<'a>,
@@ -38,7 +38,7 @@ enum Stage {
     Done,
 }
 
-pub enum Piece {
+pub(super) enum Piece {
     /// Its tokens are ready.
     Read,
     /// Lines that should hold entries of a map or a list, the first of them at `first`. The scanner goes on after them.
@@ -54,7 +54,7 @@ pub enum Piece {
 
 /// What a parser must know of the tokens that it passed over.
 #[derive(Default)]
-pub struct Passed {
+pub(crate) struct Passed {
     /// The end of the last text, if there was any.
     pub content_end: Option<usize>,
     /// Whether the last scalar was a block, if there was any.
@@ -62,28 +62,28 @@ pub struct Passed {
 }
 
 impl<'a> Quick<'a> {
-    pub fn start(&mut self, source: &'a str, section: Range<usize>) {
+    pub(super) fn start(&mut self, source: &'a str, section: Range<usize>) {
         self.source = source.get(..section.end).unwrap_or_default();
         self.scanner.text = Text(self.source.as_bytes());
         (self.stage, self.earlier) = (Stage::Start(section.start), 0);
     }
 
     /// Gives up on the section. Returns how many of its tokens were given.
-    pub fn stop(&mut self) -> usize {
+    pub(super) fn stop(&mut self) -> usize {
         self.stage = Stage::Done;
         self.earlier
     }
 
     /// The next token of the piece that was scanned last.
     #[inline]
-    pub fn next(&mut self) -> Option<Token<'a>> {
+    pub(super) fn next(&mut self) -> Option<Token<'a>> {
         let mark = self.scanner.marks.get(self.taken)?;
         self.taken += 1;
         Some(mark.token(self.source))
     }
 
     /// Moves to the token that closes the innermost open collection, if this piece has it.
-    pub fn pass_collection(&mut self) -> Option<Passed> {
+    pub(super) fn pass_collection(&mut self) -> Option<Passed> {
         let rest = self.scanner.marks.get(self.taken..)?;
         let mut depth = 1_usize;
         let length = rest.iter().position(|mark| {
@@ -99,7 +99,7 @@ impl<'a> Quick<'a> {
     }
 
     /// Scans the next piece. All tokens of the last one must have been taken.
-    pub fn scan(&mut self) -> Piece {
+    pub(super) fn scan(&mut self) -> Piece {
         self.earlier += std::mem::take(&mut self.taken);
         self.scanner.marks.clear();
         let line = self.scanner.line;

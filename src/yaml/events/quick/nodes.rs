@@ -9,7 +9,7 @@ const DEEPEST: usize = 64;
 const MOST_MARKS: usize = 1 << 20;
 
 #[derive(Default)]
-pub struct Scanner<'a> {
+pub(super) struct Scanner<'a> {
     pub text: Text<'a>,
     /// Where the next entry should start. After a dash it is the rest of the dash's line.
     pub line: Line,
@@ -18,12 +18,12 @@ pub struct Scanner<'a> {
 }
 
 impl Scanner<'_> {
-    pub fn push(&mut self, form: Form, offset: usize) {
+    pub(super) fn push(&mut self, form: Form, offset: usize) {
         self.marks.push(Mark::new(form, offset, offset));
     }
 
     /// The entry whose dash starts the line.
-    pub fn list_entry(&mut self, column: usize) -> Option<()> {
+    pub(super) fn list_entry(&mut self, column: usize) -> Option<()> {
         let dash = self.line.first;
         if let Some(next) = self.text.end_of_line(dash + 1) {
             return self.value_below(next, column, false);
@@ -34,7 +34,7 @@ impl Scanner<'_> {
     }
 
     #[inline]
-    pub fn map_entry(&mut self, column: usize, key: Mark) -> Option<()> {
+    pub(super) fn map_entry(&mut self, column: usize, key: Mark) -> Option<()> {
         self.marks.push(key);
         let after_colon = key.span.end() + 1;
         match self.text.end_of_line(after_colon) {

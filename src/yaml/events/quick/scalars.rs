@@ -1,5 +1,7 @@
 //! Finds where a scalar ends. `None` means that it is not one that the scanner knows.
 
+#![expect(clippy::indexing_slicing, reason = "a byte indexes a table of 256")]
+
 use super::lines::{Line, Text};
 use super::mark::{Chomping, Form, Mark, escape};
 
@@ -22,12 +24,12 @@ static MAY_END_PLAIN_IN_FLOW: [bool; 256] = set_of(b":#\t\r\n?,[]{}");
 impl Text<'_> {
     /// A scalar on one line, with a colon right after it.
     #[inline]
-    pub fn key(self, start: usize) -> Option<Mark> {
+    pub(super) fn key(self, start: usize) -> Option<Mark> {
         self.scalar(start, false).filter(|key| self.is_key(key))
     }
 
     #[inline]
-    pub fn is_key(self, scalar: &Mark) -> bool {
+    pub(super) fn is_key(self, scalar: &Mark) -> bool {
         let span = scalar.span;
         self.byte(span.end()) == b':'
             && self.is_blank(span.end() + 1)
@@ -37,7 +39,7 @@ impl Text<'_> {
 
     /// A quoted scalar, or the first line of a plain one.
     #[inline]
-    pub fn scalar(self, start: usize, in_flow: bool) -> Option<Mark> {
+    pub(super) fn scalar(self, start: usize, in_flow: bool) -> Option<Mark> {
         match self.byte(start) {
             quote @ (b'\'' | b'"') => self.quoted(start, quote),
             b'-' if self.byte(start + 1) <= b' ' => None,
@@ -67,7 +69,7 @@ impl Text<'_> {
 
     /// Adds to a plain scalar the lines that are indented by more than `parent`. Returns the line after them.
     #[inline]
-    pub fn plain_lines(self, scalar: &mut Mark, parent: usize) -> Option<Line> {
+    pub(super) fn plain_lines(self, scalar: &mut Mark, parent: usize) -> Option<Line> {
         loop {
             let end = scalar.span.end();
             let line = self.filled_line(self.end_of_line(end)?);
@@ -101,7 +103,7 @@ impl Text<'_> {
     }
 
     /// A `|` or `>` scalar that has some text, from its header on.
-    pub fn block_scalar(self, header: usize, parent: usize) -> Option<Mark> {
+    pub(super) fn block_scalar(self, header: usize, parent: usize) -> Option<Mark> {
         let (digit, sign, length) = match self.rest(header + 1) {
             [digit @ b'1'..=b'9', sign @ (b'-' | b'+'), ..] | [sign @ (b'-' | b'+'), digit @ b'1'..=b'9', ..] => {
                 (Some(digit), Some(sign), 3)
