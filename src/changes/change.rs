@@ -6,7 +6,7 @@ use crate::finding::field_path;
 use crate::finding::wording::{all_of, quoted};
 use crate::krm::{Built, annotation};
 use crate::kube::Kind;
-use crate::kube::compare::Normal;
+use crate::kube::compare::{Normal, are_same};
 use crate::yaml::{Node, Place, Step, Value};
 
 pub(super) struct Change<'a> {
@@ -131,6 +131,9 @@ impl<'a> Walk<'a> {
     }
 
     fn compare(&mut self, sides: Sides<'a>) {
+        if sides.built.zip(sides.stored).is_some_and(|(built, stored)| are_same(built, stored)) {
+            return;
+        }
         match (sides.built.map(|node| &node.value), sides.stored.map(|node| &node.value)) {
             (Some(Value::Map(_)), Some(Value::Map(_))) => self.maps(sides),
             (Some(Value::Map(entries)), None) | (None, Some(Value::Map(entries)))
@@ -141,10 +144,6 @@ impl<'a> Walk<'a> {
             (Some(Value::List(built)), Some(Value::List(stored))) => self.lists(built, stored, sides),
             (Some(Value::List(built)), None) if !built.is_empty() => self.lists(built, &[], sides),
             (None, Some(Value::List(stored))) if !stored.is_empty() => self.lists(&[], stored, sides),
-            _ if sides
-                .built
-                .and_then(Node::scalar)
-                .is_some_and(|built| Some(built) == sides.stored.and_then(Node::scalar)) => {}
             _ => self.note(sides),
         }
     }

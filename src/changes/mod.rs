@@ -12,3 +12,4 @@ mod versions;
 pub(crate) use edits::{Condition, PARENTS_MUTATOR};
 pub(crate) use review::Reviewer;
 pub(crate) use seal::seal;
+pub(crate) use versions::is_unchanged;

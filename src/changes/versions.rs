@@ -74,7 +74,7 @@ pub(super) fn on_arrival(built: &Built, source: &Source<'_>, pipelines: &Pipelin
 }
 
 /// Whether the stored object says just what was built. It copies and hashes nothing, since most renders end here.
-pub(super) fn is_unchanged(built: &Node, stored: &Node) -> bool {
+pub(crate) fn is_unchanged(built: &Node, stored: &Node) -> bool {
     fn own_annotations(metadata: &Node) -> impl Iterator<Item = &(smol_str::SmolStr, Node)> {
         metadata.get("annotations").into_iter().flat_map(Node::entries).filter(|(key, _)| !annotation::is_reserved(key))
     }

@@ -148,7 +148,11 @@ impl<'a> Reconciler<'a, '_> {
         built.object.annotate_all(predecessor.ownership.placement.iter().cloned());
         // An object that is already right keeps its bytes, and so its comments.
         let old = self.package.object(predecessor.item);
-        if !old.is_some_and(|old| old.means(&built.object) || self.reseal(predecessor, Some(&built.object))) {
+        let is_right = old.is_some_and(|old| {
+            old.means(&built.object)
+                || (changes::is_unchanged(&built.object, &old) && self.reseal(predecessor, Some(&built.object)))
+        });
+        if !is_right {
             self.edit
                 .replaced
                 .insert(predecessor.id, vec![self.style.write_object(&built.object, annotation::QUOTED_BY_KPT)?]);

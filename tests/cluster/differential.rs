@@ -76,7 +76,6 @@ impl Judge {
             return Ok(());
         }
         self.listed += 1;
-        println!("LISTED {} {}", self.cluster.version, case.bare);
         let Some(Fault { rule, field, message }) = faults.iter().find(|fault| strictness::entry_for(fault).is_none())
         else {
             return Ok(());
