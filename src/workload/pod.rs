@@ -59,6 +59,7 @@ pub(super) fn resolve(
     check_volumes_are_mounted(component, spec, cx);
     if is_patched {
         listeners::check_targets_remain(ports, spec, cx);
+        validate::repeated_label_keys(&template, cx.version, cx.report);
     }
     check_profile(component, &template, cx);
     tidy(&mut template);

@@ -34,7 +34,6 @@ A Workload that says two things:
   - duplicate-entry spec.patches.*.metadata.name
   - conflicting-fields * ~ the Workload itself gives
   - conflicting-fields spec.*rollout.* ~ this applies only to
-  - conflicting-fields *.matchLabelKeys[*] ~ already
 A reference to nothing:
   - unknown-port *
   - unknown-reference *
@@ -51,7 +50,6 @@ A name that no object can have:
 A pod that no node starts:
   - invalid-value *.image ~ is no image reference
   - invalid-value *.emptyDir.medium
-  - missing-field *.seccompProfile ~ `localhostProfile`
   - invalid-value *.limits.memory ~ thousandths of a byte
 An object that never acts:
   - missing-field spec.*autoscaling* ~ is a percentage of the request

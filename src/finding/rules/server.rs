@@ -22,6 +22,9 @@ crate::finding::rule::rules! {
     IGNORED_FIELD = "ignored-field", Warning,
         when "Kubernetes takes a value, and then drops, replaces or ignores it",
         cure "remove it, or write what the message names";
+    EMPTY_PROFILE = "empty-profile", Warning,
+        when "a seccomp profile of type `Localhost` has an empty `localhostProfile`, so its pods do not start",
+        cure "write the profile's path";
     GRANTS_NOTHING = "grants-nothing", Warning,
         when "a role's rule matches no request: `GET`, `Pods`, a singular, a wrong group or one with a version, or in a Role a resource outside any namespace",
         cure "follow the message, or move it to `clusterRules`";

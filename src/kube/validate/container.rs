@@ -6,7 +6,7 @@ use super::check::Check::{self, Among, Between, OptionalText, Text};
 use super::check::MAX;
 use super::downward::field_path;
 use super::metadata::each_entry;
-use super::relations::{exactly_one, repeats, switched_on, unique};
+use super::relations::{exactly_one, exactly_with, repeats, switched_on, unique};
 use super::resources::{amount, exposed_resource, resource_amount, resource_name};
 use super::table::{Table, table};
 use crate::finding::wording::quoted;
@@ -175,5 +175,15 @@ mod tests {
     #[test]
     fn references_skip_escapes() {
         assert_eq!(super::env_references("$(A) $$(B) $$$(C) $D $(E").collect::<Vec<_>>(), ["A", "C"]);
+    }
+}
+
+/// The server takes an empty name for a profile, and a node then finds no such file.
+pub(super) fn seccomp(profile: &Node, report: &mut Report<'_>) {
+    let empty = profile.get("localhostProfile").filter(|name| name.as_str() == Some(""));
+    if let Some(name) = empty.filter(|_| profile.text("type") == Some("Localhost")) {
+        report.add(Rule::EMPTY_PROFILE, name.place, "this names no profile; write its path on the node");
+    } else {
+        exactly_with("localhostProfile", "type", "Localhost", profile, report);
     }
 }

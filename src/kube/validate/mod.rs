@@ -20,6 +20,7 @@ mod features;
 mod fields;
 mod host;
 mod ingress;
+mod label_keys;
 mod metadata;
 mod network_policy;
 mod object;
@@ -42,6 +43,7 @@ mod volume;
 
 pub(crate) use container::env_references;
 pub(crate) use dialect::Rules;
+pub(crate) use label_keys::repeated_label_keys;
 pub(crate) use metadata::{annotations as check_annotations, labels as check_labels};
 pub(crate) use object::{object, pod_spec};
 pub(crate) use volume::VOLUME_SOURCES;

@@ -6,7 +6,7 @@ use super::check::Check::{self, Among, Between, OptionalText, Text};
 use super::check::MAX;
 use super::relations::{at_most_entries, narrow, set_field, unique};
 use super::table::{Table, table};
-use super::{host, metadata, ports, resources, scheduling, volume};
+use super::{host, label_keys, metadata, ports, resources, scheduling, volume};
 use crate::finding::wording::{one_of, quoted};
 use crate::finding::{Report, Rule};
 use crate::kube::format;
@@ -53,6 +53,7 @@ pub(super) fn template(template: &Node, kind: Kind, claims: &[Node], version: Ku
     if let Some(spec) = template.get("spec") {
         check(spec, kind, claims, version, report);
     }
+    label_keys::repeated_label_keys(template, version, report);
 }
 
 pub(super) fn check(spec: &Node, controller: Kind, claims: &[Node], version: KubeVersion, report: &mut Report<'_>) {

@@ -4,10 +4,10 @@ use std::collections::HashSet;
 
 use super::check::Check::{self, Among, Between, OptionalText, Text};
 use super::check::MAX;
+use super::label_keys;
 use super::metadata::labels;
-use super::relations::{lacks, narrow, only_with, set_field, unique};
+use super::relations::{narrow, only_with, set_field, unique};
 use super::table::{Table, table};
-use crate::finding::wording::quoted;
 use crate::finding::{Report, Rule};
 use crate::kube::format;
 use crate::yaml::Node;
@@ -62,28 +62,7 @@ pub(super) fn toleration(node: &Node, report: &mut Report<'_>) {
 
 pub(super) fn spread(node: &Node, report: &mut Report<'_>) {
     only_with("minDomains", "whenUnsatisfiable", "DoNotSchedule", node, report);
-    label_keys(node, report);
-}
-
-/// The server adds the pod's own value of each such key to the selector, which must not have the key already.
-pub(super) fn label_keys(node: &Node, report: &mut Report<'_>) {
-    let [matched, mismatched] = ["matchLabelKeys", "mismatchLabelKeys"].map(|field| node.list(field));
-    if matched.is_empty() && mismatched.is_empty() {
-        return;
-    }
-    let Some(selector) = node.get("labelSelector") else {
-        let field = if matched.is_empty() { "mismatchLabelKeys" } else { "matchLabelKeys" };
-        return lacks("a `labelSelector`", field, node, report);
-    };
-    let equal = selector.get("matchLabels").map_or(&[][..], Node::entries).iter().map(|(key, _)| key.as_str());
-    let expressed = selector.list("matchExpressions").iter().filter_map(|requirement| requirement.text("key"));
-    let taken: HashSet<_> = equal.chain(expressed).chain(mismatched.iter().filter_map(Node::as_str)).collect();
-    for key in matched {
-        if let Some(text) = key.as_str().filter(|text| taken.contains(text)) {
-            let message = format!("this term selects by {} already; remove the key here or there", quoted(text));
-            report.add(Rule::CONFLICTING_FIELDS, key.place, message);
-        }
-    }
+    label_keys::term(node, report);
 }
 
 /// A node is selected by one field only, its name.

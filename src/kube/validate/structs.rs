@@ -1,7 +1,7 @@
 //! How the fields of one Kubernetes struct must fit together: which check each struct gets.
 
 use super::relations::{at_most_entries, at_most_one, exactly_one, exactly_with, needs, unique};
-use super::{autoscaler, claim, container, network_policy, resources, scheduling, selector, volume};
+use super::{autoscaler, claim, container, label_keys, network_policy, resources, scheduling, selector, volume};
 use crate::finding::Report;
 use crate::yaml::Node;
 
@@ -19,11 +19,12 @@ pub(super) fn check(owner: &str, node: &Node, report: &mut Report<'_>) {
         "LocalObjectReference" => volume::secret_reference(node, report),
         "SecurityContext" => container::escalation(node, report),
         "PodSecurityContext" => unique(node.list("sysctls"), "name", report),
-        "SeccompProfile" | "AppArmorProfile" => exactly_with("localhostProfile", "type", "Localhost", node, report),
+        "SeccompProfile" => container::seccomp(node, report),
+        "AppArmorProfile" => exactly_with("localhostProfile", "type", "Localhost", node, report),
 
         "Toleration" => scheduling::toleration(node, report),
         "TopologySpreadConstraint" => scheduling::spread(node, report),
-        "PodAffinityTerm" => scheduling::label_keys(node, report),
+        "PodAffinityTerm" => label_keys::term(node, report),
         "NodeSelectorTerm" => scheduling::node_fields(node, report),
         "NodeSelector" => scheduling::required_nodes(node, report),
         "LabelSelectorRequirement" | "NodeSelectorRequirement" => selector::requirement(node, report),
