@@ -40,6 +40,16 @@ fn the_readme_shows_what_its_command_does() {
 }
 
 #[test]
+fn the_readmes_import_gives_the_workload_that_the_manual_shows() {
+    let commands = blocks("README.md", "sh").remove(0);
+    let arguments = commands.split(" -- ").nth(2).unwrap().split_whitespace().take(2);
+    let imported = run(binary().current_dir(ROOT).args(arguments)).stdout;
+    let shown = blocks("docs/import.md", "yaml").remove(0);
+    let shown: Vec<_> = shown.trim_end().lines().map(|line| &line[3..]).collect();
+    assert_eq!(imported.lines().skip(1).collect::<Vec<_>>(), shown);
+}
+
+#[test]
 fn the_readme_shows_a_real_finding() {
     let directory = tempfile::tempdir().unwrap();
     fs::create_dir(directory.path().join("app")).unwrap();
