@@ -1,4 +1,6 @@
 //! The serde `Deserializer` over a node, and its views of the node's children. They call each other.
+//!
+//! What is generic here is compiled once for each of some 300 types. So it stays small, and the rest is never inlined.
 
 use std::fmt;
 
@@ -21,13 +23,18 @@ pub(super) struct Context<'c, 'r> {
 
 impl Context<'_, '_> {
     /// Reads one node. If its type refuses it, the complaint is reported here.
+    #[inline(never)]
     pub(super) fn read<'de, S: DeserializeSeed<'de>>(&mut self, node: &mut Node, seed: S) -> Result<S::Value, Error> {
-        seed.deserialize(NodeDeserializer { node, context: self }).map_err(|error| {
-            if let Error::Complaint(message) = error {
-                self.reject(node, Rule::INVALID_VALUE, message);
-            }
-            Error::Reported
-        })
+        seed.deserialize(NodeDeserializer { node, context: self }).map_err(|error| self.report_error(node, error))
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn report_error(&mut self, node: &mut Node, error: Error) -> Error {
+        if let Error::Complaint(message) = error {
+            self.reject(node, Rule::INVALID_VALUE, message);
+        }
+        Error::Reported
     }
 
     fn reject(&mut self, node: &mut Node, rule: Rule, message: String) {
@@ -64,8 +71,10 @@ pub(super) struct NodeDeserializer<'n, 'c, 'r> {
     pub context: &'n mut Context<'c, 'r>,
 }
 
-impl NodeDeserializer<'_, '_, '_> {
+impl<'c, 'r> NodeDeserializer<'_, 'c, 'r> {
     /// The message never shows the value, which may be a secret that slipped into the wrong place.
+    #[cold]
+    #[inline(never)]
     fn wrong_type(&mut self, wanted: &str) {
         // In an overlay this stands for null, which `kpt pkg update` would drop.
         if self.context.in_overlay && self.node.entries().len() == 1 && self.node.text("$patch") == Some("delete") {
@@ -118,6 +127,7 @@ impl NodeDeserializer<'_, '_, '_> {
     }
 
     /// Makes the node a string, and returns it.
+    #[inline(never)]
     fn text(&mut self, wanted: &str) -> &str {
         match &self.node.value {
             Value::Text(_) => {}
@@ -128,11 +138,8 @@ impl NodeDeserializer<'_, '_, '_> {
         self.node.as_str().unwrap_or_default()
     }
 
-    fn fields<'de, V: Visitor<'de>>(
-        &mut self,
-        of: Option<(&'static str, &'static [&'static str])>,
-        visitor: V,
-    ) -> Result<V::Value, Error> {
+    #[inline(never)]
+    fn fields(&mut self, of: Option<(&'static str, &'static [&'static str])>) -> Fields<'_, 'c, 'r> {
         if self.node.is_null() {
             self.wrong_type("a map, or `{}` for an empty one");
         } else if !matches!(self.node.value, Value::Map(_)) {
@@ -141,7 +148,7 @@ impl NodeDeserializer<'_, '_, '_> {
             self.wrong_type(&format!("a map{keys}"));
         }
         let entries = if let Value::Map(entries) = &mut self.node.value { entries.as_mut_slice() } else { &mut [] };
-        visitor.visit_map(Fields::new(entries, of, self.context))
+        Fields::new(entries, of, self.context)
     }
 
     /// Picks the variant that is named after the node's form.
@@ -244,7 +251,7 @@ impl<'de> de::Deserializer<'de> for NodeDeserializer<'_, '_, '_> {
     }
 
     fn deserialize_map<V: Visitor<'de>>(mut self, visitor: V) -> Result<V::Value, Error> {
-        self.fields(None, visitor)
+        visitor.visit_map(self.fields(None))
     }
 
     fn deserialize_struct<V: Visitor<'de>>(
@@ -253,7 +260,7 @@ impl<'de> de::Deserializer<'de> for NodeDeserializer<'_, '_, '_> {
         fields: &'static [&'static str],
         visitor: V,
     ) -> Result<V::Value, Error> {
-        let value = self.fields(Some((name, fields)), visitor)?;
+        let value = visitor.visit_map(self.fields(Some((name, fields))))?;
         if matches!(self.node.value, Value::Map(_)) {
             self.context.dialect.check_struct(name, self.node, self.context.report);
         }
@@ -329,25 +336,23 @@ impl<'n, 'c, 'r> Fields<'n, 'c, 'r> {
     }
 
     /// The key of the next entry that is to be read.
-    fn advance(&mut self) -> Option<SmolStr> {
+    #[inline(never)]
+    fn advance(&mut self) -> Option<&str> {
         loop {
-            let (key, node) = self.entries.get(self.next)?;
+            let current = self.next;
+            let (key, node) = self.entries.get(current)?;
             self.next += 1;
             let is_instruction =
                 self.context.in_overlay && (key.starts_with('$') || (node.is_null() && self.of.is_none()));
             match self.of {
                 _ if is_instruction => {}
-                None => return Some(key.clone()),
-                Some((_, fields)) if fields.contains(&key.as_str()) => {
-                    if !node.is_null() {
-                        return Some(key.clone());
-                    }
-                }
-                Some((owner, fields)) => {
+                Some((owner, fields)) if !fields.contains(&key.as_str()) => {
                     if let Some(field) = self.unknown(owner, fields) {
-                        return Some(SmolStr::new_static(field));
+                        return Some(field);
                     }
                 }
+                Some(_) if node.is_null() => {}
+                _ => return self.entries.get(current).map(|(key, _)| key.as_str()),
             }
         }
     }
@@ -369,9 +374,10 @@ impl<'de> de::MapAccess<'de> for Fields<'_, '_, '_> {
     type Error = Error;
 
     fn next_key_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<Option<S::Value>, Error> {
-        self.advance().map(|key| seed.deserialize(key.as_str().into_deserializer())).transpose()
+        self.advance().map(|key| seed.deserialize(key.into_deserializer())).transpose()
     }
 
+    #[inline(never)]
     fn next_value_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<S::Value, Error> {
         let (key, node) =
             self.next.checked_sub(1).and_then(|current| self.entries.get_mut(current)).ok_or(Error::Reported)?;
