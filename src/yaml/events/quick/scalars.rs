@@ -54,6 +54,9 @@ impl Text<'_> {
         let may_end = if in_flow { &MAY_END_PLAIN_IN_FLOW } else { &MAY_END_PLAIN };
         let mut end = start;
         loop {
+            if !in_flow {
+                end = self.past_words(end);
+            }
             end += self.rest(end).iter().take_while(|byte| !may_end[usize::from(**byte)]).count();
             match self.byte(end) {
                 b':' if self.byte(end + 1) > b' ' => end += 1,
@@ -65,6 +68,23 @@ impl Text<'_> {
             end -= 1;
         }
         end
+    }
+
+    /// Passes text eight bytes at a time, up to a `:`, a `#`, a control character or the last few bytes.
+    #[inline]
+    fn past_words(self, mut offset: usize) -> usize {
+        const ONES: u64 = u64::from_le_bytes([1; 8]);
+        // Sets the top bit of the first byte that is below `bound`. Later bytes may be flagged wrongly.
+        let below = |bytes: u64, bound: u8| bytes.wrapping_sub(ONES * u64::from(bound)) & !bytes & (ONES << 7);
+        while let Some(bytes) = self.rest(offset).first_chunk().copied().map(u64::from_le_bytes) {
+            let equal = |byte: u8| below(bytes ^ (ONES * u64::from(byte)), 1);
+            let found = below(bytes, b' ') | equal(b':') | equal(b'#');
+            if found != 0 {
+                return offset + found.trailing_zeros() as usize / 8;
+            }
+            offset += 8;
+        }
+        offset
     }
 
     /// Adds to a plain scalar the lines that are indented by more than `parent`. Returns the line after them.
