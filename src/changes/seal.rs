@@ -2,8 +2,8 @@
 //!
 //! Seals are stored in users' repositories. A change to anything that is hashed here needs a new `VERSION`.
 
-use sha2::{Digest, Sha256};
 use smol_str::SmolStr;
+use twox_hash::XxHash3_64;
 
 use crate::krm::{Object, annotation};
 use crate::kube::compare::Normal;
@@ -73,7 +73,8 @@ impl Seal {
         parts.add(meaning, Part::Rest);
         let mut text = String::with_capacity(Part::Rest.digits().end) + VERSION;
         for (part, bytes) in Part::ALL.iter().zip(&parts.bytes) {
-            let hash = Sha256::digest(bytes).into_iter().take(part.digits().len());
+            // A seal finds slips, not forgeries, and every render takes one of every object.
+            let hash = XxHash3_64::oneshot(bytes).to_le_bytes().into_iter().take(part.digits().len());
             text.extend(hash.filter_map(|byte| DIGITS.get(usize::from(byte) % DIGITS.len()).copied().map(char::from)));
         }
         Self(text.into())

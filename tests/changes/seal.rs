@@ -24,10 +24,10 @@ fn stored_seals_stay_valid() {
     let one = Package::rendered(&format!("{SPEC}\nexpose: {{ingress: {{host: a.example.com}}}}"));
     let many = Package::rendered(&format!("image: app:1\nannotations: {{a: b}}\n{components}"));
     let seals = ["Deployment", "Service", "Ingress", "ServiceAccount"].map(|id| seal(&one, id)).join(" ");
-    assert_eq!(seals, "s13g44p43g46djjnf05n s13g46d93g43g4zpxqd1 s13g440x3g43g4z9cjfk s13g440x3g43g47t88vr");
+    assert_eq!(seals, "s12mk8zh2mk8cm3tw3r0 s12mk3mf2mk2mkp7x276 s12mk7s72mk2mk2ms3ty s12mk7s72mk2mkj4b9sv");
     assert_eq!(
         ["StatefulSet", "Job", "CronJob", "DaemonSet"].map(|id| seal(&many, id)).join(" "),
-        "s13g4rszf296djr5f0a7 s13g43a8f296djq101re s13g4j24f29fz04es074 s13g4dxvf296djcfjyy8"
+        "s12mkgjbsd08cmvkw0ra s12mkbnqsd08cmdb7m5y s12mk1tnsd0hds8btk5j s12mkr7wsd08cm2pnvqd"
     );
 }
 

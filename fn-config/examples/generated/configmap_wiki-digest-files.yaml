@@ -10,7 +10,7 @@ metadata:
   annotations:
     fn.kpt.dev/workload: wiki
     fn.kpt.dev/generated-name: wiki-digest-files
-    fn.kpt.dev/seal: s13g4bpm3g43g47gyfv3
+    fn.kpt.dev/seal: s12mkf2v2mk2mk6xre3q
 data:
   etc_wiki_wiki.conf: |
     workers = 4

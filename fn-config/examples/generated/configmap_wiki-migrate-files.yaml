@@ -10,7 +10,7 @@ metadata:
   annotations:
     fn.kpt.dev/workload: wiki
     fn.kpt.dev/generated-name: wiki-migrate-files
-    fn.kpt.dev/seal: s13g4hh43g43g492twgp
+    fn.kpt.dev/seal: s12mkwqf2mk2mkfs73sh
 data:
   etc_wiki_wiki.conf: |
     workers = 4

@@ -10,7 +10,7 @@ metadata:
   annotations:
     fn.kpt.dev/workload: wiki
     fn.kpt.dev/generated-name: wiki-web-files
-    fn.kpt.dev/seal: s13g4wzx3g43g4qm9t2v
+    fn.kpt.dev/seal: s12mk8pc2mk2mkjm8694
 data:
   etc_wiki_wiki.conf: |
     workers = 4

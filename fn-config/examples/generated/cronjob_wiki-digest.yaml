@@ -10,7 +10,7 @@ metadata:
   annotations:
     fn.kpt.dev/workload: wiki
     fn.kpt.dev/generated-name: wiki-digest
-    fn.kpt.dev/seal: s13g4mhhbmrxch24b9hp
+    fn.kpt.dev/seal: s12mk8h5v8d7jvnw5tkk
 spec:
   schedule: 0 3 * * *
   timeZone: Europe/Berlin

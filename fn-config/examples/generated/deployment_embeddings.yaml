@@ -9,7 +9,7 @@ metadata:
   annotations:
     fn.kpt.dev/workload: embeddings
     fn.kpt.dev/generated-name: embeddings
-    fn.kpt.dev/seal: s13g4r2z3g4zhdn0q70w
+    fn.kpt.dev/seal: s12mk4mq2mk35081chkv
 spec:
   strategy:
     type: Recreate

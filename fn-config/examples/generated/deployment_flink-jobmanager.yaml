@@ -10,7 +10,7 @@ metadata:
   annotations:
     fn.kpt.dev/workload: flink
     fn.kpt.dev/generated-name: flink-jobmanager
-    fn.kpt.dev/seal: s13g4zgz3g47bp6dg2dg
+    fn.kpt.dev/seal: s12mkebx2mk143mzgnvv
 spec:
   selector:
     matchLabels:

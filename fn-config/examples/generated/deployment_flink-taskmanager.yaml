@@ -10,7 +10,7 @@ metadata:
   annotations:
     fn.kpt.dev/workload: flink
     fn.kpt.dev/generated-name: flink-taskmanager
-    fn.kpt.dev/seal: s13g4p933g47bpe9v1nt
+    fn.kpt.dev/seal: s12mk8ys2mk143ntgdsx
 spec:
   replicas: 3
   selector:

@@ -9,7 +9,7 @@ metadata:
   annotations:
     fn.kpt.dev/workload: hello
     fn.kpt.dev/generated-name: hello
-    fn.kpt.dev/seal: s13g4vts3g4h0h6z7932
+    fn.kpt.dev/seal: s12mk2tv2mkbxbyde2cp
 spec:
   selector:
     matchLabels:

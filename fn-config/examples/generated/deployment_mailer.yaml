@@ -9,7 +9,7 @@ metadata:
   annotations:
     fn.kpt.dev/workload: mailer
     fn.kpt.dev/generated-name: mailer
-    fn.kpt.dev/seal: s13g4m673g4qcys5zt11
+    fn.kpt.dev/seal: s12mks0z2mkad3s06w1n
 spec:
   replicas: 2
   selector:

@@ -9,7 +9,7 @@ metadata:
   annotations:
     fn.kpt.dev/workload: payments
     fn.kpt.dev/generated-name: payments
-    fn.kpt.dev/seal: s13g4xrh3g4dwq7n97mz
+    fn.kpt.dev/seal: s12mktge2mk43yw21x4e
 spec:
   replicas: 3
   strategy:

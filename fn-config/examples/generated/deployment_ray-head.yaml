@@ -10,7 +10,7 @@ metadata:
   annotations:
     fn.kpt.dev/workload: ray
     fn.kpt.dev/generated-name: ray-head
-    fn.kpt.dev/seal: s13g4kf23g43v9mz5nam
+    fn.kpt.dev/seal: s12mkaxp2mkk6gqpcc7z
 spec:
   strategy:
     type: Recreate

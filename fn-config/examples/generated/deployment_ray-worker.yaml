@@ -10,7 +10,7 @@ metadata:
   annotations:
     fn.kpt.dev/workload: ray
     fn.kpt.dev/generated-name: ray-worker
-    fn.kpt.dev/seal: s13g46153g43v9fry3d1
+    fn.kpt.dev/seal: s12mkadn2mkk6gteyen6
 spec:
   replicas: 4
   selector:

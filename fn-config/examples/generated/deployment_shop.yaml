@@ -10,7 +10,7 @@ metadata:
   annotations:
     fn.kpt.dev/workload: shop
     fn.kpt.dev/generated-name: shop
-    fn.kpt.dev/seal: s13g4k1s3g41vzk1z4q3
+    fn.kpt.dev/seal: s12mkhzd2mkap19c9kpt
 spec:
   selector:
     matchLabels:

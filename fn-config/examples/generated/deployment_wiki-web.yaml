@@ -10,7 +10,7 @@ metadata:
   annotations:
     fn.kpt.dev/workload: wiki
     fn.kpt.dev/generated-name: wiki-web
-    fn.kpt.dev/seal: s13g422qath563n6y95r
+    fn.kpt.dev/seal: s12mkz08xbfh19j4r072
 spec:
   replicas: 2
   selector:

@@ -10,7 +10,7 @@ metadata:
   annotations:
     fn.kpt.dev/workload: shop
     fn.kpt.dev/generated-name: shop
-    fn.kpt.dev/seal: s13g4jvy3g43g4z2es70
+    fn.kpt.dev/seal: s12mkc6x2mk2mkhawp9y
 spec:
   scaleTargetRef:
     apiVersion: apps/v1

@@ -9,7 +9,7 @@ metadata:
   annotations:
     fn.kpt.dev/workload: embeddings
     fn.kpt.dev/generated-name: embeddings
-    fn.kpt.dev/seal: s13g4csq3g43g4derpmz
+    fn.kpt.dev/seal: s12mkcg62mk2mk1jzdx1
 spec:
   parentRefs:
   - name: internal

@@ -9,7 +9,7 @@ metadata:
   annotations:
     fn.kpt.dev/workload: hello
     fn.kpt.dev/generated-name: hello
-    fn.kpt.dev/seal: s13g4tx13g43g4116cba
+    fn.kpt.dev/seal: s12mkfd22mk2mk91bj4v
 spec:
   rules:
   - host: hello.example.com

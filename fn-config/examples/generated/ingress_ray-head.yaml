@@ -10,7 +10,7 @@ metadata:
   annotations:
     fn.kpt.dev/workload: ray
     fn.kpt.dev/generated-name: ray-head
-    fn.kpt.dev/seal: s13g4pyn3g43g4dnygzn
+    fn.kpt.dev/seal: s12mkq4d2mk2mk73my5h
 spec:
   ingressClassName: internal
   rules:

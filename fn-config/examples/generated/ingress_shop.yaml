@@ -10,7 +10,7 @@ metadata:
   annotations:
     fn.kpt.dev/workload: shop
     fn.kpt.dev/generated-name: shop
-    fn.kpt.dev/seal: s13g4jvy3g43g4hz5q5y
+    fn.kpt.dev/seal: s12mkc6x2mk2mkxz9p9t
 spec:
   ingressClassName: nginx
   tls:

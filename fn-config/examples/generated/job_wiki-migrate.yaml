@@ -10,7 +10,7 @@ metadata:
   annotations:
     fn.kpt.dev/workload: wiki
     fn.kpt.dev/generated-name: wiki-migrate
-    fn.kpt.dev/seal: s13g4nn318p5630yrbdy
+    fn.kpt.dev/seal: s12mkqbrjx3h19yastz6
 spec:
   backoffLimit: 2
   template:

@@ -10,7 +10,7 @@ metadata:
   annotations:
     fn.kpt.dev/workload: wiki
     fn.kpt.dev/generated-name: wiki-db
-    fn.kpt.dev/seal: s13g4m1x3g43g4c4c8xp
+    fn.kpt.dev/seal: s12mk82v2mk2mkgytwd2
 spec:
   podSelector:
     matchLabels:

@@ -10,7 +10,7 @@ metadata:
   annotations:
     fn.kpt.dev/workload: wiki
     fn.kpt.dev/generated-name: wiki-web
-    fn.kpt.dev/seal: s13g4abt3g43g4eqa7cn
+    fn.kpt.dev/seal: s12mkaxg2mk2mksmm2qr
 spec:
   podSelector:
     matchLabels:

@@ -10,7 +10,7 @@ metadata:
   annotations:
     fn.kpt.dev/workload: flink
     fn.kpt.dev/generated-name: flink-taskmanager
-    fn.kpt.dev/seal: s13g4a9m3g43g48k0ad8
+    fn.kpt.dev/seal: s12mk2h52mk2mkpzkp1a
 spec:
   minAvailable: 2
   selector:

@@ -10,7 +10,7 @@ metadata:
   annotations:
     fn.kpt.dev/workload: shop
     fn.kpt.dev/generated-name: shop
-    fn.kpt.dev/seal: s13g4ksm3g43g4epjapp
+    fn.kpt.dev/seal: s12mk8at2mk2mkx9yteq
 spec:
   maxUnavailable: 1
   selector:

@@ -9,7 +9,7 @@ metadata:
   annotations:
     fn.kpt.dev/workload: flink
     fn.kpt.dev/generated-name: flink
-    fn.kpt.dev/seal: s13g42383g43g4qsc91h
+    fn.kpt.dev/seal: s12mk5ek2mk2mkgasaxn
 roleRef:
   apiGroup: rbac.authorization.k8s.io
   kind: Role

@@ -10,7 +10,7 @@ metadata:
   annotations:
     fn.kpt.dev/workload: embeddings
     fn.kpt.dev/generated-name: embeddings
-    fn.kpt.dev/seal: s13g4gr73g43g48at2nd
+    fn.kpt.dev/seal: s12mkdgb2mk2mkp9kfvt
 spec:
   selector:
     app.kubernetes.io/name: embeddings

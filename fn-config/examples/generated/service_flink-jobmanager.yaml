@@ -10,7 +10,7 @@ metadata:
   annotations:
     fn.kpt.dev/workload: flink
     fn.kpt.dev/generated-name: flink-jobmanager
-    fn.kpt.dev/seal: s13g4frd3g43g4prkcjq
+    fn.kpt.dev/seal: s12mkec32mk2mknv1425
 spec:
   selector:
     app.kubernetes.io/name: flink

@@ -9,7 +9,7 @@ metadata:
   annotations:
     fn.kpt.dev/workload: hello
     fn.kpt.dev/generated-name: hello
-    fn.kpt.dev/seal: s13g4gry3g43g43ksaxq
+    fn.kpt.dev/seal: s12mkj6g2mk2mkth99ce
 spec:
   selector:
     app.kubernetes.io/name: hello

@@ -9,7 +9,7 @@ metadata:
   annotations:
     fn.kpt.dev/workload: payments
     fn.kpt.dev/generated-name: payments-headless
-    fn.kpt.dev/seal: s13g4ztx3g43g46xn42f
+    fn.kpt.dev/seal: s12mkndw2mk2mknm46zd
 spec:
   clusterIP: None
   selector:

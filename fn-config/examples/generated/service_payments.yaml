@@ -9,7 +9,7 @@ metadata:
   annotations:
     fn.kpt.dev/workload: payments
     fn.kpt.dev/generated-name: payments
-    fn.kpt.dev/seal: s13g4ztx3g43g477tn8q
+    fn.kpt.dev/seal: s12mkndw2mk2mk4p8mev
 spec:
   selector:
     app.kubernetes.io/name: payments

@@ -10,7 +10,7 @@ metadata:
   annotations:
     fn.kpt.dev/workload: ray
     fn.kpt.dev/generated-name: ray-head
-    fn.kpt.dev/seal: s13g4s583g43g4keb7w8
+    fn.kpt.dev/seal: s12mk8582mk2mk2na0t7
 spec:
   selector:
     app.kubernetes.io/name: ray

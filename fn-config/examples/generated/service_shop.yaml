@@ -11,7 +11,7 @@ metadata:
   annotations:
     fn.kpt.dev/workload: shop
     fn.kpt.dev/generated-name: shop
-    fn.kpt.dev/seal: s13g4jzg3g43g4shv9gq
+    fn.kpt.dev/seal: s12mk81c2mk2mkaayx47
 spec:
   selector:
     app.kubernetes.io/name: shop

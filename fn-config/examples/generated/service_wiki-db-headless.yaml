@@ -10,7 +10,7 @@ metadata:
   annotations:
     fn.kpt.dev/workload: wiki
     fn.kpt.dev/generated-name: wiki-db-headless
-    fn.kpt.dev/seal: s13g4d6p3g43g4er104s
+    fn.kpt.dev/seal: s12mkvtn2mk2mkbvsjfj
 spec:
   clusterIP: None
   selector:

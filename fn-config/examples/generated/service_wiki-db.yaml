@@ -10,7 +10,7 @@ metadata:
   annotations:
     fn.kpt.dev/workload: wiki
     fn.kpt.dev/generated-name: wiki-db
-    fn.kpt.dev/seal: s13g4d6p3g43g4yfz990
+    fn.kpt.dev/seal: s12mkvtn2mk2mknfzzbd
 spec:
   selector:
     app.kubernetes.io/name: wiki

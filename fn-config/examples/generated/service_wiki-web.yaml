@@ -10,7 +10,7 @@ metadata:
   annotations:
     fn.kpt.dev/workload: wiki
     fn.kpt.dev/generated-name: wiki-web
-    fn.kpt.dev/seal: s13g4b0g3g43g4nfm1p5
+    fn.kpt.dev/seal: s12mk9sp2mk2mk91pran
 spec:
   selector:
     app.kubernetes.io/name: wiki

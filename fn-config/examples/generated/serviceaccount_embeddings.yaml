@@ -9,5 +9,5 @@ metadata:
   annotations:
     fn.kpt.dev/workload: embeddings
     fn.kpt.dev/generated-name: embeddings
-    fn.kpt.dev/seal: s13g4csq3g43g4rv0k9v
+    fn.kpt.dev/seal: s12mkcg62mk2mk8b0aya
 automountServiceAccountToken: false

@@ -9,5 +9,5 @@ metadata:
   annotations:
     fn.kpt.dev/workload: flink
     fn.kpt.dev/generated-name: flink
-    fn.kpt.dev/seal: s13g42383g43g414ah05
+    fn.kpt.dev/seal: s12mk5ek2mk2mkt5m27x
 automountServiceAccountToken: true

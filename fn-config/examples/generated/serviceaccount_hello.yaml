@@ -9,5 +9,5 @@ metadata:
   annotations:
     fn.kpt.dev/workload: hello
     fn.kpt.dev/generated-name: hello
-    fn.kpt.dev/seal: s13g4tx13g43g44896fc
+    fn.kpt.dev/seal: s12mkfd22mk2mk562fqc
 automountServiceAccountToken: false

@@ -9,5 +9,5 @@ metadata:
   annotations:
     fn.kpt.dev/workload: mailer
     fn.kpt.dev/generated-name: mailer
-    fn.kpt.dev/seal: s13g48av3g43g4mgqkv9
+    fn.kpt.dev/seal: s12mkfg32mk2mknwdpze
 automountServiceAccountToken: false

@@ -9,5 +9,5 @@ metadata:
   annotations:
     fn.kpt.dev/workload: payments
     fn.kpt.dev/generated-name: payments
-    fn.kpt.dev/seal: s13g4w183g43g4tk5kn2
+    fn.kpt.dev/seal: s12mkknt2mk2mk1wnxqg
 automountServiceAccountToken: false

@@ -9,5 +9,5 @@ metadata:
   annotations:
     fn.kpt.dev/workload: ray
     fn.kpt.dev/generated-name: ray
-    fn.kpt.dev/seal: s13g493s3g43g42nhndw
+    fn.kpt.dev/seal: s12mkwys2mk2mkhhtd1p
 automountServiceAccountToken: false

@@ -10,5 +10,5 @@ metadata:
   annotations:
     fn.kpt.dev/workload: shop
     fn.kpt.dev/generated-name: shop
-    fn.kpt.dev/seal: s13g4jvy3g43g48s1y2m
+    fn.kpt.dev/seal: s12mkc6x2mk2mkrz318j
 automountServiceAccountToken: false

@@ -9,5 +9,5 @@ metadata:
   annotations:
     fn.kpt.dev/workload: wiki
     fn.kpt.dev/generated-name: wiki
-    fn.kpt.dev/seal: s13g4nm83g43g47xd6tw
+    fn.kpt.dev/seal: s12mk3kw2mk2mkq1c7b6
 automountServiceAccountToken: false

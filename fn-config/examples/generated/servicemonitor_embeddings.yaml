@@ -9,7 +9,7 @@ metadata:
   annotations:
     fn.kpt.dev/workload: embeddings
     fn.kpt.dev/generated-name: embeddings
-    fn.kpt.dev/seal: s13g4m8f3g43g4wxdqmh
+    fn.kpt.dev/seal: s12mk20n2mk2mkwd2e2m
 spec:
   selector:
     matchLabels:

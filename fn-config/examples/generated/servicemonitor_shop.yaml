@@ -10,7 +10,7 @@ metadata:
   annotations:
     fn.kpt.dev/workload: shop
     fn.kpt.dev/generated-name: shop
-    fn.kpt.dev/seal: s13g4j7b3g43g4kttj10
+    fn.kpt.dev/seal: s12mkj422mk2mk14jcwc
 spec:
   selector:
     matchLabels:

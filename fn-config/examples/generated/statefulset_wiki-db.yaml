@@ -10,7 +10,7 @@ metadata:
   annotations:
     fn.kpt.dev/workload: wiki
     fn.kpt.dev/generated-name: wiki-db
-    fn.kpt.dev/seal: s13g4acg3g408f1b1zrn
+    fn.kpt.dev/seal: s12mkc562mk5fp9xdxyv
 spec:
   serviceName: wiki-db-headless
   selector:

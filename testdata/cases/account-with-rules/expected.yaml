@@ -22,7 +22,7 @@ items:
     annotations:
       fn.kpt.dev/workload: web
       fn.kpt.dev/generated-name: runner
-      fn.kpt.dev/seal: s13g440x3g43g45vz7kq
+      fn.kpt.dev/seal: s12mk7s72mk2mk9cm6ft
       config.kubernetes.io/path: generated/serviceaccount_runner.yaml
       config.kubernetes.io/index: "0"
       internal.config.kubernetes.io/path: generated/serviceaccount_runner.yaml
@@ -41,7 +41,7 @@ items:
     annotations:
       fn.kpt.dev/workload: web
       fn.kpt.dev/generated-name: web
-      fn.kpt.dev/seal: s13g440x3g43g48a710n
+      fn.kpt.dev/seal: s12mk7s72mk2mk72dza5
       config.kubernetes.io/path: generated/role_web.yaml
       config.kubernetes.io/index: "0"
       internal.config.kubernetes.io/path: generated/role_web.yaml
@@ -64,7 +64,7 @@ items:
     annotations:
       fn.kpt.dev/workload: web
       fn.kpt.dev/generated-name: web
-      fn.kpt.dev/seal: s13g440x3g43g4zy2f7p
+      fn.kpt.dev/seal: s12mk7s72mk2mkx8mmkc
       config.kubernetes.io/path: generated/rolebinding_web.yaml
       config.kubernetes.io/index: "0"
       internal.config.kubernetes.io/path: generated/rolebinding_web.yaml
@@ -87,7 +87,7 @@ items:
     annotations:
       fn.kpt.dev/workload: web
       fn.kpt.dev/generated-name: web
-      fn.kpt.dev/seal: s13g44p43g4rbdnjfbr6
+      fn.kpt.dev/seal: s12mk8zh2mkq74ym31y8
       config.kubernetes.io/path: generated/deployment_web.yaml
       config.kubernetes.io/index: "0"
       internal.config.kubernetes.io/path: generated/deployment_web.yaml

@@ -26,7 +26,7 @@ items:
     annotations:
       fn.kpt.dev/workload: web
       fn.kpt.dev/generated-name: web
-      fn.kpt.dev/seal: s13g44p43g4rbd7kbv75
+      fn.kpt.dev/seal: s12mk8zh2mkq74qyvmch
       config.kubernetes.io/path: generated/deployment_web.yaml
       config.kubernetes.io/index: "0"
       internal.config.kubernetes.io/path: generated/deployment_web.yaml

@@ -27,7 +27,7 @@ items:
     annotations:
       fn.kpt.dev/workload: web
       fn.kpt.dev/generated-name: web
-      fn.kpt.dev/seal: s13g44p43g4rbdyc4tvx
+      fn.kpt.dev/seal: s12mk8zh2mkq7429f8nw
       config.kubernetes.io/path: generated/deployment_web.yaml
       config.kubernetes.io/index: "0"
       internal.config.kubernetes.io/path: generated/deployment_web.yaml
@@ -68,7 +68,7 @@ items:
     annotations:
       fn.kpt.dev/workload: web
       fn.kpt.dev/generated-name: web
-      fn.kpt.dev/seal: s13g46d93g43g4zpxqd1
+      fn.kpt.dev/seal: s12mk3mf2mk2mkp7x276
       config.kubernetes.io/path: generated/service_web.yaml
       config.kubernetes.io/index: "0"
       internal.config.kubernetes.io/path: generated/service_web.yaml
@@ -92,7 +92,7 @@ items:
     annotations:
       fn.kpt.dev/workload: web
       fn.kpt.dev/generated-name: web
-      fn.kpt.dev/seal: s13g440x3g43g4ee7btn
+      fn.kpt.dev/seal: s12mk7s72mk2mk41d5fg
       config.kubernetes.io/path: generated/ingress_web.yaml
       config.kubernetes.io/index: "0"
       internal.config.kubernetes.io/path: generated/ingress_web.yaml
@@ -117,7 +117,7 @@ items:
     annotations:
       fn.kpt.dev/workload: web
       fn.kpt.dev/generated-name: web
-      fn.kpt.dev/seal: s13g440x3g43g4a7wp81
+      fn.kpt.dev/seal: s12mk7s72mk2mkdbq9cb
       config.kubernetes.io/path: generated/horizontalpodautoscaler_web.yaml
       config.kubernetes.io/index: "0"
       internal.config.kubernetes.io/path: generated/horizontalpodautoscaler_web.yaml
@@ -146,7 +146,7 @@ items:
     annotations:
       fn.kpt.dev/workload: web
       fn.kpt.dev/generated-name: web
-      fn.kpt.dev/seal: s13g4y7y3g43g4qmyn9y
+      fn.kpt.dev/seal: s12mkdn72mk2mknftdxv
       config.kubernetes.io/path: generated/poddisruptionbudget_web.yaml
       config.kubernetes.io/index: "0"
       internal.config.kubernetes.io/path: generated/poddisruptionbudget_web.yaml

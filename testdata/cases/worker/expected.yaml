@@ -23,7 +23,7 @@ items:
     annotations:
       fn.kpt.dev/workload: jobs/web
       fn.kpt.dev/generated-name: web
-      fn.kpt.dev/seal: s1ak340x3g43g47t88vr
+      fn.kpt.dev/seal: s116c7s72mk2mkj4b9sv
       config.kubernetes.io/path: generated/jobs/serviceaccount_web.yaml
       config.kubernetes.io/index: "0"
       internal.config.kubernetes.io/path: generated/jobs/serviceaccount_web.yaml
@@ -41,7 +41,7 @@ items:
     annotations:
       fn.kpt.dev/workload: jobs/web
       fn.kpt.dev/generated-name: web
-      fn.kpt.dev/seal: s1ak34p43g4rbdk3qfg5
+      fn.kpt.dev/seal: s116c8zh2mkq74avpzq4
       config.kubernetes.io/path: generated/jobs/deployment_web.yaml
       config.kubernetes.io/index: "0"
       internal.config.kubernetes.io/path: generated/jobs/deployment_web.yaml

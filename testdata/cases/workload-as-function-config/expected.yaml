@@ -13,7 +13,7 @@ items:
       fn.kpt.dev/workload: web
       fn.kpt.dev/generated-name: web
       fn.kpt.dev/external-workload: "true"
-      fn.kpt.dev/seal: s13g44p43g4rbd4hxvyr
+      fn.kpt.dev/seal: s12mk8zh2mkq74p0ghnx
       config.kubernetes.io/path: generated/deployment_web.yaml
       config.kubernetes.io/index: "0"
       internal.config.kubernetes.io/path: generated/deployment_web.yaml

@@ -9,7 +9,7 @@ metadata:
   annotations:
     fn.kpt.dev/workload: kube-system/log-agent
     fn.kpt.dev/generated-name: log-agent
-    fn.kpt.dev/seal: s13g4wmq3g43g4fzexkr
+    fn.kpt.dev/seal: s12mk3ft2mk2mk131sb6
 rules:
 - apiGroups:
   - ""

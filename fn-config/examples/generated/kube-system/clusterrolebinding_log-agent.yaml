@@ -9,7 +9,7 @@ metadata:
   annotations:
     fn.kpt.dev/workload: kube-system/log-agent
     fn.kpt.dev/generated-name: log-agent
-    fn.kpt.dev/seal: s1tf2wmq3g43g45s9kff
+    fn.kpt.dev/seal: s15xk3ft2mk2mkdwhb94
 roleRef:
   apiGroup: rbac.authorization.k8s.io
   kind: ClusterRole

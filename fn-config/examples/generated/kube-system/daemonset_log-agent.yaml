@@ -10,7 +10,7 @@ metadata:
   annotations:
     fn.kpt.dev/workload: kube-system/log-agent
     fn.kpt.dev/generated-name: log-agent
-    fn.kpt.dev/seal: s1551eq43g4ywtwg3njh
+    fn.kpt.dev/seal: s1t6dcfc2mkb26tsgfr4
 spec:
   updateStrategy:
     rollingUpdate:

@@ -10,5 +10,5 @@ metadata:
   annotations:
     fn.kpt.dev/workload: kube-system/log-agent
     fn.kpt.dev/generated-name: log-agent
-    fn.kpt.dev/seal: s1551wmq3g43g41tmg4a
+    fn.kpt.dev/seal: s1t6d3ft2mk2mkf63pq9
 automountServiceAccountToken: true
