@@ -12,9 +12,9 @@ use crate::daemon::{Daemon, free_ports};
 use crate::offspring;
 use crate::tools::{self, Run, text};
 
-pub static CURRENT: LazyLock<Cluster> = LazyLock::new(|| Cluster::start("1.34", Path::new("kube-apiserver")));
+pub(crate) static CURRENT: LazyLock<Cluster> = LazyLock::new(|| Cluster::start("1.34", Path::new("kube-apiserver")));
 
-pub static OLDEST: LazyLock<Cluster> =
+pub(crate) static OLDEST: LazyLock<Cluster> =
     LazyLock::new(|| Cluster::start("1.18", &tools::path_in("KRM_WORKLOAD_APISERVER_1_18")));
 
 /// The namespace in which Pod Security enforces, and warns of, its `restricted` level.
@@ -22,7 +22,7 @@ const RESTRICTED: &str = "pod-security-restricted";
 
 const CUSTOM_KINDS: [&str; 3] = ["HTTPRoute", "ServiceMonitor", "FunctionConfig"];
 
-pub struct Cluster {
+pub(crate) struct Cluster {
     pub version: &'static str,
     /// `kubectl proxy`, which gives a verdict for each object at the cost of one plain request.
     proxy: String,
@@ -35,13 +35,13 @@ pub struct Cluster {
 }
 
 /// What the server would have stored, and its warnings.
-pub struct Admitted {
+pub(crate) struct Admitted {
     pub object: Value,
     pub warnings: Vec<String>,
 }
 
 impl Cluster {
-    pub fn start(version: &'static str, apiserver: &Path) -> Self {
+    pub(crate) fn start(version: &'static str, apiserver: &Path) -> Self {
         let [store, peer, secure, plain] = free_ports();
         let listens = |port| TcpStream::connect(("127.0.0.1", port)).is_ok();
 
@@ -90,7 +90,7 @@ impl Cluster {
     }
 
     /// Installs the CRD of an HTTPRoute, a ServiceMonitor or a FunctionConfig, which needs the real files.
-    pub fn provide_definition(&self, kind: &str) {
+    pub(crate) fn provide_definition(&self, kind: &str) {
         let Some(index) = CUSTOM_KINDS.iter().position(|custom| *custom == kind) else { return };
         self.definitions[index].get_or_init(|| {
             let name = format!("{}s", kind.to_lowercase());
@@ -107,7 +107,7 @@ impl Cluster {
     }
 
     /// Starts the controllers that make pods, unless they run. With no node, each pod stays pending.
-    pub fn controllers(&self) -> &Daemon {
+    pub(crate) fn controllers(&self) -> &Daemon {
         self.controllers.get_or_init(|| {
             let arguments = "--kubeconfig kubeconfig --secure-port 0 --leader-elect=false
                 --controllers deployment,replicaset,statefulset,daemonset,job,garbagecollector,pvc-protection";
@@ -120,15 +120,15 @@ impl Cluster {
     }
 
     /// The file through which a client such as kpt reaches this server, and no other.
-    pub fn kubeconfig(&self) -> &Path {
+    pub(crate) fn kubeconfig(&self) -> &Path {
         &self.kubeconfig
     }
 
-    pub fn has_pod_security(&self) -> bool {
+    pub(crate) fn has_pod_security(&self) -> bool {
         self.version != "1.18"
     }
 
-    pub fn kubectl(&self, arguments: &str, stdin: &str) -> Run {
+    pub(crate) fn kubectl(&self, arguments: &str, stdin: &str) -> Run {
         let mut command = Command::new("kubectl");
         command.arg("--kubeconfig").arg(&self.kubeconfig);
         command.arg("--cache-dir").arg(self.kubeconfig.with_file_name("cache"));
@@ -137,7 +137,7 @@ impl Cluster {
     }
 
     /// Creates the object's namespace and CRD if need be, and returns the namespace's name.
-    pub fn provide_namespace<'a>(&self, object: &'a Value) -> Result<&'a str, String> {
+    pub(crate) fn provide_namespace<'a>(&self, object: &'a Value) -> Result<&'a str, String> {
         self.provide_definition(text(&object["kind"]));
         let name = object["metadata"]["namespace"].as_str().filter(|name| !name.is_empty()).unwrap_or("default");
         let mut known = self.namespaces.lock().unwrap();
@@ -158,7 +158,7 @@ impl Cluster {
     }
 
     /// Asks whether the server would create the object, with strict field validation.
-    pub fn dry_run(&self, object: &Value) -> Result<Admitted, String> {
+    pub(crate) fn dry_run(&self, object: &Value) -> Result<Admitted, String> {
         let namespace = self.provide_namespace(object)?;
         let api = match text(&object["apiVersion"]) {
             "v1" => "api/v1".to_owned(),
@@ -175,7 +175,7 @@ impl Cluster {
     }
 
     /// Why the object would not work as written, if it would not. What a controller would make of it is tried too.
-    pub fn objection(&self, object: &Value) -> Option<String> {
+    pub(crate) fn objection(&self, object: &Value) -> Option<String> {
         [object.clone()].into_iter().chain(offspring::of(object)).find_map(|mut sent| {
             if text(&sent["kind"]).starts_with("Cluster") {
                 sent["metadata"]["namespace"] = Value::Null;
@@ -194,7 +194,7 @@ impl Cluster {
     }
 
     /// What Pod Security's `restricted` level has against a controller and against its pod.
-    pub fn security_objections(&self, controller: &Value) -> Vec<String> {
+    pub(crate) fn security_objections(&self, controller: &Value) -> Vec<String> {
         let mut controller = controller.clone();
         controller["metadata"]["namespace"] = RESTRICTED.into();
         let pod = offspring::of(&controller).pop().expect("a controller");

@@ -13,14 +13,14 @@ const KEEPER: &str = r#"trap '' INT HUP TERM; "$@" & read -r _; kill -KILL $!; w
 
 const PATIENCE: Duration = Duration::from_secs(180);
 
-pub struct Daemon {
+pub(crate) struct Daemon {
     keeper: Child,
     directory: PathBuf,
 }
 
 impl Daemon {
     /// Runs `program` with `arguments`, split at blanks, in a new directory that holds `files`.
-    pub fn start(program: &Path, arguments: &str, files: &[(&str, &str)]) -> Self {
+    pub(crate) fn start(program: &Path, arguments: &str, files: &[(&str, &str)]) -> Self {
         if let Err(error) = Command::new(program).arg("--help").output() {
             panic!("can't run {}: {error}", program.display());
         }
@@ -42,12 +42,12 @@ impl Daemon {
         Self { keeper, directory }
     }
 
-    pub fn file(&self, name: &str) -> PathBuf {
+    pub(crate) fn file(&self, name: &str) -> PathBuf {
         self.directory.join(name)
     }
 
     /// Panics with the daemon's log if `ready` never holds.
-    pub fn wait_until(&self, what: &str, ready: impl Fn() -> bool) {
+    pub(crate) fn wait_until(&self, what: &str, ready: impl Fn() -> bool) {
         let start = Instant::now();
         while !ready() {
             assert!(
@@ -68,6 +68,6 @@ impl Drop for Daemon {
 }
 
 /// Loopback ports that are free now, all different.
-pub fn free_ports<const N: usize>() -> [u16; N] {
+pub(crate) fn free_ports<const N: usize>() -> [u16; N] {
     [(); N].map(|()| TcpListener::bind("127.0.0.1:0").unwrap()).map(|listener| listener.local_addr().unwrap().port())
 }

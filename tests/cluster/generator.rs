@@ -22,7 +22,7 @@ use serde_json::{Map, Value, json};
 use crate::tools;
 
 #[derive(Clone, Copy, PartialEq)]
-pub enum Verdict {
+pub(crate) enum Verdict {
     Good,
     Recent,
     Borderline,
@@ -30,7 +30,7 @@ pub enum Verdict {
     Left,
 }
 
-pub struct Case {
+pub(crate) struct Case {
     pub workload: Value,
     /// The Workload with no fields but those of its table.
     pub bare: Value,
@@ -82,7 +82,7 @@ const TYPOS: &str = "aZ09-._/:*%@ =+,#?é";
 
 /// One Workload for each value in each of its places, and one for a random typo in each good string.
 /// Each also gets random good values in other fields, and some become a component.
-pub fn cases(table: &str, seed: u64) -> Vec<Case> {
+pub(crate) fn cases(table: &str, seed: u64) -> Vec<Case> {
     let mut rng = Rng::with_seed(seed);
     let mut background = Vec::new();
     for path in tools::list("tests/cluster/values") {
@@ -98,7 +98,7 @@ pub fn cases(table: &str, seed: u64) -> Vec<Case> {
 }
 
 /// A Workload that may render or not.
-pub fn borderline(fields: Value) -> Case {
+pub(crate) fn borderline(fields: Value) -> Case {
     let (part, workload) = (fields.to_string(), workload(serde_json::from_value(fields).unwrap()));
     Case { bare: workload.clone(), workload, verdict: Verdict::Borderline, field: String::new(), part }
 }
@@ -170,7 +170,7 @@ fn map_strings(value: &Value, change: &mut impl FnMut(&str) -> Value) -> Value {
 }
 
 /// Expands each `a^63`.
-pub fn repeat(pattern: &str) -> String {
+pub(crate) fn repeat(pattern: &str) -> String {
     let mut pieces = pattern.split('^');
     let mut result = pieces.next().unwrap().to_owned();
     for piece in pieces {

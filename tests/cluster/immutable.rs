@@ -64,7 +64,7 @@ impl Update {
     }
 
     #[track_caller]
-    fn is_refused(self, part: &str) -> Self {
+    fn refused_with(self, part: &str) -> Self {
         let run = self.apply();
         assert!(run.code == Some(1) && run.stderr.contains(part), "no refusal with {part:?}: {}", run.stderr);
         self
@@ -88,7 +88,7 @@ fn a_selector() {
     {
         Update::new(namespace, CLIENT_SIDE, &format!("kind: {kind}, selector: {{app: web}}"), &format!("kind: {kind}"))
             .warns("refuses this change of `spec.selector`")
-            .is_refused(&format!("The {kind} \"web\" is invalid"))
+            .refused_with(&format!("The {kind} \"web\" is invalid"))
             .passes_after(&format!("delete {kind} web"));
     }
 }
@@ -105,7 +105,7 @@ fn the_fixed_fields_of_a_stateful_set() {
     ] {
         Update::new(namespace, CLIENT_SIDE, &format!("kind: StatefulSet, {old}"), &format!("kind: StatefulSet, {new}"))
             .warns(&format!("`spec.{field}`; run `kubectl delete --cascade=orphan`"))
-            .is_refused("updates to statefulset spec for fields other than")
+            .refused_with("updates to statefulset spec for fields other than")
             .passes_after("delete statefulset web --cascade=orphan");
     }
 }
@@ -114,7 +114,7 @@ fn the_fixed_fields_of_a_stateful_set() {
 fn a_jobs_template_under_a_fixed_name() {
     Update::new("job-fixed", CLIENT_SIDE, "kind: Job, bare: true", "kind: Job, bare: true, args: [a]")
         .warns("`spec.template`")
-        .is_refused("field is immutable")
+        .refused_with("field is immutable")
         .passes_after("delete job web");
 
     let hashed = Update::new("job-hashed", CLIENT_SIDE, "kind: Job", "kind: Job, args: [a]");
@@ -127,7 +127,7 @@ fn a_service_to_headless_and_back() {
     let headless = "expose: {service: {port: 80, headless: true}}";
     Update::new("to-headless", CLIENT_SIDE, "port: 80", headless)
         .warns("refuses to make it headless")
-        .is_refused("may not change once set")
+        .refused_with("may not change once set")
         .passes_after("delete service web");
 
     let back = Update::new("from-headless", CLIENT_SIDE, headless, "port: 80").warns("it stays headless");
@@ -144,7 +144,7 @@ fn a_claims_class_modes_and_size() {
         ("claim-modes", "size: 2Gi, storageClass: slow, accessModes: [ReadWriteOncePod]", "`spec.accessModes`"),
         ("claim-size", "size: 1Gi, storageClass: slow", "shrink it from 2Gi to 1Gi"),
     ] {
-        Update::new(namespace, CLIENT_SIDE, &old, &claim(new)).warns(warning).is_refused("spec is immutable");
+        Update::new(namespace, CLIENT_SIDE, &old, &claim(new)).warns(warning).refused_with("spec is immutable");
     }
 }
 
@@ -153,7 +153,7 @@ fn a_bindings_role() {
     let [old, new] = ["reader", "writer"].map(|role| format!("serviceAccount: {{bindings: {{web: {role}}}}}"));
     Update::new("role-ref", CLIENT_SIDE, &old, &new)
         .warns("`roleRef`")
-        .is_refused("cannot change roleRef")
+        .refused_with("cannot change roleRef")
         .passes_after("auth reconcile --filename -");
 }
 
@@ -162,7 +162,7 @@ fn the_default_rollout_to_recreate() {
     let recreate = "rollout: {type: Recreate}";
     Update::new("recreate-server", SERVER_SIDE, "", recreate)
         .warns("server-side apply refuses")
-        .is_refused("may not be specified when strategy `type` is 'Recreate'")
+        .refused_with("may not be specified when strategy `type` is 'Recreate'")
         .passes_after(r#"patch deployment web -p {"spec":{"strategy":{"type":"Recreate","rollingUpdate":null}}}"#);
     Update::new("recreate-client", CLIENT_SIDE, "", recreate).apply().succeeded();
 }

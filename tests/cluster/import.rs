@@ -108,7 +108,9 @@ fn kubectl_diff_is_empty_for_imported_files_and_imported_live_objects_with_real_
     let mut failures = Vec::new();
     for round in rounds() {
         let written: String = round.iter().map(|application| application.written.as_str()).collect();
-        objects(&written).iter().for_each(|object| drop(cluster.provide_namespace(object).unwrap()));
+        for object in &objects(&written) {
+            cluster.provide_namespace(object).unwrap();
+        }
         cluster.kubectl("apply --validate=false -f -", &written).succeeded();
 
         let from_files: String =

@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 use crate::tools::{entries, text};
 
 /// The object's Jobs, claims and pods, as far as they can be told from it.
-pub fn of(object: &Value) -> Vec<Value> {
+pub(crate) fn of(object: &Value) -> Vec<Value> {
     let (name, spec) = (text(&object["metadata"]["name"]), &object["spec"]);
     let child = |api_version: &str, kind: &str, name: String, template: &Value| {
         let mut metadata = json!({"name": name, "namespace": object["metadata"]["namespace"]});

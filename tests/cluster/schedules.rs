@@ -13,7 +13,7 @@ const INTERVALS: [&str; 16] = [
     "1h", "1h30m", "90s", "1.5h", ".5m", "1.s", "0", "-1m", "500ms", "1µs", "1d", "1", "h", "1h 30m", ".s", "3000000h",
 ];
 
-pub fn random(count: usize, seed: u64) -> Vec<String> {
+pub(crate) fn random(count: usize, seed: u64) -> Vec<String> {
     let rng = &mut Rng::with_seed(seed);
     let mut schedules: Vec<_> = SHORTHANDS.map(String::from).into();
     schedules.extend(INTERVALS.map(|interval| format!("@every {interval}")));

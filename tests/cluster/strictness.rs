@@ -25,7 +25,7 @@ fn fits(pattern: &str, text: &str) -> bool {
 }
 
 /// The entry of the list that covers the error. What is in Kubernetes' own words has no grammar of ours to break.
-pub fn entry_for(fault: &Fault) -> Option<&'static str> {
+pub(crate) fn entry_for(fault: &Fault) -> Option<&'static str> {
     let is_of_shape = matches!(&*fault.rule, "unknown-field" | "wrong-type");
     let is_overlay = fault.field.contains(".podTemplate.") || fault.field.contains(".patches");
     let mut entries = LISTED.iter().filter(|(title, _)| !(is_of_shape && is_overlay && *title == GRAMMAR));

@@ -8,7 +8,7 @@ use std::{env, fs};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-pub struct Run {
+pub(crate) struct Run {
     pub code: Option<i32>,
     pub stdout: String,
     pub stderr: String,
@@ -16,13 +16,13 @@ pub struct Run {
 
 impl Run {
     #[track_caller]
-    pub fn succeeded(self) -> String {
+    pub(crate) fn succeeded(self) -> String {
         assert_eq!(self.code, Some(0), "{}", self.stderr);
         self.stdout
     }
 }
 
-pub fn run(command: Command, stdin: &str) -> Run {
+pub(crate) fn run(command: Command, stdin: &str) -> Run {
     let program = command.get_program().to_owned();
     let output = assert_cmd::Command::from_std(command)
         .write_stdin(stdin)
@@ -36,7 +36,7 @@ pub fn run(command: Command, stdin: &str) -> Run {
 }
 
 /// Runs the product in the repository's root.
-pub fn krm_workload(arguments: &[&str], stdin: &str) -> Run {
+pub(crate) fn krm_workload(arguments: &[&str], stdin: &str) -> Run {
     let mut command = Command::new(env!("CARGO_BIN_EXE_krm-workload"));
     command.env_clear().current_dir(repository(""));
     command.args(arguments);
@@ -45,7 +45,7 @@ pub fn krm_workload(arguments: &[&str], stdin: &str) -> Run {
 
 /// Runs `kubectl patch --local` on JSON or YAML documents. It asks no server, and gets the address
 /// of a closed port so that it can't fall back on the user's cluster.
-pub fn patch_locally(documents: &str, kind: &str, patch: &str) -> Run {
+pub(crate) fn patch_locally(documents: &str, kind: &str, patch: &str) -> Run {
     let [closed] = crate::daemon::free_ports();
     let mut command = Command::new("kubectl");
     command.args(["--kubeconfig", "/dev/null", "--server"]);
@@ -55,14 +55,14 @@ pub fn patch_locally(documents: &str, kind: &str, patch: &str) -> Run {
     run(command, documents)
 }
 
-pub struct Fault {
+pub(crate) struct Fault {
     pub rule: String,
     pub field: String,
     pub message: String,
 }
 
 /// Calls the function as a host does: the objects that it makes, or its errors.
-pub fn expand(workload: &Value, kube_version: &str) -> Result<Vec<Value>, Vec<Fault>> {
+pub(crate) fn expand(workload: &Value, kube_version: &str) -> Result<Vec<Value>, Vec<Fault>> {
     let input = json!({
         "apiVersion": "config.kubernetes.io/v1",
         "kind": "ResourceList",
@@ -90,20 +90,20 @@ pub fn expand(workload: &Value, kube_version: &str) -> Result<Vec<Value>, Vec<Fa
 }
 
 #[track_caller]
-pub fn expand_valid(workload: &Value, kube_version: &str) -> Vec<Value> {
+pub(crate) fn expand_valid(workload: &Value, kube_version: &str) -> Vec<Value> {
     match expand(workload, kube_version) {
         Ok(objects) => objects,
         Err(faults) => panic!("{workload} does not render: {}", describe(&faults)),
     }
 }
 
-pub fn describe(faults: &[Fault]) -> String {
+pub(crate) fn describe(faults: &[Fault]) -> String {
     let lines = faults.iter().map(|f| format!("{}: {}", f.field, f.message));
     lines.collect::<Vec<_>>().join("; ")
 }
 
 /// A Workload called `web`.
-pub fn workload(spec: Value) -> Value {
+pub(crate) fn workload(spec: Value) -> Value {
     json!({
         "apiVersion": "fn.kpt.dev/v1alpha1",
         "kind": "Workload",
@@ -112,26 +112,26 @@ pub fn workload(spec: Value) -> Value {
     })
 }
 
-pub fn repository(path: &str) -> PathBuf {
+pub(crate) fn repository(path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
 }
 
-pub fn path_in(variable: &str) -> PathBuf {
+pub(crate) fn path_in(variable: &str) -> PathBuf {
     let path = env::var_os(variable).unwrap_or_else(|| panic!("{variable} is not set"));
     fs::canonicalize(&path).unwrap_or_else(|error| panic!("{variable}: {error}"))
 }
 
-pub fn read(path: &Path) -> String {
+pub(crate) fn read(path: &Path) -> String {
     fs::read_to_string(path).unwrap_or_else(|error| panic!("{}: {error}", path.display()))
 }
 
 /// A file of another project.
-pub fn real(name: &str) -> String {
+pub(crate) fn real(name: &str) -> String {
     read(&path_in("KRM_WORKLOAD_REAL").join(name))
 }
 
 /// The entries of a directory of the repository, sorted.
-pub fn list(directory: &str) -> Vec<PathBuf> {
+pub(crate) fn list(directory: &str) -> Vec<PathBuf> {
     let entries = fs::read_dir(repository(directory)).unwrap();
     let mut paths: Vec<_> = entries.map(|entry| entry.unwrap().path()).collect();
     paths.sort();
@@ -139,40 +139,40 @@ pub fn list(directory: &str) -> Vec<PathBuf> {
 }
 
 /// The documents of a YAML stream that are not empty.
-pub fn documents(stream: &str) -> Vec<Value> {
+pub(crate) fn documents(stream: &str) -> Vec<Value> {
     serde_yaml::Deserializer::from_str(stream)
         .map(|document| Value::deserialize(document).unwrap_or_else(|e| panic!("{e}:\n{stream}")))
         .filter(|document| !document.is_null())
         .collect()
 }
 
-pub fn yaml(document: &str) -> Value {
+pub(crate) fn yaml(document: &str) -> Value {
     serde_yaml::from_str(document).unwrap()
 }
 
 /// A string's text; empty for anything else.
-pub fn text(value: &Value) -> &str {
+pub(crate) fn text(value: &Value) -> &str {
     value.as_str().unwrap_or_default()
 }
 
 /// A list's entries; none for anything else.
-pub fn entries(value: &Value) -> &[Value] {
+pub(crate) fn entries(value: &Value) -> &[Value] {
     value.as_array().map_or(&[], Vec::as_slice)
 }
 
-pub fn identify(object: &Value) -> String {
+pub(crate) fn identify(object: &Value) -> String {
     let name = text(&object["metadata"]["name"]);
     format!("{}/{name}", text(&object["kind"]))
 }
 
 #[track_caller]
-pub fn find<'a>(objects: &'a [Value], kind: &str) -> &'a Value {
+pub(crate) fn find<'a>(objects: &'a [Value], kind: &str) -> &'a Value {
     let found = objects.iter().find(|object| object["kind"] == kind);
     found.unwrap_or_else(|| panic!("no {kind} was made"))
 }
 
 /// Whether the Workload asks for `profile: restricted` in the pods of this object.
-pub fn promises_restricted(workload: &Value, object: &Value) -> bool {
+pub(crate) fn promises_restricted(workload: &Value, object: &Value) -> bool {
     let (name, spec) = (text(&workload["metadata"]["name"]), &workload["spec"]);
     let Some(rest) = text(&object["metadata"]["name"]).strip_prefix(name) else {
         return false;
@@ -188,13 +188,13 @@ pub fn promises_restricted(workload: &Value, object: &Value) -> bool {
 
 /// Fails with every line of `failures`, so that one run shows them all.
 #[track_caller]
-pub fn assert_none(failures: &[String]) {
+pub(crate) fn assert_none(failures: &[String]) {
     let count = failures.len();
     assert!(count == 0, "{count} failed:\n{}", failures.join("\n"));
 }
 
 /// Each place where two trees differ, as `PATH: OLD -> NEW`, with `null` for what is absent.
-pub fn differences(old: &Value, new: &Value) -> Vec<String> {
+pub(crate) fn differences(old: &Value, new: &Value) -> Vec<String> {
     let below = |step: String, old, new| {
         let found = differences(old, new).into_iter();
         found.map(move |rest| format!("{step}{rest}"))

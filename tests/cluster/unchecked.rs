@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 
 use crate::tools::{entries, text};
 
-pub fn objects(workload: &Value, version: &str) -> Vec<Value> {
+pub(crate) fn objects(workload: &Value, version: &str) -> Vec<Value> {
     let (metadata, spec) = (&workload["metadata"], &workload["spec"]);
     let unit = |name: Value, spec: Value| Unit { metadata, name, spec, is_old: version == "1.18" };
     let mut objects = unit(metadata["name"].clone(), spec.clone()).account();

@@ -13,7 +13,7 @@ const US: &str = "krm-workload";
 const STAGING: &str = "set-namespace\n      configMap: {namespace: staging}";
 
 /// Puts the real functions on the sandbox's `PATH`.
-pub fn install(sandbox: &Sandbox) {
+pub(crate) fn install(sandbox: &Sandbox) {
     let built = std::env::var_os("KRM_WORKLOAD_FUNCTIONS").expect("KRM_WORKLOAD_FUNCTIONS is not set");
     for name in ["set-namespace", "apply-setters", "apply-replacements"] {
         let link = format!("bin/{name}");
@@ -25,7 +25,7 @@ pub fn install(sandbox: &Sandbox) {
 
 /// Ends the package's mutators with two that move its generated objects to a namespace, and put `eu-` before their
 /// names. This function follows only the first.
-pub fn relocate(sandbox: &Sandbox, package: &str, namespace: &str) {
+pub(crate) fn relocate(sandbox: &Sandbox, package: &str, namespace: &str) {
     install(sandbox);
     let mutators = format!(
         "    - exec: set-namespace\n      configMap:\n        namespace: {namespace}\n    \

@@ -32,7 +32,7 @@ directory = "/vendor"
 "#;
 
 /// A command that finds the image, and podman under the name `docker` too.
-pub fn with_image(sandbox: &Sandbox, line: &str) -> Command {
+pub(crate) fn with_image(sandbox: &Sandbox, line: &str) -> Command {
     static BUILT: LazyLock<()> = LazyLock::new(build);
     LazyLock::force(&BUILT);
     with_podman(sandbox, line)
@@ -89,7 +89,7 @@ fn import_builder(sandbox: &Sandbox) {
 }
 
 /// Unpacks the image's files into `directory`.
-pub fn unpack(sandbox: &Sandbox, directory: &str) {
+pub(crate) fn unpack(sandbox: &Sandbox, directory: &str) {
     let created = with_image(sandbox, &format!("podman create --network none {IMAGE}")).succeeds();
     let container = created.stdout.trim();
     with_image(sandbox, &format!("podman export -o image.tar {container}")).succeeds();

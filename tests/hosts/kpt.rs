@@ -3,11 +3,11 @@
 use crate::catalog::relocate;
 use crate::sandbox::{Files, Run, Sandbox, assert_contains, assert_lacks, fn_config, repository};
 
-pub const RENDER: &str = "kpt fn render --allow-exec --truncate-output=false";
-pub const EVAL: &str = "kpt fn eval pkg --exec krm-workload --truncate-output=false";
-pub const INGRESS: &str = "  expose:\n    ingress: {className: nginx, host: web.example.com}\n";
+pub(crate) const RENDER: &str = "kpt fn render --allow-exec --truncate-output=false";
+pub(crate) const EVAL: &str = "kpt fn eval pkg --exec krm-workload --truncate-output=false";
+pub(crate) const INGRESS: &str = "  expose:\n    ingress: {className: nginx, host: web.example.com}\n";
 
-pub fn kptfile(name: &str, mutators: &[&str]) -> String {
+pub(crate) fn kptfile(name: &str, mutators: &[&str]) -> String {
     let mut text = format!(
         "apiVersion: kpt.dev/v1\nkind: Kptfile\nmetadata:\n  name: {name}\n  annotations:\n    \
          config.kubernetes.io/local-config: \"true\"\n"
@@ -22,7 +22,7 @@ pub fn kptfile(name: &str, mutators: &[&str]) -> String {
 }
 
 /// A Workload with one port. It ends inside `spec`, so a test can append fields.
-pub fn workload(name: &str) -> String {
+pub(crate) fn workload(name: &str) -> String {
     format!(
         r#"# Owned by the storefront team.
 apiVersion: fn.kpt.dev/v1alpha1
@@ -39,7 +39,7 @@ spec:
 }
 
 /// A sandbox with the package `pkg`, which holds the Workload `web`.
-pub fn package(mutators: &[&str]) -> Sandbox {
+pub(crate) fn package(mutators: &[&str]) -> Sandbox {
     let sandbox = Sandbox::new();
     sandbox.write("pkg/Kptfile", kptfile("pkg", mutators));
     sandbox.write("pkg/web.yaml", workload("web"));
@@ -48,7 +48,7 @@ pub fn package(mutators: &[&str]) -> Sandbox {
 
 /// Runs a kpt command twice, and returns what the first run reported. The second may change nothing.
 #[track_caller]
-pub fn settle(sandbox: &Sandbox, line: &str, directory: &str) -> String {
+pub(crate) fn settle(sandbox: &Sandbox, line: &str, directory: &str) -> String {
     let report = sandbox.command(line).succeeds().stderr;
     let first = sandbox.files(directory);
     sandbox.command(line).succeeds();
@@ -57,13 +57,13 @@ pub fn settle(sandbox: &Sandbox, line: &str, directory: &str) -> String {
 }
 
 #[track_caller]
-pub fn render(sandbox: &Sandbox, directory: &str) -> String {
+pub(crate) fn render(sandbox: &Sandbox, directory: &str) -> String {
     settle(sandbox, &format!("{RENDER} {directory}"), directory)
 }
 
 /// Runs a kpt command that must fail and leave `pkg` alone, and returns what it reported.
 #[track_caller]
-pub fn refused(sandbox: &Sandbox, line: &str) -> String {
+pub(crate) fn refused(sandbox: &Sandbox, line: &str) -> String {
     let before = sandbox.files("pkg");
     let report = sandbox.command(line).fails().stderr;
     assert_same_files(&sandbox.files("pkg"), &before);
@@ -71,7 +71,7 @@ pub fn refused(sandbox: &Sandbox, line: &str) -> String {
 }
 
 #[track_caller]
-pub fn assert_same_files(now: &Files, before: &Files) {
+pub(crate) fn assert_same_files(now: &Files, before: &Files) {
     assert_eq!(Vec::from_iter(now.keys()), Vec::from_iter(before.keys()));
     for (name, old) in before {
         let new = &now[name];

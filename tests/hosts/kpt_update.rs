@@ -41,18 +41,18 @@ fn fetched(spec: &str) -> Sandbox {
     sandbox
 }
 
-pub fn get(sandbox: &Sandbox, upstream: &str, clone: &str, strategy: &str) {
+pub(crate) fn get(sandbox: &Sandbox, upstream: &str, clone: &str, strategy: &str) {
     let url = format!("file://{}/.git/@main", sandbox.path(upstream).display());
     sandbox.command("kpt pkg get --strategy").args([strategy, &url, clone]).succeeds();
 }
 
-pub fn publish(sandbox: &Sandbox) {
+pub(crate) fn publish(sandbox: &Sandbox) {
     render(sandbox, "pkg");
     sandbox.commit("pkg");
 }
 
 /// Renders both sides as their owners would, merges, and returns the report of the next render.
-pub fn update(sandbox: &Sandbox) -> String {
+pub(crate) fn update(sandbox: &Sandbox) -> String {
     publish(sandbox);
     render(sandbox, "mine");
     sandbox.command("kpt pkg update mine").succeeds();

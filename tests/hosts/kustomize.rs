@@ -8,7 +8,7 @@ use crate::sandbox::{BINARY, Printed, Run, Sandbox, assert_contains, assert_lack
 const BUILD: &str = "kustomize build --enable-alpha-plugins --enable-exec";
 
 /// A sandbox with a copy of `fn-config/kustomize/MODE` in `app`.
-pub fn wired(mode: &str) -> Sandbox {
+pub(crate) fn wired(mode: &str) -> Sandbox {
     let sandbox = Sandbox::new();
     sandbox.copy_fn_config(&format!("kustomize/{mode}"), "app");
     sandbox
@@ -21,7 +21,7 @@ fn build(sandbox: &Sandbox, directory: &str) -> Printed {
 
 /// Holds a build of `fn-config/kustomize/generator` to what its kustomization asks for.
 #[track_caller]
-pub fn assert_generated(output: &str) {
+pub(crate) fn assert_generated(output: &str) {
     let objects = Objects::parse(output);
     let container = objects.container("staging/staging-shop");
     assert_eq!(container["image"], "registry.example.com/shop:1.10.1");
@@ -46,7 +46,7 @@ pub fn assert_generated(output: &str) {
 
 /// Holds a build of `fn-config/kustomize/transformer` to its Workload.
 #[track_caller]
-pub fn assert_transformed(output: &str) {
+pub(crate) fn assert_transformed(output: &str) {
     assert_eq!(Objects::parse(output).ids(), ["Deployment shop", "Service shop", "ServiceAccount shop"]);
     assert_plain(output);
 }

@@ -4,10 +4,10 @@ use serde::Deserialize;
 use serde_yaml::Value;
 
 #[derive(Debug, PartialEq)]
-pub struct Objects(Vec<Value>);
+pub(crate) struct Objects(Vec<Value>);
 
 impl Objects {
-    pub fn parse(text: &str) -> Self {
+    pub(crate) fn parse(text: &str) -> Self {
         let documents = serde_yaml::Deserializer::from_str(text)
             .map(|document| Value::deserialize(document).unwrap_or_else(|e| panic!("{e}:\n{text}")))
             .filter(|document| !document.is_null());
@@ -15,13 +15,13 @@ impl Objects {
     }
 
     /// The items of a ResourceList.
-    pub fn from_items(text: &str) -> Self {
+    pub(crate) fn from_items(text: &str) -> Self {
         let list: Value = serde_yaml::from_str(text).unwrap();
         Self(list["items"].as_sequence().unwrap().clone())
     }
 
     /// `KIND [NAMESPACE/]NAME` of each object, sorted.
-    pub fn ids(&self) -> Vec<String> {
+    pub(crate) fn ids(&self) -> Vec<String> {
         let mut ids: Vec<_> = self.0.iter().map(id).collect();
         ids.sort();
         ids
@@ -29,7 +29,7 @@ impl Objects {
 
     /// The one object with this id.
     #[track_caller]
-    pub fn get(&self, wanted: &str) -> &Value {
+    pub(crate) fn get(&self, wanted: &str) -> &Value {
         let found: Vec<_> = self.0.iter().filter(|it| id(it) == wanted).collect();
         assert_eq!(found.len(), 1, "{wanted} among {:?}", self.ids());
         found[0]
@@ -37,7 +37,7 @@ impl Objects {
 
     /// The first container of the Deployment with this `[NAMESPACE/]NAME`.
     #[track_caller]
-    pub fn container(&self, deployment: &str) -> &Value {
+    pub(crate) fn container(&self, deployment: &str) -> &Value {
         &self.get(&format!("Deployment {deployment}"))["spec"]["template"]["spec"]["containers"][0]
     }
 }

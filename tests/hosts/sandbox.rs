@@ -9,38 +9,38 @@ use tempfile::TempDir;
 
 use crate::objects::Objects;
 
-pub const BINARY: &str = env!("CARGO_BIN_EXE_krm-workload");
+pub(crate) const BINARY: &str = env!("CARGO_BIN_EXE_krm-workload");
 
 /// The name that the files in `fn-config/` give the image.
-pub const IMAGE: &str = concat!("registry.example.com/krm-workload:v", env!("CARGO_PKG_VERSION"));
+pub(crate) const IMAGE: &str = concat!("registry.example.com/krm-workload:v", env!("CARGO_PKG_VERSION"));
 
-pub fn repository() -> &'static Path {
+pub(crate) fn repository() -> &'static Path {
     Path::new(env!("CARGO_MANIFEST_DIR"))
 }
 
 /// The text of a file in `fn-config/`.
-pub fn fn_config(path: &str) -> String {
+pub(crate) fn fn_config(path: &str) -> String {
     read(&repository().join("fn-config").join(path))
 }
 
-pub fn read(path: &Path) -> String {
+pub(crate) fn read(path: &Path) -> String {
     fs::read_to_string(path).unwrap_or_else(|error| panic!("{}: {error}", path.display()))
 }
 
 /// A directory under `target/` that outlives the run, for slow builds.
-pub fn cache(name: &str) -> PathBuf {
+pub(crate) fn cache(name: &str) -> PathBuf {
     let path = Path::new(env!("CARGO_TARGET_TMPDIR")).join(name);
     fs::create_dir_all(&path).unwrap();
     path
 }
 
-pub struct Printed {
+pub(crate) struct Printed {
     pub stdout: String,
     pub stderr: String,
 }
 
 /// Runs a command and holds it to an exit code.
-pub trait Run {
+pub(crate) trait Run {
     fn exits(&mut self, code: i32) -> Printed;
 
     #[track_caller]
@@ -80,59 +80,59 @@ impl Run for Command {
 }
 
 #[track_caller]
-pub fn assert_contains(text: &str, part: &str) {
+pub(crate) fn assert_contains(text: &str, part: &str) {
     assert!(text.contains(part), "no {part:?} in:\n{text}");
 }
 
 #[track_caller]
-pub fn assert_lacks(text: &str, part: &str) {
+pub(crate) fn assert_lacks(text: &str, part: &str) {
     assert!(!text.contains(part), "{part:?} in:\n{text}");
 }
 
 /// Every file below a directory, by relative path.
-pub type Files = BTreeMap<String, String>;
+pub(crate) type Files = BTreeMap<String, String>;
 
-pub struct Sandbox(TempDir);
+pub(crate) struct Sandbox(TempDir);
 
 impl Sandbox {
-    pub fn new() -> Self {
+    pub(crate) fn new() -> Self {
         Self(TempDir::new().unwrap())
     }
 
-    pub fn path(&self, path: &str) -> PathBuf {
+    pub(crate) fn path(&self, path: &str) -> PathBuf {
         self.0.path().join(path)
     }
 
-    pub fn write(&self, path: &str, content: impl AsRef<[u8]>) {
+    pub(crate) fn write(&self, path: &str, content: impl AsRef<[u8]>) {
         fs::write(self.with_parents(path), content).unwrap();
     }
 
-    pub fn read(&self, path: &str) -> String {
+    pub(crate) fn read(&self, path: &str) -> String {
         read(&self.path(path))
     }
 
     /// Replaces the one occurrence of `old`.
     #[track_caller]
-    pub fn edit(&self, path: &str, old: &str, new: &str) {
+    pub(crate) fn edit(&self, path: &str, old: &str, new: &str) {
         let text = self.read(path);
         assert_eq!(text.matches(old).count(), 1, "{old:?} in {path}:\n{text}");
         self.write(path, text.replace(old, new));
     }
 
-    pub fn append(&self, path: &str, more: &str) {
+    pub(crate) fn append(&self, path: &str, more: &str) {
         self.write(path, self.read(path) + more);
     }
 
-    pub fn remove(&self, path: &str) {
+    pub(crate) fn remove(&self, path: &str) {
         fs::remove_file(self.path(path)).unwrap();
     }
 
-    pub fn link(&self, path: &str, target: impl AsRef<Path>) {
+    pub(crate) fn link(&self, path: &str, target: impl AsRef<Path>) {
         std::os::unix::fs::symlink(target, self.with_parents(path)).unwrap();
     }
 
     /// Copies the files of a directory in `fn-config/`, but not its subdirectories.
-    pub fn copy_fn_config(&self, from: &str, to: &str) {
+    pub(crate) fn copy_fn_config(&self, from: &str, to: &str) {
         for entry in fs::read_dir(repository().join("fn-config").join(from)).unwrap() {
             let entry = entry.unwrap();
             if entry.path().is_file() {
@@ -142,7 +142,7 @@ impl Sandbox {
         }
     }
 
-    pub fn files(&self, directory: &str) -> Files {
+    pub(crate) fn files(&self, directory: &str) -> Files {
         let root = self.path(directory);
         ignore::WalkBuilder::new(&root)
             .standard_filters(false)
@@ -157,19 +157,19 @@ impl Sandbox {
             .collect()
     }
 
-    pub fn file_names(&self, directory: &str) -> Vec<String> {
+    pub(crate) fn file_names(&self, directory: &str) -> Vec<String> {
         self.files(directory).into_keys().collect()
     }
 
     /// The objects in all files below a directory.
-    pub fn objects(&self, directory: &str) -> Objects {
+    pub(crate) fn objects(&self, directory: &str) -> Objects {
         let texts: Vec<_> = self.files(directory).into_values().collect();
         Objects::parse(&texts.join("\n---\n"))
     }
 
     /// A command line, split at spaces, that runs in the sandbox. Its `PATH` starts with the
     /// sandbox's `bin` and the binary under test.
-    pub fn command(&self, line: &str) -> Command {
+    pub(crate) fn command(&self, line: &str) -> Command {
         let first = [self.path("bin"), Path::new(BINARY).parent().unwrap().to_owned()];
         let inherited = env::var_os("PATH").unwrap();
         let path = env::join_paths(first.into_iter().chain(env::split_paths(&inherited)));
@@ -188,7 +188,7 @@ impl Sandbox {
     }
 
     /// Commits all of a directory to `main`, making it a repository first if need be.
-    pub fn commit(&self, directory: &str) {
+    pub(crate) fn commit(&self, directory: &str) {
         for step in ["init --initial-branch main", "add --all", "commit -m test"] {
             let author = "-c user.name=test -c user.email=test@example.com";
             self.command(&format!("git -C {directory} {author} {step}")).succeeds();

@@ -170,14 +170,6 @@ pub(crate) fn env_references(mut text: &str) -> impl Iterator<Item = &str> {
     })
 }
 
-#[cfg(test)]
-mod tests {
-    #[test]
-    fn references_skip_escapes() {
-        assert_eq!(super::env_references("$(A) $$(B) $$$(C) $D $(E").collect::<Vec<_>>(), ["A", "C"]);
-    }
-}
-
 /// The server takes an empty name for a profile, and a node then finds no such file.
 pub(super) fn seccomp(profile: &Node, report: &mut Report<'_>) {
     let empty = profile.get("localhostProfile").filter(|name| name.as_str() == Some(""));
@@ -185,5 +177,13 @@ pub(super) fn seccomp(profile: &Node, report: &mut Report<'_>) {
         report.add(Rule::EMPTY_PROFILE, name.place, "this names no profile; write its path on the node");
     } else {
         exactly_with("localhostProfile", "type", "Localhost", profile, report);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn references_skip_escapes() {
+        assert_eq!(super::env_references("$(A) $$(B) $$$(C) $D $(E").collect::<Vec<_>>(), ["A", "C"]);
     }
 }
