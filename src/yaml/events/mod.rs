@@ -129,7 +129,8 @@ impl<'a> Events<'a> {
 /// Panics unless the text gives the tokens, or fails, as it does with the full parser alone.
 /// Returns how many tokens came from the full parser all the same, if the text is valid.
 #[cfg(any(test, fuzzing))]
-pub(super) fn compare_scanners(source: &str) -> Option<usize> {
+#[cfg_attr(not(fuzzing), expect(unreachable_pub, reason = "only a fuzzing build exports it"))]
+pub fn compare_scanners(source: &str) -> Option<usize> {
     let mut anchors = AnchorIds::default();
     let expected = Sections::new(source).try_fold(Vec::new(), |mut tokens, section| {
         anchors.restart(anchors.last);
