@@ -6,8 +6,11 @@ use krm_workload::process;
 use serde_yaml::Value;
 
 libfuzzer_sys::fuzz_target!(|input: &[u8]| {
+    // Decoding refuses a NUL, so no scanner meets one.
     #[cfg(fuzzing)]
-    if let Ok(text) = str::from_utf8(input) {
+    if let Ok(text) = str::from_utf8(input)
+        && !text.contains('\0')
+    {
         krm_workload::compare_scanners(text);
     }
     let response = match process(input) {

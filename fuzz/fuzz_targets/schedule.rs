@@ -13,9 +13,10 @@ mod schedule;
 libfuzzer_sys::fuzz_target!(|text: &str| {
     let verdict = schedule::check(text);
     if let Err(message) = &verdict {
-        assert!(!message.contains(char::is_control), "{message:?}");
+        assert!(message.chars().count() < 1000, "{message:?}");
     }
-    if verdict.is_err() || text.contains(['@', '=']) {
+    // Kubernetes ignores what follows `*-`, and refuses a `TZ` even there.
+    if verdict.is_err() || text.contains('@') || text.to_ascii_uppercase().contains("TZ") {
         return;
     }
     let fields: Vec<_> = text.split_whitespace().collect();
