@@ -47,6 +47,8 @@ fn assert_installs(clone: Sandbox, source: &[&str]) {
 fn rendering_the_root_package_changes_no_file() {
     let sandbox = cloned();
     sandbox.write("clone/target/debug/stray.yaml", "not: [yaml");
+    // kpt stops a function after five minutes, which a first build may take.
+    building(sandbox.command("cargo build --locked").current_dir(sandbox.path("clone")));
 
     let printed = building(sandbox.command(RENDER).current_dir(sandbox.path("clone")));
 
