@@ -5,42 +5,38 @@ use std::rc::Rc;
 
 use foldhash::HashMap;
 
+use super::survey::holders::{Holder, Holders, MOST_SOURCES};
 use super::survey::volumes::{file_sources, sub_path};
-use super::survey::{Member, Pod, Survey, references};
+use super::survey::{Pod, Survey, references};
 use super::warnings::Warnings;
 use crate::finding::Rule;
 use crate::finding::wording::{quoted, suggestion};
 use crate::yaml::Node;
 
-/// Parts of the annotations and labels that ask a controller to add keys.
-const FILLED_LATER: [&str; 5] = ["autogenerate", "inject-ca", "inject-trusted-ca", "reflects", "replicate-from"];
-/// A projection of more objects is not judged, which bounds the cost of a mount.
-const MOST_SOURCES: usize = 16;
-
-/// An object with all the keys that it will have.
-struct Holder<'a> {
-    member: Member<'a>,
-    keys: BTreeSet<&'a str>,
-}
-
-struct Holders<'s, 'a> {
-    survey: &'s Survey<'a>,
-    read: HashMap<*const Node, Option<Rc<Holder<'a>>>>,
-}
-
 pub(super) fn check(survey: &Survey<'_>, warnings: &mut Warnings<'_>) {
-    let mut holders = Holders { survey, read: HashMap::default() };
+    let mut holders = Holders::new(survey);
     for pod in &survey.pods {
         let mut report = |node: &Node, key: &str, holder: &Holder<'_>, outcome: &str| {
-            let (object, cure) = (survey.describe(&holder.member), suggestion(key, holder.keys.iter().copied()));
-            let message = format!("{object} has no key {}, so {outcome}; {cure}", quoted(key));
+            let (object, name) = (survey.describe(&holder.member), quoted(key));
+            let message = if holder.keys.contains(key) {
+                format!("{object} has {name} in `binaryData`, which gives no variable, so {outcome}; move it to `data`")
+            } else {
+                format!("{object} has no key {name}, so {outcome}; {}", suggestion(key, holder.keys.iter().copied()))
+            };
             let other = (&holder.member, holder.member.name_node());
             warnings.add_pair(Rule::MISSING_KEY, (&pod.controller, node), &message, other, "lacks the key");
         };
         for reference in references::of(pod).filter(|reference| !reference.is_optional) {
             for node in reference.keyed.iter().filter_map(|map| map.get("key")) {
                 let Some(holder) = holders.get(reference.kind, reference.name, pod) else { break };
-                if let Some(key) = node.as_str().filter(|key| !holder.keys.contains(key)) {
+                let has = |key: &str| {
+                    if reference.is_for_variables {
+                        holder.variables.contains_key(key)
+                    } else {
+                        holder.keys.contains(key)
+                    }
+                };
+                if let Some(key) = node.as_str().filter(|key| !has(key)) {
                     report(node, key, &holder, "the pod never starts");
                 }
             }
@@ -49,7 +45,8 @@ pub(super) fn check(survey: &Survey<'_>, warnings: &mut Warnings<'_>) {
         for (_, mount) in pod.mounts() {
             let Some((path, node)) = sub_path(mount) else { continue };
             let Some(volume) = pod.volume_of(mount) else { continue };
-            let contents = by_volume.entry(volume.text("name")).or_insert_with(|| holders.contents(volume, pod));
+            let contents =
+                by_volume.entry(volume.text("name")).or_insert_with(|| Contents::of(volume, pod, &mut holders));
             let Some(Contents { whole, listed }) = contents else { continue };
             let first = path.split('/').next().unwrap_or(path);
             if let Some(holder) = whole.first()
@@ -69,35 +66,17 @@ struct Contents<'a> {
     listed: BTreeSet<&'a str>,
 }
 
-impl<'a> Holders<'_, 'a> {
-    fn get(&mut self, kind: &'a str, name: &'a str, pod: &Pod<'_>) -> Option<Rc<Holder<'a>>> {
-        let member = self.survey.find(kind, name, pod.namespace())?;
-        self.read.entry(member.key()).or_insert_with(|| Holder::of(member).map(Rc::new)).clone()
-    }
-
-    fn contents(&mut self, volume: &'a Node, pod: &Pod<'_>) -> Option<Contents<'a>> {
+impl<'a> Contents<'a> {
+    fn of(volume: &'a Node, pod: &Pod<'_>, holders: &mut Holders<'_, 'a>) -> Option<Self> {
         let mut whole = Vec::new();
         for source in file_sources(volume).filter(|source| source.takes_every_key()) {
             if source.is_optional() || whole.len() == MOST_SOURCES {
                 return None;
             }
             let (kind, name) = source.object()?;
-            whole.push(self.get(kind, name.as_str()?, pod)?);
+            whole.push(holders.get(kind, name.as_str()?, pod)?);
         }
         let listed = file_sources(volume).flat_map(|source| source.paths()).filter_map(|path| path.split('/').next());
-        Some(Contents { whole, listed: listed.collect() })
-    }
-}
-
-impl<'a> Holder<'a> {
-    /// Nothing for an object that is filled in the cluster. One with no key at all is taken for such a placeholder.
-    fn of(member: Member<'a>) -> Option<Self> {
-        let entries = |keys: &[&str]| member.root.at(keys).map_or(&[][..], Node::entries);
-        let mut marks = entries(&["metadata", "annotations"]).iter().chain(entries(&["metadata", "labels"]));
-        let is_filled_later = member.root.text("type") == Some("kubernetes.io/service-account-token")
-            || marks.any(|(key, _)| FILLED_LATER.iter().any(|part| key.contains(part)));
-        let maps = ["data", "stringData", "binaryData"].into_iter().flat_map(|field| entries(&[field]));
-        let keys: BTreeSet<_> = maps.map(|(key, _)| key.as_str()).collect();
-        (!is_filled_later && !keys.is_empty()).then_some(Self { member, keys })
+        Some(Self { whole, listed: listed.collect() })
     }
 }

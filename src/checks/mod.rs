@@ -55,7 +55,6 @@ const OF_ONE_POD: &[fn(&Pod<'_>, &mut Warnings<'_>)] = &[
     root_forbidden::check,
     self_extending_variable::check,
     sub_path_variable::check,
-    variable_without_shell::check,
     unknown_sub_path::check,
     unreadable_files::check,
 ];
@@ -79,6 +78,7 @@ const OF_THE_PACKAGE: &[fn(&Survey<'_>, &mut Warnings<'_>)] = &[
     single_node_claim::check,
     unknown_backend_port::check,
     unmounted_token::check,
+    variable_without_shell::check,
 ];
 
 pub(crate) fn run(

@@ -1,11 +1,12 @@
 //! `${NAME}` for one of the container's variables, in words that no shell reads.
 
-use std::cell::LazyCell;
+use std::rc::Rc;
 
-use foldhash::HashSet;
+use foldhash::HashMap;
 
 use super::survey::command::{is_placeholder, is_shell, program_name, shell_variables, unwrapped};
-use super::survey::{Pod, list_at};
+use super::survey::holders::{Holder, Holders, MOST_SOURCES};
+use super::survey::{Pod, Survey, list_at, references};
 use super::warnings::Warnings;
 use crate::finding::Rule;
 use crate::finding::wording::quoted;
@@ -41,13 +42,19 @@ enum Reader {
     Literal,
 }
 
-pub(super) fn check(pod: &Pod<'_>, warnings: &mut Warnings<'_>) {
+pub(super) fn check(survey: &Survey<'_>, warnings: &mut Warnings<'_>) {
+    let mut holders = Holders::new(survey);
+    survey.pods.iter().for_each(|pod| check_pod(pod, &mut holders, warnings));
+}
+
+fn check_pod<'a>(pod: &Pod<'a>, holders: &mut Holders<'_, 'a>, warnings: &mut Warnings<'_>) {
     for container in &pod.containers {
-        let declared = LazyCell::new(|| declared(container));
+        let mut declared = None;
+        let mut is_declared =
+            |name: &str| declared.get_or_insert_with(|| Variables::of(container, pod, holders)).contains(name);
         let mut report = |node: &Node, needs_braces: bool, cure: &dyn Fn(&str) -> String| {
             let mut variables = shell_variables(node.as_str().unwrap_or_default());
-            if let Some(found) = variables.find(|one| (one.has_braces || !needs_braces) && declared.contains(one.name))
-            {
+            if let Some(found) = variables.find(|one| (one.has_braces || !needs_braces) && is_declared(one.name)) {
                 let (name, cure) = (quoted(found.name), cure(found.name));
                 let message =
                     format!("no shell runs here, so the program gets this reference to {name} as text; {cure}");
@@ -102,10 +109,32 @@ impl Reader {
     }
 }
 
-/// Without those like `HOST: ${HOST}`, which show that a tool fills in this name before the cluster sees it.
-fn declared(container: &Node) -> HashSet<&str> {
-    let entries = container.list("env").iter().filter(|entry| !entry.text("value").is_some_and(is_filled_in));
-    entries.filter_map(|entry| entry.text("name")).collect()
+/// What a container is sure to get. A value such as `HOST: ${HOST}` shows that a tool fills in this name before the
+/// cluster sees it, so that one does not count.
+struct Variables<'a> {
+    /// With their text, if that is written here.
+    own: HashMap<&'a str, Option<&'a str>>,
+    /// From `envFrom`, each after its prefix.
+    sources: Vec<(&'a str, Rc<Holder<'a>>)>,
+}
+
+impl<'a> Variables<'a> {
+    fn of(container: &'a Node, pod: &Pod<'_>, holders: &mut Holders<'_, 'a>) -> Self {
+        let own = container.list("env").iter().filter_map(|entry| Some((entry.text("name")?, entry.text("value"))));
+        let sources = container.list("envFrom").iter().take(MOST_SOURCES).filter_map(|entry| {
+            let reference = references::of_variables(entry).find(|reference| !reference.is_optional)?;
+            Some((entry.text("prefix").unwrap_or_default(), holders.get(reference.kind, reference.name, pod)?))
+        });
+        Self { own: own.collect(), sources: sources.collect() }
+    }
+
+    /// `env` wins over `envFrom`, and a later source over an earlier one.
+    fn contains(&self, name: &str) -> bool {
+        let mut inherited =
+            self.sources.iter().rev().filter_map(|(prefix, holder)| holder.variables.get(name.strip_prefix(prefix)?));
+        let value = self.own.get(name).copied().or_else(|| inherited.next().map(|value| value.as_str()));
+        value.is_some_and(|value| !value.is_some_and(is_filled_in))
+    }
 }
 
 fn is_filled_in(value: &str) -> bool {

@@ -82,6 +82,24 @@ fn variables_that_something_expands() {
 }
 
 #[test]
+fn a_variable_that_comes_with_a_whole_config_map_or_secret() {
+    let with = |source: &str, word: &str| {
+        web(&format!("envFrom: [{{{source}}}], command: [run, '{word}']"))
+            .with("ConfigMap", "conf", "data: {DIR: /d, FILLED: '${FILLED}'}, binaryData: {LOGO: eA==}")
+            .with("Secret", "db", "stringData: {PASSWORD: hunter2}")
+    };
+    let (rule, field) = ("variable-without-shell", "spec.command[1]");
+    with("configMapRef: {name: conf}", "${DIR}").warns(rule, [field]);
+    let [message] = with("prefix: DB_, secretRef: {name: db}", "$DB_PASSWORD").warns(rule, [field]);
+    assert_says(&message, &["`$(DB_PASSWORD)`"]);
+
+    with("configMapRef: {name: conf}", "$(DIR) ${OTHER} ${FILLED} ${LOGO} ${PASSWORD}").is_quiet();
+    with("prefix: DB_, secretRef: {name: db}", "${PASSWORD}").is_quiet();
+    with("configMapRef: {name: conf, optional: true}", "${DIR}").is_quiet();
+    with("configMapRef: {name: conf}}, {configMapRef: {name: elsewhere}", "${OTHER}").is_quiet();
+}
+
+#[test]
 fn a_variable_that_extends_itself() {
     let rule = "self-extending-variable";
     for value in ["/opt/x:${PATH}", "$PATH:/opt/x", "/opt/x:$(PATH)", "/opt/x:${PATH:-/bin}"] {

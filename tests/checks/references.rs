@@ -35,6 +35,15 @@ fn a_key_that_the_object_lacks() {
 }
 
 #[test]
+fn a_binary_key_gives_a_file_and_no_variable() {
+    let beside = |case: Case| case.with("ConfigMap", "conf", "binaryData: {logo: eA==}");
+    let [message] = beside(web("env: {L: {configMapKeyRef: {name: conf, key: logo}}}"))
+        .warns("missing-key", ["spec.env.L.configMapKeyRef.key"]);
+    assert_says(&message, &["`binaryData`", "move it to `data`"]);
+    beside(volume("configMap: {name: conf, items: [{key: logo, path: logo.png}]}")).is_quiet();
+}
+
+#[test]
 fn a_key_that_is_there_or_may_come() {
     for body in [
         "data: {pasword: eA==}",

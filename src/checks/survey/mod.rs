@@ -3,6 +3,7 @@
 pub(super) mod api_resources;
 pub(super) mod backends;
 pub(super) mod command;
+pub(super) mod holders;
 mod index;
 mod labels;
 mod member;

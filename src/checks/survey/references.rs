@@ -13,11 +13,13 @@ pub(crate) struct Reference<'a> {
     /// The maps whose `key` the object must have.
     pub keyed: &'a [Node],
     pub is_optional: bool,
+    /// Whether it is one of `env` or `envFrom`.
+    pub is_for_variables: bool,
 }
 
 impl<'a> Reference<'a> {
     pub(crate) fn new(kind: &'static str, node: &'a Node) -> Option<Self> {
-        Some(Self { kind, name: node.as_str()?, node, keyed: &[], is_optional: false })
+        Some(Self { kind, name: node.as_str()?, node, keyed: &[], is_optional: false, is_for_variables: false })
     }
 
     fn from_body(kind: &'static str, body: &'a Node) -> Option<Self> {
@@ -36,10 +38,18 @@ pub(crate) fn of<'a>(pod: &Pod<'a>) -> impl Iterator<Item = Reference<'a>> {
 
 fn of_env(container: &Node) -> impl Iterator<Item = Reference<'_>> {
     let single = container.list("env").iter().filter_map(|entry| entry.get("valueFrom"));
-    single.chain(container.list("envFrom")).flat_map(Node::entries).filter_map(|(field, body)| match field.as_str() {
-        "configMapKeyRef" | "configMapRef" => Reference::from_body(CONFIG_MAP, body),
-        "secretKeyRef" | "secretRef" => Reference::from_body(SECRET, body),
-        _ => None,
+    single.chain(container.list("envFrom")).flat_map(of_variables)
+}
+
+/// Those of a `valueFrom`, or of an entry of `envFrom`.
+pub(crate) fn of_variables(source: &Node) -> impl Iterator<Item = Reference<'_>> {
+    source.entries().iter().filter_map(|(field, body)| {
+        let kind = match field.as_str() {
+            "configMapKeyRef" | "configMapRef" => CONFIG_MAP,
+            "secretKeyRef" | "secretRef" => SECRET,
+            _ => return None,
+        };
+        Some(Reference { is_for_variables: true, ..Reference::from_body(kind, body)? })
     })
 }
 
