@@ -105,6 +105,11 @@ fn add_patches(workload: &mut Node, built: &[Built], covered: &[&Original<'_>]) 
     let (mut patches, mut obstacles) = (Vec::new(), Vec::new());
     for pair in mismatches(built, &objects)? {
         let kind = pair.built.kind;
+        if let Some(namespace) = pair.original.at(&["metadata", "namespace"]).filter(|_| !kind.is_namespaced()) {
+            let reason = "it is cluster-wide and has a `namespace`, which the server ignores; remove that to import it";
+            obstacles.push(Obstacle::new(namespace.place, reason));
+            continue;
+        }
         let change = patch::between(kind, &pair.given, &pair.wanted, pair.original);
         let Some(change) = change.filter(|change| !patch::removes(change) && change.get("apiVersion").is_none()) else {
             obstacles.push(pair.obstacle());

@@ -37,6 +37,16 @@ fn a_licence_that_every_file_has_stands_once() {
 }
 
 #[test]
+fn what_stands_above_an_object_stays_out_of_its_patch() {
+    let service = SERVICE.replace("---\n", "# Licence\n").replace("spec:\n", "spec:\n  sessionAffinity: ClientIP\n");
+    for head in ["", "# Licence\n"] {
+        let output = import(&format!("{service}---\n{head}{DEPLOYMENT}")).stdout;
+        assert!(output.starts_with("---\n# Licence\napiVersion: fn.kpt.dev/"), "{output}");
+        assert_contains(&output, "  patches:\n    Service:\n");
+    }
+}
+
+#[test]
 fn a_setter_lands_on_the_field_that_gives_its_value() {
     let named = |text: &str| text.replace("name: web\nspec:", "name: web\n  namespace: shop # kpt-set: ${ns}\nspec:");
     let input = named(DEPLOYMENT)

@@ -49,6 +49,28 @@ fn a_companion_that_stays_does_not_hold_back_its_controller() {
 }
 
 #[test]
+fn a_cluster_wide_object_with_a_namespace_is_told_so() {
+    let rbac = "---\napiVersion: rbac.authorization.k8s.io/v1\nkind: Cluster";
+    let input = |of_role: &str, of_binding: &str| {
+        let deployment = DEPLOYMENT.replace("  name: web\nspec", "  name: web\n  namespace: shop\nspec");
+        format!(
+            "{deployment}      serviceAccountName: web\n\
+             ---\napiVersion: v1\nkind: ServiceAccount\nmetadata: {{name: web, namespace: shop}}\n\
+             {rbac}Role\nmetadata: {{name: web{of_role}}}\nrules: [{{apiGroups: [''], resources: [nodes], verbs: [get]}}]\n\
+             {rbac}RoleBinding\nmetadata: {{name: web{of_binding}}}\n\
+             roleRef: {{apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: web}}\n\
+             subjects: [{{kind: ServiceAccount, name: web, namespace: shop}}]\n"
+        )
+    };
+    let cause = "stays as it is, since it is cluster-wide and has a `namespace`";
+    assert_contains(&import(&input(", namespace: shop", "")).stderr, &format!("ClusterRole shop/web {cause}"));
+    let stderr = import(&input("", ", namespace: shop")).stderr;
+    assert_contains(&stderr, &format!("ClusterRoleBinding shop/web {cause}"));
+    assert_contains(&stderr, "ClusterRole web stays as it is, since its binding is no part of the Workload");
+    assert!(!import(&input("", "")).stdout.contains("kind: Cluster"));
+}
+
+#[test]
 fn a_service_over_two_controllers_stays_plain() {
     let version = |name: &str| {
         DEPLOYMENT

@@ -8,14 +8,16 @@ use super::note::{Note, Notes};
 use crate::yaml::{Node, Place};
 
 /// A comment stays with its node. If the Workload has no use for that, the comment goes to the next node that is
-/// about the same thing, or else to the root. A setter never moves, since it would then set another field.
+/// about the same thing, or else to the root, as does what stands above a whole object. A setter never moves, since it
+/// would then set another field.
 pub(crate) fn place<'a>(workload: &Node, notes: impl Iterator<Item = (&'a Place, &'a Note)>) -> Notes {
     let mut written = BTreeSet::new();
     let mut notes = notes.peekable();
     if notes.peek().is_some() {
         gather(workload, &mut written);
     }
-    let (kept, homeless): (Vec<_>, Vec<_>) = notes.partition(|(place, _)| written.contains(*place));
+    let (kept, homeless): (Vec<_>, Vec<_>) = notes
+        .partition(|(place, note)| written.contains(*place) && (!note.is_of_an_object() || **place == workload.place));
     // Files of one project start with the same licence, and repeat the same label with the same remark.
     let mut seen: HashSet<Vec<&String>> = kept.iter().map(|(_, note)| note.lines().collect()).collect();
     let mut placed: Notes = kept.into_iter().map(|(place, note)| (*place, note.clone())).collect();

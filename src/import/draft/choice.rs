@@ -82,6 +82,8 @@ impl<'a> Choice<'a> {
     pub(super) fn unused(&self, group: &Group<'a>) -> Vec<Obstacle> {
         let used: foldhash::HashSet<_> = self.members().map(|member| member.places.start).collect();
         let unused = group.companions.iter().filter(|companion| !used.contains(&companion.places.start));
+        let references = self.rights().filter_map(|member| member.object.get("roleRef"));
+        let bound: foldhash::HashSet<_> = references.map(|role| (role.text("kind"), role.text("name"))).collect();
         let why = |companion: &Member<'a>| {
             let reason = match companion.kind {
                 Some(Kind::Role | Kind::ClusterRole | Kind::RoleBinding | Kind::ClusterRoleBinding)
@@ -91,6 +93,11 @@ impl<'a> Choice<'a> {
                 }
                 Some(Kind::Role | Kind::ClusterRole) if companion.object.list("rules").is_empty() => {
                     "it has no rules of its own"
+                }
+                Some(Kind::Role | Kind::ClusterRole)
+                    if !bound.contains(&(companion.object.text("kind"), Some(companion.object.name()))) =>
+                {
+                    "its binding is no part of the Workload"
                 }
                 Some(Kind::Role | Kind::ClusterRole) => {
                     "a Workload holds the rules of one Role and of one ClusterRole, each with a binding of its own kind"
