@@ -12,7 +12,7 @@ use crate::kube::format;
 use crate::read::At;
 use crate::yaml::{Node, Place};
 
-pub(super) const SUFFIX: &str = "-files";
+pub(crate) const SUFFIX: &str = "-files";
 const VOLUME: &str = "workload-files";
 
 pub(super) struct File {

@@ -29,4 +29,5 @@ mod storage;
 mod unit;
 
 pub(crate) use expansion::Surroundings;
+pub(crate) use files::SUFFIX as FILES_SUFFIX;
 pub(crate) use resolver::Resolver;

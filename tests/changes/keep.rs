@@ -145,6 +145,15 @@ fn an_edit_to_one_component_leaves_the_others_alone() {
 }
 
 #[test]
+fn an_edit_of_a_shared_file_becomes_that_components_own() {
+    let shared = "image: app:1\nfiles: {/etc/a.conf: old, /etc/b.conf: b}\ncomponents:\n  a: {}\n  b:\n    name: bee";
+    let mut package = Package::rendered(shared).with("edits: keep");
+    package.replace("ConfigMap/bee-files", "a.conf: old", "a.conf: new");
+    package.render_quietly();
+    assert_eq!(package.items, Package::rendered(&format!("{shared}\n    files:\n      /etc/a.conf: new")).items);
+}
+
+#[test]
 fn a_jobs_name_and_the_config_hash_follow_the_edit() {
     let spec = |image, text| format!("kind: Job\nimage: {image}\nfiles:\n  /etc/a.conf: |\n    {text}");
     let mut package = Package::rendered(&spec("app:1", "# old")).with("edits: keep");

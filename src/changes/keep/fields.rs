@@ -4,7 +4,7 @@ use foldhash::{HashMap, HashSet};
 
 use super::comments::Written;
 use super::proof::Field;
-use super::tree::{assign, directive, field_at, find, home, is_in_a_clone, path};
+use super::tree::{assign, directive, field_at, find, home, home_of_files, is_in_a_clone, path};
 use crate::changes::change::{Change, Shape};
 use crate::changes::edits::Edit;
 use crate::yaml::{Node, Place, Step, Tree, Value};
@@ -116,7 +116,13 @@ impl<'a> Proposer<'a> {
     fn at_origin(&self, change: &Change<'_>) -> Option<Proposal> {
         let (built, written) = change.built.zip(change.written)?;
         let origin = self.tree.places.find(&self.tree.root, built.place)?;
-        let steps: Vec<_> = self.tree.places.steps(built.place).collect();
+        let mut steps: Vec<_> = self.tree.places.steps(built.place).collect();
+        // Components merge `files` by path, so one can have its own text for a shared file.
+        if steps.starts_with(&path(["spec", "files"]))
+            && let Some(home) = home_of_files(&self.tree.root, self.edit.versions.built)
+        {
+            steps.splice(..1, home);
+        }
         let is_default = self.tree.root.at(&["spec", "components"]).is_some()
             && !["components", "serviceAccount", "patches"]
                 .iter()

@@ -4,6 +4,7 @@ use smol_str::{SmolStr, format_smolstr};
 
 use crate::krm::{Built, annotation};
 use crate::kube::merge::DIRECTIVE;
+use crate::workload::FILES_SUFFIX;
 use crate::yaml::{Node, Place, Step, Tree, Value};
 
 pub(super) fn path<const N: usize>(keys: [&str; N]) -> Vec<Step> {
@@ -62,10 +63,19 @@ pub(super) fn directive(word: &str, place: Place) -> Node {
 
 /// The path of the map that holds a controller's own fields: its component, or else `spec`.
 pub(super) fn home(workload: &Node, controller: &Built) -> Option<Vec<Step>> {
+    home_by_name(workload, &controller.given_name)
+}
+
+/// The same for the ConfigMap that holds a controller's `files`.
+pub(super) fn home_of_files(workload: &Node, config_map: &Built) -> Option<Vec<Step>> {
+    home_by_name(workload, config_map.given_name.strip_suffix(FILES_SUFFIX)?)
+}
+
+fn home_by_name(workload: &Node, controller: &str) -> Option<Vec<Step>> {
     let Some(components) = workload.at(&["spec", "components"]) else { return Some(path(["spec"])) };
     let stem = workload.get("metadata")?.text("name")?;
     let gives_it = |(key, own): &&(SmolStr, Node)| {
-        own.text("name").map_or_else(|| format_smolstr!("{stem}-{key}"), SmolStr::from) == controller.given_name
+        own.text("name").map_or_else(|| format_smolstr!("{stem}-{key}"), SmolStr::from) == controller
     };
     let (key, _) = components.entries().iter().find(gives_it)?;
     Some(path(["spec", "components", key]))
