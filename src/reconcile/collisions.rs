@@ -23,8 +23,11 @@ impl<'a> Makers<'a> {
         findings: &mut Vec<Finding>,
     ) {
         if let Some(other) = self.by_identity.get(&identity) {
-            let message =
-                format!("both this Workload and {} generate {identity}; rename one of them", layout.located(other));
+            let message = if std::ptr::eq(*other, workload) {
+                format!("this Workload generates {identity} twice; rename a component, or the entry that gives it")
+            } else {
+                format!("both this Workload and {} generate {identity}; rename one of them", layout.located(other))
+            };
             findings.push(workload.finding(Rule::NAME_COLLISION, &message));
         }
         self.by_identity.insert(identity, workload);

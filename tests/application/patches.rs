@@ -37,6 +37,13 @@ fn a_missing_target_is_told_what_exists() {
 }
 
 #[test]
+fn a_patch_removes_no_object() {
+    let run = function(&resource_list(&[web("port: 80, patches: {Service: {$patch: delete}}")]));
+    assert_eq!(run.findings(), ["error conflicting-fields spec.patches.Service.$patch"]);
+    assert!(run.stderr.contains("switch off the field that gives it"), "{}", run.stderr);
+}
+
+#[test]
 fn a_fault_is_reported_inside_the_patch() {
     let at = |rule, path| format!("error {rule} spec.patches.Deployment.{path}");
     for (patch, finding) in [

@@ -1,5 +1,5 @@
-use crate::support::function;
-use crate::{each_finds, expand, named, pod, yaml};
+use crate::support::{function, resource_list};
+use crate::{each_finds, expand, named, pod, web, yaml};
 
 const DATA: &str = "data: {mountPath: /data, size: 1Gi}";
 
@@ -52,6 +52,34 @@ fn a_faulty_entry_is_reported_at_its_field() {
             "error conflicting-fields spec.storage",
         ),
     ]);
+}
+
+#[test]
+fn a_size_without_a_unit_gets_a_warning() {
+    each_finds(&[
+        ("storage: {d: {mountPath: /d, size: 10}}", "warning unlikely-quantity spec.storage.d.size"),
+        (
+            "kind: StatefulSet, storage: {d: {mountPath: /d, size: '10'}}",
+            "warning unlikely-quantity spec.storage.d.size",
+        ),
+        (
+            "volumes: [{name: t, mountPath: /t, emptyDir: {sizeLimit: 512}}]",
+            "warning unlikely-quantity spec.volumes[0].emptyDir.sizeLimit",
+        ),
+    ]);
+    for size in ["1", "10Gi", "1e9", "1073741824"] {
+        expand(&format!("storage: {{d: {{mountPath: /d, size: {size}}}}}"));
+    }
+    expand("volumes: [{name: t, mountPath: /t, emptyDir: {sizeLimit: 0}}]");
+}
+
+#[test]
+fn one_workload_that_gives_a_claim_twice_is_told_so() {
+    let storage = |key| format!("{{storage: {{{key}: {{mountPath: /d, size: 1Gi}}}}}}");
+    let run =
+        function(&resource_list(&[web(&format!("components: {{a: {}, a-b: {}}}", storage("b-c"), storage("c")))]));
+    assert_eq!(run.findings(), ["error name-collision metadata.name"]);
+    assert!(run.stderr.contains("this Workload generates PersistentVolumeClaim web-a-b-c twice"), "{}", run.stderr);
 }
 
 #[test]

@@ -2,7 +2,7 @@
 
 crate::finding::rule::rules! {
     UNLIKELY_QUANTITY = "unlikely-quantity", Warning,
-        when "a request or limit seems to lack its unit: `memory: 512` is bytes, `memory: 512m` half of one, and `cpu: 500` whole cores",
+        when "a request, limit or size seems to lack its unit: `memory: 512` is bytes, `memory: 512m` half of one, and `cpu: 500` whole cores",
         cure "write `512Mi` or `500m`";
     SHARED_PORT = "shared-port", Warning,
         when "two containers of a pod declare one port, on which only one can listen",

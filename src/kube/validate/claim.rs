@@ -2,7 +2,7 @@
 
 use super::check::Check::{self, Among, OptionalText};
 use super::relations::{needs, set_field};
-use super::resources::positive_amount;
+use super::resources::{positive_amount, size_without_unit};
 use super::table::{Table, table};
 use crate::finding::{Report, Rule};
 use crate::kube::{format, quantity};
@@ -40,6 +40,7 @@ pub(super) fn storage_request(resources: &Node, report: &mut Report<'_>) {
     needs("storage", "a claim", requests, report);
     if let Some((node, size)) = requests.get("storage").zip(requests.text("storage")) {
         report.check(node.place, positive_amount(size));
+        size_without_unit(node, report);
     }
     // No other amount has a meaning, but the server must be able to read each.
     for (_, amount) in resources.entries().iter().flat_map(|(_, amounts)| amounts.entries()) {

@@ -145,6 +145,16 @@ fn likely_meaning(resource: &str, text: &str) -> Option<(&'static str, String)> 
     }
 }
 
+/// Of a claim or a volume. A claim of `1` is a way to take any volume that exists.
+pub(super) fn size_without_unit(size: &Node, report: &mut Report<'_>) {
+    let Some(text) = size.as_str() else { return };
+    if let Ok(bytes @ 2..0x10_0000) = text.parse::<u32>() {
+        let meant = format!("{bytes}{}", if bytes <= 100 { "Gi" } else { "Mi" });
+        let message = format!("{} counts bytes; add a unit, as in {}", quoted(text), quoted(&meant));
+        report.add(Rule::UNLIKELY_QUANTITY, size.place, message);
+    }
+}
+
 pub(super) fn divisor(node: &Node, report: &mut Report<'_>) {
     const BYTES: [&str; 13] = ["1", "1k", "1M", "1G", "1T", "1P", "1E", "1Ki", "1Mi", "1Gi", "1Ti", "1Pi", "1Ei"];
     let (Some(divisor), Some(resource)) = (node.get("divisor"), node.text("resource")) else { return };

@@ -7,7 +7,7 @@ use super::containers::containers;
 use super::downward::field_path;
 use super::relations::{at_most_one, exactly_one, needs, repeats, set_field, unique};
 use super::required;
-use super::resources::amount;
+use super::resources::{amount, size_without_unit};
 use super::table::{Table, table};
 use crate::finding::wording::{quoted, suggestion};
 use crate::finding::{Report, Rule};
@@ -85,6 +85,9 @@ pub(super) const FIELDS: Table<Check> = table! {
 
 pub(super) fn source(volume: &Node, report: &mut Report<'_>) {
     at_most_one(VOLUME_SOURCES, volume, report);
+    if let Some(limit) = volume.at(&["emptyDir", "sizeLimit"]) {
+        size_without_unit(limit, report);
+    }
     let mut sources = volume.entries().iter().filter(|(key, _)| VOLUME_SOURCES.contains(&key.as_str()));
     if sources.clone().any(|(_, source)| !source.is_null()) || report.is_faulty(volume.place) {
         return;
