@@ -126,7 +126,8 @@ impl Kind {
 
 /// The API group that holds such an object. What `extensions` once served is the same object in its later group.
 pub(crate) fn group_of<'a>(api_version: &'a str, kind: &str) -> &'a str {
-    match (api_version.split_once('/').map_or("", |(group, _)| group), kind) {
+    let group = api_version.bytes().position(|byte| byte == b'/').and_then(|slash| api_version.get(..slash));
+    match (group.unwrap_or_default(), kind) {
         ("extensions", "Ingress" | "NetworkPolicy") => "networking.k8s.io",
         ("extensions", "Deployment" | "DaemonSet") => "apps",
         (group, _) => group,

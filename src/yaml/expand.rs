@@ -180,9 +180,9 @@ impl<'a, 'b> Expander<'a, 'b> {
         });
         let value = match &content.node.kind {
             _ if content.node.is_null() => Value::Null,
-            Kind::Scalar(text, Style::Plain) => Value::Plain(text.clone()),
-            Kind::Scalar(text, Style::Text) => Value::Text(text.clone()),
-            Kind::Scalar(_, Style::UnknownTag) => {
+            Kind::Scalar(Style::Plain, text) => Value::Plain(text.clone()),
+            Kind::Scalar(Style::Text, text) => Value::Text(text.clone()),
+            Kind::Scalar(Style::UnknownTag, _) => {
                 self.flaws.push(Flaw {
                     is_duplicate_key: false,
                     place,
@@ -200,7 +200,7 @@ impl<'a, 'b> Expander<'a, 'b> {
             Kind::Map(pairs) if !content.aliased && has_few_distinct_keys(pairs) => {
                 let mut entries = Vec::with_capacity(pairs.len());
                 for (key, value) in pairs {
-                    let Kind::Scalar(name, _) = &key.kind else { continue };
+                    let Kind::Scalar(_, name) = &key.kind else { continue };
                     let located = Some((name.clone(), key.span));
                     entries.push((name.clone(), self.node(content.child(value), Some(place), located, entries.len())?));
                 }
@@ -222,7 +222,7 @@ impl<'a, 'b> Expander<'a, 'b> {
         let outcomes = outcomes(&entries);
         let mut nodes = Vec::with_capacity(entries.len());
         for (entry, outcome) in entries.iter().zip(outcomes) {
-            let Kind::Scalar(key, _) = &entry.key.node.kind else {
+            let Kind::Scalar(_, key) = &entry.key.node.kind else {
                 self.flaws.push(Flaw {
                     is_duplicate_key: false,
                     place,
@@ -285,5 +285,5 @@ fn outcomes(entries: &[Entry<'_>]) -> Vec<Outcome> {
 }
 
 fn key_text<'a>(entry: &Entry<'a>) -> Option<&'a str> {
-    if let Kind::Scalar(text, _) = &entry.key.node.kind { Some(text) } else { None }
+    if let Kind::Scalar(_, text) = &entry.key.node.kind { Some(text) } else { None }
 }

@@ -166,7 +166,7 @@ impl<'a> Parser<'a> {
         self.room = self.room.checked_sub(1).ok_or_else(|| Error::new(span.start(), "too many nodes"))?;
         let node = match event {
             Event::Scalar { text, style, is_block } => {
-                Raw { span: self.pass_scalar(span, is_block), kind: Kind::Scalar(self.shared(&text), style) }
+                Raw { span: self.pass_scalar(span, is_block), kind: Kind::Scalar(style, self.shared(&text)) }
             }
             Event::Alias(id) => {
                 self.content_end = span.end();

@@ -13,12 +13,14 @@ pub(super) struct Raw {
     pub(super) kind: Kind,
 }
 
+// The tag and a small first field share one word, so that no move is an unaligned copy.
 #[derive(Debug)]
+#[repr(u32)]
 pub(super) enum Kind {
-    Scalar(SmolStr, Style),
+    Scalar(Style, SmolStr),
     List {
-        entries: Vec<Raw>,
         flow: bool,
+        entries: Vec<Raw>,
     },
     Map(Vec<(Raw, Raw)>),
     /// A node that has an anchor. Its content is in [`Anchors`], where aliases can reach it.
@@ -76,23 +78,23 @@ impl Raw {
     }
 
     pub(super) fn is_null(&self) -> bool {
-        matches!(&self.kind, Kind::Scalar(text, Style::Plain) if scalar::is_null(text))
+        matches!(&self.kind, Kind::Scalar(Style::Plain, text) if scalar::is_null(text))
     }
 
     pub(super) fn is_merge_key(&self) -> bool {
-        matches!(&self.kind, Kind::Scalar(text, Style::Plain) if text == "<<")
+        matches!(&self.kind, Kind::Scalar(Style::Plain, text) if text == "<<")
     }
 
     /// The text of any scalar but null.
     pub(super) fn text(&self) -> Option<&SmolStr> {
         match &self.kind {
-            Kind::Scalar(text, _) if !self.is_null() => Some(text),
+            Kind::Scalar(_, text) if !self.is_null() => Some(text),
             _ => None,
         }
     }
 
     pub(super) fn has_text_of(&self, other: &Self) -> bool {
-        matches!((&self.kind, &other.kind), (Kind::Scalar(ours, _), Kind::Scalar(theirs, _)) if ours == theirs)
+        matches!((&self.kind, &other.kind), (Kind::Scalar(_, ours), Kind::Scalar(_, theirs)) if ours == theirs)
     }
 
     /// How many nodes that are no keys it has, with itself and without following an anchor or an alias.

@@ -26,7 +26,9 @@ pub(crate) struct Node {
     pub value: Value,
 }
 
+// A wide tag takes no more room, and spares each move an unaligned copy.
 #[derive(Clone, Debug)]
+#[repr(u64)]
 pub(crate) enum Value {
     Null,
     /// An unquoted scalar. Typed reading turns it into the type that its field has.

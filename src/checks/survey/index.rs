@@ -51,12 +51,26 @@ impl<'a, K: Ord, V> Index<'a, K, V> {
 /// The entries of a sorted list that compare as equal.
 fn run<T>(sorted: &[T], compare: impl Fn(&T) -> std::cmp::Ordering) -> &[T] {
     let rest = sorted.get(sorted.partition_point(|entry| compare(entry).is_lt())..).unwrap_or_default();
-    rest.get(..rest.partition_point(|entry| compare(entry).is_eq())).unwrap_or_default()
+    // Most runs are short, so the end is sought near the start.
+    let mut bound = 1;
+    while rest.get(bound).is_some_and(|entry| compare(entry).is_eq()) {
+        bound *= 2;
+    }
+    let near = rest.get(..bound).unwrap_or(rest);
+    near.get(..near.partition_point(|entry| compare(entry).is_eq())).unwrap_or_default()
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_run_of_any_length_is_found_whole() {
+        for (length, after) in (0..20).flat_map(|length| [(length, 0), (length, 9)]) {
+            let sorted = [vec![1; 3], vec![2; length], vec![3; after]].concat();
+            assert_eq!(run(&sorted, |entry| entry.cmp(&2)), vec![2; length]);
+        }
+    }
 
     #[test]
     fn an_absent_namespace_matches_any() {

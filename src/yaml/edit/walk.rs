@@ -137,7 +137,7 @@ impl<'a> Editor<'a> {
         let mut positions = HashMap::default();
         let mut entries = Vec::with_capacity(pairs.len());
         for (key, value) in pairs {
-            let name = if let Kind::Scalar(name, _) = &key.kind { Some(name) } else { None };
+            let name = if let Kind::Scalar(_, name) = &key.kind { Some(name) } else { None };
             let fate = name.and_then(|name| olds.remove_entry(name)).map_or(Fate::Stays, |(name, old)| {
                 positions.insert(name, entries.len());
                 news.get(name).map_or(Fate::Goes, |new| Fate::of(old, new))

@@ -24,7 +24,9 @@ pub(crate) enum Event<'a> {
     Close,
 }
 
+// It fills the rest of the first word of a raw node.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[repr(u32)]
 pub(crate) enum Style {
     /// Its type depends on what the reader expects.
     Plain,
