@@ -111,7 +111,6 @@ struct Parts<'a> {
 }
 
 impl<'a> Parts<'a> {
-    #[inline]
     fn write(&mut self, part: Part, tag: u8, text: &[u8]) {
         if let Some(bytes) = self.bytes.get_mut(part as usize) {
             let [a, b, c, d] = (text.len() as u32).to_le_bytes();

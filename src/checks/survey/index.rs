@@ -51,13 +51,7 @@ impl<'a, K: Ord, V> Index<'a, K, V> {
 /// The entries of a sorted list that compare as equal.
 fn run<T>(sorted: &[T], compare: impl Fn(&T) -> std::cmp::Ordering) -> &[T] {
     let rest = sorted.get(sorted.partition_point(|entry| compare(entry).is_lt())..).unwrap_or_default();
-    // Most runs are short, so the end is sought near the start.
-    let mut bound = 1;
-    while rest.get(bound).is_some_and(|entry| compare(entry).is_eq()) {
-        bound *= 2;
-    }
-    let near = rest.get(..bound).unwrap_or(rest);
-    near.get(..near.partition_point(|entry| compare(entry).is_eq())).unwrap_or_default()
+    rest.get(..rest.partition_point(|entry| compare(entry).is_eq())).unwrap_or_default()
 }
 
 #[cfg(test)]
