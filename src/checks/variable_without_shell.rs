@@ -1,12 +1,12 @@
 //! `${NAME}` for one of the container's variables, in words that no shell reads.
 
+use std::cell::LazyCell;
 use std::rc::Rc;
 
 use foldhash::HashMap;
 
 use super::survey::command::{is_placeholder, is_shell, program_name, shell_variables, unwrapped};
-use super::survey::holders::{Holder, Holders, MOST_SOURCES};
-use super::survey::{Pod, Survey, list_at, references};
+use super::survey::{Holder, MOST_SOURCES, Pod, Survey, list_at, references};
 use super::warnings::Warnings;
 use crate::finding::Rule;
 use crate::finding::wording::quoted;
@@ -43,18 +43,16 @@ enum Reader {
 }
 
 pub(super) fn check(survey: &Survey<'_>, warnings: &mut Warnings<'_>) {
-    let mut holders = Holders::new(survey);
-    survey.pods.iter().for_each(|pod| check_pod(pod, &mut holders, warnings));
+    survey.pods.iter().for_each(|pod| check_pod(pod, survey, warnings));
 }
 
-fn check_pod<'a>(pod: &Pod<'a>, holders: &mut Holders<'_, 'a>, warnings: &mut Warnings<'_>) {
+fn check_pod<'a>(pod: &Pod<'a>, survey: &Survey<'a>, warnings: &mut Warnings<'_>) {
     for container in &pod.containers {
-        let mut declared = None;
-        let mut is_declared =
-            |name: &str| declared.get_or_insert_with(|| Variables::of(container, pod, holders)).contains(name);
+        let declared = LazyCell::new(|| Variables::of(container, pod, survey));
         let mut report = |node: &Node, needs_braces: bool, cure: &dyn Fn(&str) -> String| {
             let mut variables = shell_variables(node.as_str().unwrap_or_default());
-            if let Some(found) = variables.find(|one| (one.has_braces || !needs_braces) && is_declared(one.name)) {
+            if let Some(found) = variables.find(|one| (one.has_braces || !needs_braces) && declared.contains(one.name))
+            {
                 let (name, cure) = (quoted(found.name), cure(found.name));
                 let message =
                     format!("no shell runs here, so the program gets this reference to {name} as text; {cure}");
@@ -119,11 +117,12 @@ struct Variables<'a> {
 }
 
 impl<'a> Variables<'a> {
-    fn of(container: &'a Node, pod: &Pod<'_>, holders: &mut Holders<'_, 'a>) -> Self {
+    fn of(container: &'a Node, pod: &Pod<'_>, survey: &Survey<'a>) -> Self {
         let own = container.list("env").iter().filter_map(|entry| Some((entry.text("name")?, entry.text("value"))));
         let sources = container.list("envFrom").iter().take(MOST_SOURCES).filter_map(|entry| {
             let reference = references::of_variables(entry).find(|reference| !reference.is_optional)?;
-            Some((entry.text("prefix").unwrap_or_default(), holders.get(reference.kind, reference.name, pod)?))
+            let holder = survey.holder(reference.kind, reference.name, pod.namespace())?;
+            Some((entry.text("prefix").unwrap_or_default(), holder))
         });
         Self { own: own.collect(), sources: sources.collect() }
     }
@@ -131,8 +130,8 @@ impl<'a> Variables<'a> {
     /// `env` wins over `envFrom`, and a later source over an earlier one.
     fn contains(&self, name: &str) -> bool {
         let mut inherited =
-            self.sources.iter().rev().filter_map(|(prefix, holder)| holder.variables.get(name.strip_prefix(prefix)?));
-        let value = self.own.get(name).copied().or_else(|| inherited.next().map(|value| value.as_str()));
+            self.sources.iter().rev().filter_map(|(prefix, holder)| holder.variable(name.strip_prefix(prefix)?));
+        let value = self.own.get(name).copied().or_else(|| inherited.next().map(Node::as_str));
         value.is_some_and(|value| !value.is_some_and(is_filled_in))
     }
 }

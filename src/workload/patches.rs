@@ -59,7 +59,7 @@ fn report_missing(target: &str, patch: &Node, objects: &[Built], cx: &mut Contex
 fn patch_object(built: &mut Built, patch: &Node, all_patches: Place, cx: &mut Context<'_, '_>) {
     if let Some(directive) = patch.get(merge::DIRECTIVE).filter(|directive| directive.as_str() == Some("delete")) {
         let message = "a patch can't remove an object; switch off the field that gives it";
-        return cx.refuse(Rule::CONFLICTING_FIELDS, directive.place, message.to_owned());
+        return cx.refuse(Rule::CONFLICTING_FIELDS, directive.place, message);
     }
     if let Some(annotations) = patch.at(&["metadata", "annotations"]) {
         check_reserved(annotations, cx.report);

@@ -3,7 +3,7 @@
 pub(super) mod api_resources;
 pub(super) mod backends;
 pub(super) mod command;
-pub(super) mod holders;
+mod holder;
 mod index;
 mod labels;
 mod member;
@@ -14,6 +14,7 @@ pub(super) mod policies;
 pub(super) mod references;
 pub(super) mod volumes;
 
+pub(super) use holder::{Holder, MOST_SOURCES};
 pub(super) use index::{Index, namespaces_meet};
 pub(super) use labels::{LabelIndex, Labels, required_labels};
 pub(super) use member::{ACCOUNT, CLAIM, CONFIG_MAP, Member, SECRET, SERVICE, flag, list_at, number, text_at};

@@ -1,9 +1,11 @@
 //! The objects that a package sends to the cluster. One of the user's own is parsed only when a rule asks for it.
 
-use std::cell::OnceCell;
+use std::cell::{OnceCell, RefCell};
+use std::rc::Rc;
 
 use foldhash::HashMap;
 
+use super::holder::Holder;
 use super::index::Index;
 use super::labels::LabelIndex;
 use super::member::{ACCOUNT, CLAIM, CONFIG_MAP, Member, SECRET, SERVICE};
@@ -33,6 +35,7 @@ pub(crate) struct Survey<'a> {
     named: OnceCell<Index<'a, (&'a str, &'a str), Named<'a>>>,
     pods_by_label: OnceCell<LabelIndex<'a>>,
     autoscalers: OnceCell<Autoscalers<'a>>,
+    holders: RefCell<HashMap<*const Node, Option<Rc<Holder<'a>>>>>,
 }
 
 #[derive(Clone, Copy)]
@@ -62,8 +65,8 @@ impl<'a> Survey<'a> {
             let kind = item.subject.kind.as_str();
             own.entry((group_of(&item.subject.api_version, kind), kind)).or_default().push(item);
         }
-        let (named, pods_by_label, autoscalers) = Default::default();
-        Self { package, expansions, version, pods, generated, own, moves, named, pods_by_label, autoscalers }
+        let (named, pods_by_label, autoscalers, holders) = Default::default();
+        Self { package, expansions, version, pods, generated, own, moves, named, pods_by_label, autoscalers, holders }
     }
 
     pub(crate) fn generated(&self, kind: Kind) -> &[Member<'a>] {
@@ -119,6 +122,12 @@ impl<'a> Survey<'a> {
             (Named::Own(item), None) => self.read(item),
             (_, Some(_)) => None,
         }
+    }
+
+    /// The ConfigMap or Secret that [`Self::find`] gives, if all its keys are known.
+    pub(crate) fn holder(&self, kind: &'a str, name: &'a str, namespace: &str) -> Option<Rc<Holder<'a>>> {
+        let member = self.find(kind, name, namespace)?;
+        self.holders.borrow_mut().entry(member.key()).or_insert_with(|| Holder::of(member).map(Rc::new)).clone()
     }
 
     fn named(&self) -> &Index<'a, (&'a str, &'a str), Named<'a>> {
