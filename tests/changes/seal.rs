@@ -109,7 +109,7 @@ fn layout_spelling_defaults_and_the_hosts_annotations_do_not_count() {
 #[test]
 fn the_released_packages_gain_a_seal_and_nothing_else() {
     for name in ["examples", "takeover", "old-cluster"] {
-        let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("testdata/released/packages").join(name);
+        let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("testdata/released/0.1.0/packages").join(name);
         let files = ignore::WalkBuilder::new(root).standard_filters(false).build();
         let files = files.map(|file| file.unwrap().into_path()).filter(|path| path.is_file());
         let items = files.map(|path| entry(&fs::read_to_string(path).unwrap())).collect();

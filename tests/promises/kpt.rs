@@ -17,8 +17,8 @@ const ROOT: &str = "/package";
 const PATH: &str = "internal.config.kubernetes.io/path";
 const PACKAGE_PATH: &str = "internal.config.kubernetes.io/package-path";
 
-pub(crate) fn stored(directory: &str) -> Files {
-    let root = Path::new(RELEASED).join("packages").join(directory);
+pub(crate) fn stored(release: &str, directory: &str) -> Files {
+    let root = Path::new(RELEASED).join(release).join("packages").join(directory);
     let (mut files, mut directories) = (Files::new(), vec![root.clone()]);
     while let Some(directory) = directories.pop() {
         for path in fs::read_dir(directory).unwrap().map(|entry| entry.unwrap().path()) {

@@ -9,3 +9,4 @@ mod support;
 mod vocabulary;
 
 const RELEASED: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/testdata/released");
+const RELEASES: [&str; 2] = ["0.1.0", "0.2.0"];

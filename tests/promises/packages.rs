@@ -4,9 +4,14 @@ use std::path::Path;
 
 use serde_yaml::Value;
 
+use crate::RELEASES;
 use crate::kpt::{Files, eval, render, stored};
 
 const WITH_THEIR_WORKLOADS: [&str; 5] = ["examples", "takeover", "old-cluster", "sub-packages", "renamed"];
+
+fn of_each_release(packages: &[&str]) -> Vec<Files> {
+    RELEASES.iter().flat_map(|release| packages.iter().map(|package| stored(release, package))).collect()
+}
 
 /// Takes out the two differences that mean nothing to a cluster. Neither is inside a pod template.
 fn comparable(mut object: Value) -> Value {
@@ -43,7 +48,7 @@ fn without_objects(mut files: Files) -> Files {
 
 #[test]
 fn a_released_package_stays_as_it_is() {
-    for released in WITH_THEIR_WORKLOADS.map(stored) {
+    for released in of_each_release(&WITH_THEIR_WORKLOADS) {
         let upgraded = render(released.clone());
         assert_same(&upgraded, &released);
         assert_eq!(render(upgraded.clone()), upgraded);
@@ -52,31 +57,33 @@ fn a_released_package_stays_as_it_is() {
 
 #[test]
 fn its_workloads_alone_give_the_same_package() {
-    for released in WITH_THEIR_WORKLOADS.map(stored) {
+    for released in of_each_release(&WITH_THEIR_WORKLOADS) {
         assert_same(&render(without_objects(released.clone())), &released);
     }
 }
 
 #[test]
 fn eval_leaves_it_alone_too() {
-    for released in ["examples", "takeover", "sub-packages"].map(stored) {
+    for released in of_each_release(&["examples", "takeover", "sub-packages"]) {
         assert_same(&eval(released.clone(), None), &released);
     }
 }
 
 #[test]
 fn the_objects_of_an_external_workload_stay() {
-    let released = stored("external/package");
-    let workload = stored("external").remove(Path::new("web.yaml"));
-    assert_same(&render(released.clone()), &released);
-    assert_same(&eval(released.clone(), workload.clone()), &released);
-    assert_same(&eval(without_objects(released.clone()), workload), &released);
+    for release in RELEASES {
+        let released = stored(release, "external/package");
+        let workload = stored(release, "external").remove(Path::new("web.yaml"));
+        assert_same(&render(released.clone()), &released);
+        assert_same(&eval(released.clone(), workload.clone()), &released);
+        assert_same(&eval(without_objects(released.clone()), workload), &released);
+    }
 }
 
 #[test]
 fn released_objects_still_follow_their_workload() {
-    for (package, deployment) in [("old-cluster", "web"), ("renamed", "eu-web")] {
-        let mut files = stored(package);
+    let deployments = ["web", "eu-web"].into_iter().cycle();
+    for (mut files, deployment) in of_each_release(&["old-cluster", "renamed"]).into_iter().zip(deployments) {
         files.get_mut(Path::new("web.yaml")).unwrap()["spec"]["image"] = "web:2.0.0".into();
         let object = &render(files.clone())[Path::new("generated/deployment_web.yaml")];
         assert_eq!(object["metadata"]["name"], deployment);

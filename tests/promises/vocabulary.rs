@@ -4,11 +4,11 @@ use std::fs;
 
 use serde_json::{Value, json};
 
-use crate::RELEASED;
 use crate::support::{binary, run};
+use crate::{RELEASED, RELEASES};
 
 fn record(file: &str) -> Vec<(String, String)> {
-    let text = fs::read_to_string(format!("{RELEASED}/{file}")).unwrap();
+    let text = RELEASES.map(|release| fs::read_to_string(format!("{RELEASED}/{release}/{file}")).unwrap()).concat();
     text.lines().map(|line| line.split_once(' ').unwrap()).map(|(left, right)| (left.into(), right.into())).collect()
 }
 
@@ -28,7 +28,7 @@ fn each_rule_id_takes_the_severities_that_it_took() {
     let is_taken =
         |id: &str, severity: &str| results("WorkloadSettings", json!({"spec": {"rules": {id: severity}}})).is_empty();
     let rules = record("rules.txt");
-    assert_eq!(rules.len(), 56);
+    assert_eq!(rules.len(), 56 + 119);
     for (id, severities) in rules {
         for severity in severities.split(' ') {
             assert!(is_taken(&id, severity), "{id}: {severity}");
@@ -86,7 +86,7 @@ fn each_field_and_value_is_still_read_and_in_the_schema() {
         (is_read(kind, field), is_in_schema(&root, &root["definitions"][kind], &steps, value))
     };
     let fields = record("fields.txt");
-    assert_eq!(fields.len(), 249);
+    assert_eq!(fields.len(), 249 + 376);
     let lost: Vec<_> = fields.iter().filter(|(kind, field)| is_known(kind, field) != (true, true)).collect();
     assert!(lost.is_empty(), "{lost:#?}");
 
