@@ -1,8 +1,5 @@
 //! `import` on other projects' applications, and `mode: import` under kpt.
 
-#[path = "../support/mod.rs"]
-mod support;
-
 use std::path::PathBuf;
 use std::{env, fs};
 
@@ -11,11 +8,11 @@ use serde_json::Value;
 use crate::kpt::{RENDER, assert_same_files, kptfile};
 use crate::sandbox::{Run, Sandbox, assert_contains, assert_lacks, read};
 
-#[path = "../import/meaning.rs"]
+#[path = "../offline/import/meaning.rs"]
 mod meaning;
-#[path = "../import/mutation.rs"]
+#[path = "../offline/import/mutation.rs"]
 mod mutation;
-#[path = "../import/run.rs"]
+#[path = "../offline/import/run.rs"]
 #[allow(dead_code, reason = "its fixtures are for the other crate")]
 mod run;
 

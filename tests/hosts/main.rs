@@ -20,4 +20,6 @@ mod reading;
 mod repository;
 mod sandbox;
 mod schema;
+#[path = "../support/mod.rs"]
+mod support;
 mod walkthroughs;

@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use crate::sandbox::{Run, Sandbox};
 
-#[path = "../reading/forms.rs"]
+#[path = "../offline/reading/forms.rs"]
 mod forms;
 
 fn read_by_kubectl(text: &str) -> Vec<Value> {

@@ -1,0 +1,131 @@
+//! Which objects carry a seal, and what it covers.
+
+use std::fs;
+use std::path::Path;
+
+use super::package::{PATH, Package, SEAL, US, entry, messages};
+use crate::support::{binary, resource_list, run, workload};
+
+const SPEC: &str = "image: app:1\nport: 80\nreplicas: 2\nenv: {A: b}\nresources: {requests: {cpu: 500m}}";
+
+fn seal(package: &Package, id: &str) -> String {
+    package.get(id)["metadata"]["annotations"][SEAL].as_str().unwrap_or_default().to_owned()
+}
+
+fn without_seals(text: &str) -> String {
+    text.split_inclusive('\n').filter(|line| !line.contains(SEAL)).collect()
+}
+
+/// If this fails, the seals in users' repositories no longer fit their objects. Give the seal a new version.
+#[test]
+fn stored_seals_stay_valid() {
+    let components = "components:\n  db: {kind: StatefulSet, storage: {data: {mountPath: /data, size: 1Gi}}}\n  \
+                      job: {kind: Job}\n  cron: {schedule: '0 3 * * *'}\n  agent: {kind: DaemonSet}";
+    let one = Package::rendered(&format!("{SPEC}\nexpose: {{ingress: {{host: a.example.com}}}}"));
+    let many = Package::rendered(&format!("image: app:1\nannotations: {{a: b}}\n{components}"));
+    let seals = ["Deployment", "Service", "Ingress", "ServiceAccount"].map(|id| seal(&one, id)).join(" ");
+    assert_eq!(seals, "s12mk8zh2mk8cm3tw3r0 s12mk3mf2mk2mkp7x276 s12mk7s72mk2mk2ms3ty s12mk7s72mk2mkj4b9sv");
+    assert_eq!(
+        ["StatefulSet", "Job", "CronJob", "DaemonSet"].map(|id| seal(&many, id)).join(" "),
+        "s12mkgjbsd08cmvkw0ra s12mkbnqsd08cmdb7m5y s12mk1tnsd0hds8btk5j s12mkr7wsd08cm2pnvqd"
+    );
+}
+
+#[test]
+fn only_the_object_itself_carries_it() {
+    let package = Package::rendered(SPEC);
+    assert_eq!(package.text("Deployment").matches(SEAL).count(), 1);
+    assert_ne!(seal(&package, "Deployment"), "");
+    assert!(!package.text("Workload").contains(SEAL));
+}
+
+#[test]
+fn printed_objects_have_none() {
+    let web = workload("{image: 'app:1'}");
+    let printed = run(binary().args(["render", "-"]).write_stdin(web.clone()));
+    let marked = web.replace(PATH, "kustomize.config.k8s.io/id");
+    let kustomized = run(binary().write_stdin(resource_list(&[marked])));
+    for output in [printed.stdout, kustomized.stdout] {
+        assert!(output.contains("Deployment") && !output.contains(SEAL), "{output}");
+    }
+}
+
+#[test]
+fn a_workload_can_not_write_one() {
+    let run = Package::new(&format!("image: app:1\nannotations: {{{SEAL}: x}}")).render();
+    assert_eq!(run.code, 1);
+    assert!(run.findings()[0].contains(SEAL), "{:?}", run.findings());
+}
+
+#[test]
+fn an_object_gains_it_and_keeps_its_other_bytes() {
+    let mut sealed = Package::rendered(SPEC);
+    sealed.replace("Deployment", "image: app:1", "image:   'app:1' # reviewed");
+    for stale in ["", "s1000000000000000000", "s2000000000000000000", "x"] {
+        let mut package = sealed.clone();
+        let position = package.position("Deployment");
+        let text = package.items[position].replace(&seal(&sealed, "Deployment"), stale);
+        package.items[position] = if stale.is_empty() { without_seals(&text) } else { text };
+        assert_eq!(package.render().findings(), [""; 0]);
+        assert_eq!(package, sealed);
+    }
+}
+
+#[test]
+fn a_seal_that_can_not_be_read_counts_as_none() {
+    for other in ["s2000000000000000000", "s1", "'1'", "{}"] {
+        let mut package = Package::rendered(SPEC);
+        package.replace("Deployment", &seal(&package, "Deployment"), other);
+        package.replace("Workload", "app:1", "app:2");
+        assert_eq!(package.render().findings(), [""; 0]);
+    }
+}
+
+#[test]
+fn it_goes_when_a_later_mutator_can_not_be_followed() {
+    let mut package = Package::rendered(SPEC);
+    let before = package.text("Deployment").to_owned();
+    package.replace("Kptfile", US, &format!("{US}, {{image: 'starlark:v0.5', selectors: [{{kind: Deployment}}]}}"));
+    package.render_quietly();
+    assert_eq!(package.text("Deployment"), without_seals(&before));
+    assert_ne!(seal(&package, "Service"), "");
+
+    package.set("Deployment", "spec selector matchLabels team", "a");
+    assert_eq!(package.render().findings(), [""; 0]);
+}
+
+#[test]
+fn layout_spelling_defaults_and_the_hosts_annotations_do_not_count() {
+    let mut package = Package::rendered(SPEC);
+    package.set("Deployment", "MAIN resources requests cpu", "0.5");
+    package.set("Deployment", "MAIN ports 0 protocol", "TCP");
+    package.set("Deployment", "metadata annotations internal.kpt.dev/upstream-identifier", "a|b");
+    let position = package.position("Deployment");
+    package.items[position] = entry(&format!("{} # sorted", serde_json::to_value(package.get("Deployment")).unwrap()));
+    package.replace("Workload", "app:1", "app:2");
+    assert_eq!(package.render().findings(), [""; 0]);
+}
+
+#[test]
+fn the_released_packages_gain_a_seal_and_nothing_else() {
+    for name in ["examples", "takeover", "old-cluster"] {
+        let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("testdata/released/0.1.0/packages").join(name);
+        let files = ignore::WalkBuilder::new(root).standard_filters(false).build();
+        let files = files.map(|file| file.unwrap().into_path()).filter(|path| path.is_file());
+        let items = files.map(|path| entry(&fs::read_to_string(path).unwrap())).collect();
+        let mut released = Package { items, settings: String::new() };
+        if let Some(version) = released.get("Kptfile")["pipeline"]["mutators"][0]["configMap"]["kubeVersion"].as_str() {
+            released.settings = format!("kubeVersion: '{version}'");
+        }
+        let mut package = released.clone();
+        let run = package.render();
+        assert_eq!(messages(&run, "edit-undone") + &messages(&run, "immutable-change"), "");
+        assert_eq!(package.items.len(), released.items.len());
+        for (new, old) in package.items.iter().zip(&released.items) {
+            // A subject in its binding's own namespace is written without one, so that it follows a `set-namespace`.
+            let subject = "  subjects:\n  - name: runner\n";
+            assert_eq!(without_seals(new), old.replace(&format!("{subject}    namespace: shop\n"), subject));
+            assert_eq!(new.matches(SEAL).count(), old.matches("fn.kpt.dev/workload:").count(), "{new}");
+        }
+    }
+}

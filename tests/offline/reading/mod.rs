@@ -1,0 +1,4 @@
+//! Reading and writing YAML.
+
+mod forms;
+mod kubectl;

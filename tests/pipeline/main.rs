@@ -1,8 +1,0 @@
-//! The functions of a Kptfile around this one: which are followed, how, and which get a finding.
-
-mod fixtures;
-mod following;
-mod hazards;
-mod nesting;
-#[path = "../support/mod.rs"]
-mod support;

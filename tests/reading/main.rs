@@ -1,6 +1,0 @@
-//! Reading and writing YAML.
-
-mod forms;
-mod kubectl;
-#[path = "../support/mod.rs"]
-mod support;
