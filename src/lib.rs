@@ -28,24 +28,24 @@
     clippy::print_stderr
 )]
 
-mod changes;
-mod checks;
+mod apply;
 #[doc(hidden)]
 pub mod cli;
+mod expand;
 mod finding;
 mod image;
 mod import;
-mod krm;
 mod kube;
+mod lint;
+mod package;
 mod pipeline;
+mod plan;
 mod porch;
 mod read;
-mod reconcile;
+mod revise;
 mod run;
 mod settings;
-mod update;
 mod version;
-mod workload;
 mod yaml;
 
 pub use run::function::{Error, Response, process};

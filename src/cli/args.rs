@@ -22,7 +22,7 @@ Exit codes: 0 success, 1 a fault in the input, 2 a usage error.";
 /// With no command it is a KRM function for kpt, Porch and kustomize: it reads a ResourceList on
 /// stdin and writes one on stdout.
 #[derive(Default, Parser)]
-#[command(name = crate::krm::FUNCTION_NAME, version, after_help = EXAMPLES)]
+#[command(name = crate::package::FUNCTION_NAME, version, after_help = EXAMPLES)]
 pub(super) struct Cli {
     #[command(subcommand)]
     pub command: Option<Command>,
@@ -33,7 +33,7 @@ pub(super) struct Cli {
 
 /// How kustomize calls a legacy exec plugin.
 #[derive(Parser)]
-#[command(name = crate::krm::FUNCTION_NAME)]
+#[command(name = crate::package::FUNCTION_NAME)]
 pub(super) struct PluginCli {
     pub config_file: PathBuf,
 

@@ -10,7 +10,7 @@ use super::args::{Format, SettingsArgs};
 use super::console::{print, unwritable, warn};
 use super::{diagnostics, load};
 use crate::finding::{Finding, Severity};
-use crate::krm::Host;
+use crate::package::Host;
 use crate::run::input::{Input, Origin};
 use crate::run::repository::{self, KPTFILE, Verdict};
 use crate::settings::{Mode, Overrides};

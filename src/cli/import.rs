@@ -9,7 +9,7 @@ use super::args::SettingsArgs;
 use super::console::{print, unwritable, warn};
 use super::{diagnostics, load};
 use crate::finding::{Finding, Rule};
-use crate::krm::Host;
+use crate::package::Host;
 use crate::settings::{Mode, Overrides};
 
 /// Returns whether the output is safe to use.

@@ -30,7 +30,7 @@ pub(super) fn overrides(args: &SettingsArgs) -> Result<Overrides<'static>> {
 pub(super) fn read_config<'a>(
     documents: &mut Documents<'a>,
     file: Option<&'a Input>,
-) -> Result<Option<crate::krm::Item>> {
+) -> Result<Option<crate::package::Item>> {
     file.map(|file| documents.read_config(&file.name, &file.bytes).map_err(|error| file.unreadable(&error))).transpose()
 }
 

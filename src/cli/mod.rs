@@ -21,7 +21,7 @@ use clap::{CommandFactory, Parser};
 
 use crate::finding::Finding;
 use crate::finding::wording::printable;
-use crate::krm::Host;
+use crate::package::Host;
 use crate::porch;
 use crate::run::documents::Documents;
 use crate::run::function;
@@ -86,7 +86,7 @@ fn dispatch() -> Result<bool> {
         Some(Command::Schema) => print(include_str!("../../fn-config/schema.json")).map(|()| true),
         Some(Command::Completions { shell }) => {
             let mut script = Vec::new();
-            clap_complete::generate(shell, &mut Cli::command(), crate::krm::FUNCTION_NAME, &mut script);
+            clap_complete::generate(shell, &mut Cli::command(), crate::package::FUNCTION_NAME, &mut script);
             print(String::from_utf8_lossy(&script)).map(|()| true)
         }
     }

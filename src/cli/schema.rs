@@ -8,9 +8,9 @@
 use schemars::generate::SchemaSettings;
 use serde_json::{Map, Value, json};
 
+use crate::expand::spec::Workload;
 use crate::finding::Rule;
 use crate::settings::WorkloadSettings;
-use crate::workload::spec::Workload;
 
 const VOLUME: &str = "io.k8s.api.core.v1.Volume";
 

@@ -10,7 +10,7 @@ use foldhash::HashSet;
 use ignore::gitignore::Gitignore;
 
 use super::krmignore::{self, Dialect};
-use crate::krm::GENERATED_FOLDER;
+use crate::package::GENERATED_FOLDER;
 use crate::run::input::Origin;
 use crate::run::repository::KPTFILE;
 

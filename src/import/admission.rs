@@ -5,9 +5,9 @@ use smol_str::{SmolStr, format_smolstr};
 
 use super::obstacle::Obstacle;
 use super::original::Original;
-use crate::krm::Package;
 use crate::kube::Kind;
 use crate::kube::validate::pod::containers;
+use crate::package::Package;
 
 pub(super) fn check(controller: &Original<'_>) -> Result<(), Obstacle> {
     let object = &controller.object;

@@ -11,7 +11,7 @@ use super::original::{Original, Originals};
 use super::proof::{Prover, mismatches, prove};
 use super::writer::{count_lines, write};
 use super::{patch, setters};
-use crate::krm::Built;
+use crate::package::Built;
 use crate::yaml::{Node, Place, Value};
 
 /// Each attempt drops every companion that it finds at fault, so few are needed. The last one has none.

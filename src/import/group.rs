@@ -4,8 +4,8 @@ use foldhash::HashMap;
 
 use super::holders::{Holders, Sole};
 use super::original::Original;
-use crate::krm::Item;
 use crate::kube::Kind;
+use crate::package::Item;
 
 /// A controller, and the companions that nothing else in the input uses.
 #[derive(Clone)]

@@ -8,9 +8,11 @@ use super::convert::Imported;
 use super::original::{Original, Originals};
 use super::plan::Plan;
 use super::writer::write;
-use crate::changes;
 use crate::finding::{Finding, Rule};
-use crate::krm::{Built, FUNCTION_NAME, Item, ItemId, Object, Package, annotation, directory, function_name, mutators};
+use crate::package::{
+    Built, FUNCTION_NAME, Item, ItemId, Object, Package, annotation, directory, function_name, mutators,
+};
+use crate::plan;
 use crate::yaml::{EntryStyle, Error, ListEdit, Node};
 
 /// By these kpt would put the original's comments back, which have moved to the Workload.
@@ -92,7 +94,7 @@ fn generated(built: Built, original: &Original<'_>, workload: &Object<'_>) -> Ob
     };
     object.annotate(annotation::OWNER, owner);
     object.annotate(annotation::GENERATED_NAME, given_name);
-    changes::seal(&mut object);
+    plan::seal(&mut object);
     for (key, value) in original.object.at(&["metadata", "annotations"]).map_or(&[][..], Node::entries) {
         if annotation::is_placement(key) && !IDS.contains(&key.as_str()) {
             object.annotate_all([(key.clone(), value.as_str().unwrap_or_default().into())]);

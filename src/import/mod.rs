@@ -19,7 +19,7 @@ mod summary;
 mod writer;
 
 use crate::finding::Finding;
-use crate::krm::{Host, Package};
+use crate::package::{Host, Package};
 use crate::settings::Settings;
 use crate::yaml::{EntryStyle, Error, ListEdit};
 use comments::Layout;

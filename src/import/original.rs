@@ -8,9 +8,9 @@ use super::comments::{self, Layout, Note, Notes};
 use super::live::{self, LastApplied};
 use super::writer::write;
 use crate::finding::{Finding, Rule, field_path};
-use crate::krm::{Host, Identity, Item, Object, Package, Role, annotation};
 use crate::kube::Kind;
 use crate::kube::compare::drop_defaults;
+use crate::package::{Host, Identity, Item, Object, Package, Role, annotation};
 use crate::yaml::{Error, Node, Place, Tree, Value, limits, reread};
 
 /// An object that goes to the cluster, and that no Workload generated.

@@ -11,7 +11,7 @@ use super::original::{Original, Originals};
 use super::proof::Prover;
 use super::summary::Summary;
 use crate::finding::{Finding, Rule, Subject};
-use crate::krm::{Host, Identity, Item, Package, Role};
+use crate::package::{Host, Identity, Item, Package, Role};
 use crate::settings::Settings;
 use crate::yaml::Span;
 

@@ -7,7 +7,7 @@ use foldhash::HashMap;
 use super::comments::{Layout, comments_in, extent};
 use super::original::Originals;
 use super::plan::Plan;
-use crate::krm::{Host, Item, Package, Reader};
+use crate::package::{Host, Item, Package, Reader};
 use crate::yaml::{Error, ListEdit, line_start};
 
 /// An item's text, and its offset in that.

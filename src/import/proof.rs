@@ -3,12 +3,12 @@
 use foldhash::HashMap;
 
 use super::obstacle::Obstacle;
+use crate::expand::{Resolver, Surroundings};
 use crate::finding::wording::quoted;
 use crate::finding::{Finding, Rule, Severity};
-use crate::krm::{Built, Object, Package, Reader, annotation};
 use crate::kube::compare::Normal;
+use crate::package::{Built, Object, Package, Reader, annotation};
 use crate::settings::Settings;
-use crate::workload::{Resolver, Surroundings};
 use crate::yaml::{Node, Place, Places};
 
 pub(super) struct Prover<'a> {

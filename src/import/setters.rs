@@ -7,7 +7,7 @@ use super::obstacle::Obstacle;
 use super::original::{Original, Originals};
 use super::proof::{Prover, prove};
 use super::writer::write;
-use crate::krm::Object;
+use crate::package::Object;
 use crate::yaml::{Node, Place, Scalar, Value};
 
 const NO_FIELD: &str = "no field of a Workload gives just the value that this `# kpt-set:` comment sets";

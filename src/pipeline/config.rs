@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use smol_str::SmolStr;
 
 use crate::finding::wording::{one_of, quoted};
-use crate::krm::Package;
+use crate::package::Package;
 use crate::yaml::Node;
 
 /// Why an entry can't be followed, as a clause.

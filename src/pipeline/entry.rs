@@ -6,7 +6,7 @@ use super::replacements;
 use super::selection::{Candidate, Selection};
 use crate::finding::wording::quoted;
 use crate::image::ImageRef;
-use crate::krm::{FUNCTION_NAME, Package, function_name};
+use crate::package::{FUNCTION_NAME, Package, function_name};
 use crate::yaml::{Node, Place};
 
 const FIELDS: [&str; 8] = ["name", "image", "tag", "exec", "configMap", "configPath", "selectors", "exclude"];

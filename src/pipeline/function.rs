@@ -5,8 +5,8 @@ use super::set_annotations::SetAnnotations;
 use super::set_image::SetImage;
 use super::set_labels::SetLabels;
 use super::set_namespace::{DEPENDS_ON, SetNamespace};
-use crate::krm::Object;
 use crate::kube::Kind;
+use crate::package::Object;
 use crate::yaml::Step;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

@@ -9,8 +9,8 @@ use super::selection::Candidate;
 use super::sequence::Pipeline;
 use crate::finding::wording::quoted;
 use crate::finding::{Finding, Rule, Severity};
-use crate::krm::{Built, Expansion, FUNCTION_NAME, Item, Package};
 use crate::kube::Kind;
+use crate::package::{Built, Expansion, FUNCTION_NAME, Item, Package};
 use crate::yaml::Node;
 
 type Hazard = (Rule, String);

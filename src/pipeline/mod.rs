@@ -19,7 +19,7 @@ use foldhash::HashMap;
 use smol_str::SmolStr;
 
 use crate::finding::Finding;
-use crate::krm::{Built, Delivery, Expansion, Host, Item, Package, Resource, Role, Source};
+use crate::package::{Built, Delivery, Expansion, Host, Item, Package, Resource, Role, Source};
 use crate::yaml::{Node, Place, Step};
 use entry::{Action, Entry};
 pub(crate) use function::Function;
@@ -190,7 +190,7 @@ impl<'a> Pipelines<'a> {
 /// The entry by which a package's own pipeline last runs this function to expand. Its config is its `configMap`, or
 /// what `Layout::config_of` finds.
 pub(crate) fn our_entry<'a>(package: &Package<'a>, directory: &str) -> Option<&'a Node> {
-    let entries = crate::krm::mutators(package.layout.kptfile(directory)?.tree).iter().rev();
+    let entries = crate::package::mutators(package.layout.kptfile(directory)?.tree).iter().rev();
     let mut entries = entries.map(|node| Entry::read(node, directory, package));
     entries.find(|entry| matches!(entry.action, Action::Expand)).map(|entry| entry.node)
 }

@@ -7,7 +7,7 @@ use super::selection::Candidate;
 use super::sequence::Pipeline;
 use crate::finding::wording::quoted;
 use crate::finding::{Finding, Rule};
-use crate::krm::{FUNCTION_NAME, Host, Item, Package, ancestors, directory, mutators};
+use crate::package::{FUNCTION_NAME, Host, Item, Package, ancestors, directory, mutators};
 
 const PARENTS_FIRST: &str = "kpt.dev/bfs-rendering";
 

@@ -2,7 +2,7 @@
 
 use super::config::{Obstacle, other_key};
 use crate::finding::wording::quoted;
-use crate::krm::{Built, annotation};
+use crate::package::{Built, annotation};
 use crate::yaml::Node;
 
 /// An object as a later function gets it.

@@ -7,8 +7,8 @@ use super::entry::{Action, Entry};
 use super::function::{Edit, Function};
 use super::selection::Candidate;
 use super::set_namespace::OwnSubjects;
-use crate::krm::{Built, FUNCTION_NAME, Package, Resource, Source, mutators};
 use crate::kube::Kind;
+use crate::package::{Built, FUNCTION_NAME, Package, Resource, Source, mutators};
 use crate::yaml::Node;
 
 pub(super) struct Pipeline<'a> {

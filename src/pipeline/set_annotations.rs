@@ -3,8 +3,8 @@
 use super::config::{Config, Obstacle, Pairs};
 use super::maps::put;
 use crate::finding::wording::quoted;
-use crate::krm::{Object, annotation};
 use crate::kube::{Kind, format};
+use crate::package::{Object, annotation};
 
 const ANNOTATIONS: &[&str] = &["metadata", "annotations"];
 

@@ -6,8 +6,8 @@ use super::config::{Config, Obstacle};
 use super::maps::each_at;
 use crate::finding::wording::quoted;
 use crate::image::ImageRef;
-use crate::krm::Object;
 use crate::kube::Kind;
+use crate::package::Object;
 use crate::yaml::Value;
 
 pub(super) struct SetImage {

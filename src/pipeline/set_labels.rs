@@ -5,8 +5,8 @@ use foldhash::HashMap;
 use super::config::{Config, Obstacle, Pairs};
 use super::maps::{each_at, extend, overwrite, put};
 use crate::finding::wording::quoted;
-use crate::krm::{Built, Object};
 use crate::kube::{Kind, format};
+use crate::package::{Built, Object};
 use crate::yaml::Node;
 
 const LABELS: &[&str] = &["metadata", "labels"];

@@ -5,8 +5,8 @@ use smol_str::SmolStr;
 
 use super::config::{Config, Obstacle, check_kind};
 use crate::finding::wording::quoted;
-use crate::krm::{Built, Object};
 use crate::kube::{Kind, format};
+use crate::package::{Built, Object};
 use crate::yaml::{Node, Value};
 
 pub(super) const DEPENDS_ON: &str = "config.kubernetes.io/depends-on";

@@ -2,7 +2,7 @@
 
 use super::pipeline::Checker;
 use crate::finding::{Finding, Severity, field_path};
-use crate::krm::{Package, Resource};
+use crate::package::{Package, Resource};
 use crate::yaml::limits::{self, Allowance};
 use crate::yaml::{Span, reread};
 

@@ -8,7 +8,7 @@ use super::dispatch::Function;
 use crate::finding::wording::quoted;
 use crate::finding::{Finding, Rule, Subject};
 use crate::image::ImageRef;
-use crate::krm::Resource;
+use crate::package::Resource;
 use crate::settings::TagMatching;
 
 pub(super) struct Catalog<'a> {

@@ -5,7 +5,7 @@ use super::{entries, lifetime, shape};
 use crate::finding::wording::quoted;
 use crate::finding::{Added, Finding, Report, Rule, Severity};
 use crate::image::ImageRef;
-use crate::krm::Resource;
+use crate::package::Resource;
 use crate::settings::TagMatching;
 use crate::yaml::Node;
 

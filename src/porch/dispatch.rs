@@ -6,7 +6,7 @@ use super::executor::Executor;
 use super::request::{Origin, Request};
 use crate::finding::Subject;
 use crate::finding::wording::{one_of, quoted, shortened};
-use crate::krm::Resource;
+use crate::package::Resource;
 use crate::settings::TagMatching;
 use crate::version::{Disagreement, Range, TagList, Version, WILDCARD};
 use crate::yaml::Node;

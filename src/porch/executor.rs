@@ -1,7 +1,7 @@
 //! The three ways in which Porch runs a function, and what keeps a config's executor from being used.
 
 use crate::finding::wording::quoted;
-use crate::krm::Resource;
+use crate::package::Resource;
 
 /// The functions that are compiled into Porch, by the name that their config must have.
 const BUILT_IN: [&str; 3] = ["apply-replacements", "set-namespace", "starlark"];

@@ -8,7 +8,7 @@ use super::verdict::{Verdict, asked, missed_message};
 use crate::finding::Finding;
 use crate::finding::wording::{printable, quoted};
 use crate::image::ImageRef;
-use crate::krm::Item;
+use crate::package::Item;
 use crate::settings::TagMatching;
 use crate::version::{self, Disagreement};
 

@@ -20,7 +20,7 @@ mod verdict;
 pub(crate) use explain::explain;
 
 use crate::finding::Finding;
-use crate::krm::{Item, Package, Resource};
+use crate::package::{Item, Package, Resource};
 use crate::settings::TagMatching;
 use crate::yaml::Patch;
 use catalog::Catalog;

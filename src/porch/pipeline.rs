@@ -10,7 +10,7 @@ use super::verdict::{Verdict, missed_message};
 use crate::finding::wording::quoted;
 use crate::finding::{Finding, Report, Rule};
 use crate::image::ImageRef;
-use crate::krm::Resource;
+use crate::package::Resource;
 use crate::version;
 use crate::yaml::{Node, Place};
 

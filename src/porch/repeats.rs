@@ -6,7 +6,7 @@ use super::executor::Executor;
 use crate::finding::Finding;
 use crate::finding::wording::quoted;
 use crate::finding::{Rule, Severity};
-use crate::krm::Resource;
+use crate::package::Resource;
 use crate::yaml::{ListEdit, Node, Patch, Places};
 
 /// What to do about a repeat.

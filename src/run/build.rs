@@ -1,11 +1,11 @@
 //! From one Workload to its objects, in the form that its pipeline leaves them in.
 
+use crate::expand::{Resolver, Surroundings};
 use crate::finding::Finding;
-use crate::krm::{Built, Delivery, Resource, Source};
 use crate::kube::validate::pod::containers;
+use crate::package::{Built, Delivery, Resource, Source};
 use crate::pipeline::Pipelines;
 use crate::settings::Settings;
-use crate::workload::{Resolver, Surroundings};
 use crate::yaml::Tree;
 
 pub(super) struct Builder<'a> {

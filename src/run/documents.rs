@@ -8,7 +8,7 @@ use super::job::Job;
 use super::outcome::Outcome;
 use super::stages::{conclude, run};
 use crate::finding::Finding;
-use crate::krm::{Document, Host, Item, Package, Reader};
+use crate::package::{Document, Host, Item, Package, Reader};
 use crate::settings::{Mode, Overrides, Settings};
 use crate::yaml::{self, EntryStyle, ListEdit, Span};
 

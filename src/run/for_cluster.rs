@@ -1,7 +1,7 @@
 //! Which documents `kubectl apply` should get.
 
 use crate::finding::{Finding, Rule};
-use crate::krm::{API_VERSION, Host, Item, Package, Role};
+use crate::package::{API_VERSION, Host, Item, Package, Role};
 use crate::pipeline::Pipelines;
 use crate::settings::Settings;
 use crate::yaml::{EntryStyle, Error, Node, Value};

@@ -6,7 +6,7 @@ use super::job::Job;
 use super::stages::{conclude, run};
 use crate::finding::Finding;
 use crate::finding::{Rule, Severity};
-use crate::krm::{Host, Item, Reader, ResourceList, ResultEntry};
+use crate::package::{Host, Item, Reader, ResourceList, ResultEntry};
 use crate::settings::{Overrides, Settings};
 use crate::yaml::{self, Cursor, ListEdit, Patch, Span};
 

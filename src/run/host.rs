@@ -1,6 +1,6 @@
 //! Tells from a ResourceList which host sent it.
 
-use crate::krm::{Host, Item};
+use crate::package::{Host, Item};
 
 pub(super) fn of_function(items: &[Item], config: Option<&Item>) -> Host {
     let has = |is_sign: fn(&Item) -> bool| items.iter().any(is_sign);

@@ -2,7 +2,7 @@
 
 use super::job::{Changes, Job};
 use crate::finding::Finding;
-use crate::krm::Package;
+use crate::package::Package;
 use crate::yaml::{Error, Patch};
 
 pub(super) fn run<'a>(job: &Job<'a>, package: &'a Package<'a>, findings: &mut Vec<Finding>) -> Result<Changes, Error> {

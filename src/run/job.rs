@@ -1,6 +1,6 @@
 //! What a run works on, and what it would change.
 
-use crate::krm::{Host, Item};
+use crate::package::{Host, Item};
 use crate::settings::Settings;
 use crate::yaml::{EntryStyle, ListEdit, Patch};
 

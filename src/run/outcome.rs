@@ -5,7 +5,7 @@ use std::fmt;
 use super::for_cluster::Share;
 use super::json::as_yaml;
 use crate::finding::Finding;
-use crate::krm::{Item, ItemId};
+use crate::package::{Item, ItemId};
 use crate::yaml::{ListEdit, Patch, Span};
 
 /// It displays as the documents to apply.

@@ -3,15 +3,15 @@
 use super::build::Builder;
 use super::job::{Changes, Job};
 use super::stale;
-use crate::changes::Reviewer;
+use crate::apply::Scene;
+use crate::expand::Resolver;
 use crate::finding::{Finding, Rule, Severity};
-use crate::krm::{self, Package, Trial};
+use crate::package::{self, Package, Trial};
 use crate::pipeline::Pipelines;
-use crate::reconcile::Scene;
+use crate::plan::Reviewer;
 use crate::settings::{Mode, Settings};
-use crate::workload::Resolver;
 use crate::yaml::{self, Patch};
-use crate::{checks, porch, reconcile, update};
+use crate::{apply, lint, porch, revise};
 
 /// Nothing is changed here, since a later finding may yet stop it all.
 pub(super) fn run(job: &Job<'_>, findings: &mut Vec<Finding>) -> Result<Changes, yaml::Error> {
@@ -22,25 +22,25 @@ pub(super) fn run(job: &Job<'_>, findings: &mut Vec<Finding>) -> Result<Changes,
     }
     let mut patches: Vec<_> = job.texts.iter().map(|_| Patch::default()).collect();
 
-    let mut sources = reconcile::sources(package, config, host, settings, findings);
-    let families = krm::families(package);
+    let mut sources = apply::sources(package, config, host, settings, findings);
+    let families = package::families(package);
     let pipelines = &Pipelines::read(package, &sources, host, findings);
     let builder = Builder { resolver: Resolver::new(package, settings), pipelines, settings };
     // Trials must not use up what the real build may repeat.
     let trials = Builder { resolver: Resolver::new(package, settings), pipelines, settings };
     let trial: Trial<'_> = &|source, tree, findings| trials.build(source, tree, findings);
-    update::remove_leftovers(package, &mut sources, &families, trial, settings, &mut patches, findings);
+    revise::remove_leftovers(package, &mut sources, &families, trial, settings, &mut patches, findings);
 
     let reviewer = Reviewer { package, families: &families, pipelines, trial, settings, host };
     let build: Trial<'_> = &|source, tree, findings| builder.build(source, tree, findings);
     let expansions: Vec<_> = sources.into_iter().map(|source| reviewer.expand(source, build, findings)).collect();
     pipelines.check(&expansions, findings);
-    checks::run(package, &expansions, settings, findings);
-    update::write_back(package, &expansions, &mut patches, findings);
+    lint::run(package, &expansions, settings, findings);
+    revise::write_back(package, &expansions, &mut patches, findings);
     stale::compare(package, &expansions, &families, pipelines, settings, findings);
-    let allowances = checks::Allowances::read(package, &expansions, findings);
+    let allowances = lint::Allowances::read(package, &expansions, findings);
     let scene = Scene { package, pipelines, settings, host, style };
-    let items = reconcile::run(scene, expansions, families, &mut patches, findings)?;
+    let items = apply::run(scene, expansions, families, &mut patches, findings)?;
     stale::report_leftovers(package, settings, findings);
 
     let options = porch::Options {

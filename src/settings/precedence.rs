@@ -3,8 +3,8 @@
 use super::spec::Mode;
 use super::values::Settings;
 use crate::finding::{Finding, Rule};
-use crate::krm::{FUNCTION_NAME, Item, Resource, Role};
 use crate::kube::KubeVersion;
+use crate::package::{FUNCTION_NAME, Item, Resource, Role};
 use crate::yaml::Node;
 
 /// What the command line, the environment and, for `render` and `check`, the Kptfile say.

@@ -6,7 +6,7 @@ use serde::Deserialize;
 use smol_str::SmolStr;
 
 use crate::finding::{Report, Severity};
-use crate::krm::Item;
+use crate::package::Item;
 use crate::read::{self, At, Dialect, Entries, Fragment};
 use crate::yaml::{Node, Value};
 
@@ -42,7 +42,7 @@ pub(crate) enum TagMatching {
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
 #[expect(dead_code, reason = "the header is read here only for its shape")]
 pub(crate) struct WorkloadSettings {
-    #[schemars(required, extend("const" = crate::krm::API_VERSION))]
+    #[schemars(required, extend("const" = crate::package::API_VERSION))]
     api_version: Option<SmolStr>,
     #[schemars(required, extend("const" = "WorkloadSettings"))]
     kind: Option<SmolStr>,

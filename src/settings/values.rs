@@ -8,8 +8,8 @@ use super::spec::{Edits, Mode, SettingsSpec, TagMatching};
 use crate::finding::wording::{nearest, quoted};
 use crate::finding::{Finding, Report, Rule, Severity};
 use crate::image::ImageRef;
-use crate::krm::{Item, Resource, Role};
 use crate::kube::KubeVersion;
+use crate::package::{Item, Resource, Role};
 use crate::read::At;
 use crate::yaml::Node;
 

@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use super::positions::{Position, Positions};
 use crate::finding::Finding;
-use crate::krm::ResultEntry;
+use crate::package::ResultEntry;
 use crate::run::input::Input;
 use crate::yaml::{EntryStyle, Error};
 

@@ -10,7 +10,7 @@ use serde_sarif::sarif::{
 
 use super::positions::{Position, Positions, full_message};
 use crate::finding::{Finding, Rule, Severity};
-use crate::krm::FUNCTION_NAME;
+use crate::package::FUNCTION_NAME;
 use crate::run::input::Input;
 
 pub(crate) fn sarif(findings: &[Finding], inputs: &[Input]) -> serde_json::Result<String> {

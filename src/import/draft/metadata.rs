@@ -2,7 +2,7 @@
 
 use super::nodes::{Entries, Likeness, NEW, fields, map};
 use crate::import::original::Original;
-use crate::krm::annotation;
+use crate::package::annotation;
 use crate::yaml::Node;
 
 pub(super) struct Shared<'a> {

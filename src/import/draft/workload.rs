@@ -12,8 +12,8 @@ use crate::import::comments::Notes;
 use crate::import::group::Group;
 use crate::import::obstacle::Obstacle;
 use crate::import::original::Original;
-use crate::krm::{API_VERSION, Object, annotation};
 use crate::kube::Kind;
+use crate::package::{API_VERSION, Object, annotation};
 use crate::yaml::{Node, Value};
 
 /// The fields of `spec` in the order that reads best: what runs, how it is reached, how it is run, and the rest.

@@ -6,7 +6,7 @@ use foldhash::HashMap;
 
 use super::packages::PackageId;
 use crate::finding::{Finding, Rule, Subject};
-use crate::krm::{Identity, Item, Reader};
+use crate::package::{Identity, Item, Reader};
 use crate::run::for_cluster::{Share, is_local};
 use crate::run::outcome::Outcome;
 use crate::yaml::Span;

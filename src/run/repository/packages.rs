@@ -4,7 +4,7 @@ use std::path::{Component, Path, PathBuf};
 
 use foldhash::HashMap;
 
-use crate::krm::{Document, FUNCTION_NAME, Item, Reader, function_name, mutators};
+use crate::package::{Document, FUNCTION_NAME, Item, Reader, function_name, mutators};
 use crate::run::input::{Input, Origin};
 use crate::yaml::{self, Node};
 

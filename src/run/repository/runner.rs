@@ -10,7 +10,7 @@ use super::entries::{ConfigFiles, read_config};
 use super::packages::{FileId, PackageId, Packages, source_of};
 use super::survey::{Run, Survey};
 use crate::finding::Finding;
-use crate::krm::{Host, Item, Role};
+use crate::package::{Host, Item, Role};
 use crate::run::documents::Documents;
 use crate::run::input::{Input, Origin};
 use crate::run::outcome::write_objects;

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use foldhash::{HashMap, HashSet};
 
 use super::packages::{FileId, KptPackage, PackageId, Packages, read};
-use crate::krm::{Item, Reader, Role};
+use crate::package::{Item, Reader, Role};
 use crate::run::input::{Input, Origin};
 
 /// How far down a package sees its sub-packages. Without a bound, the cost would grow with the square of the depth.

@@ -3,12 +3,12 @@
 use foldhash::{HashMap, HashSet};
 
 use super::scope::{CURE, is_expanded, is_whole};
+use crate::apply::file_for;
 use crate::finding::wording::{all_of, quoted};
 use crate::finding::{Finding, Report, Rule};
-use crate::krm::{Built, Delivery, Expansion, Families, Item, Package, Source, annotation};
 use crate::kube::compare::{Difference, Normal};
+use crate::package::{Built, Delivery, Expansion, Families, Item, Package, Source, annotation};
 use crate::pipeline::Pipelines;
-use crate::reconcile::file_for;
 use crate::settings::{Mode, Settings};
 use crate::yaml::{Node, Place, Step};
 

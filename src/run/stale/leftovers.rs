@@ -2,7 +2,7 @@
 
 use super::scope::{CURE, is_whole};
 use crate::finding::{Finding, Rule};
-use crate::krm::Package;
+use crate::package::Package;
 use crate::settings::{Mode, Settings};
 
 /// Call it after reconciling, which alone decides what may be pruned.

@@ -1,6 +1,6 @@
 //! Where it can be told that an object is missing or left over.
 
-use crate::krm::{Item, Package, Role, ancestors, mutators};
+use crate::package::{Item, Package, Role, ancestors, mutators};
 use crate::pipeline::our_entry;
 use crate::settings::Settings;
 

@@ -1,0 +1,38 @@
+//! Faults in how a package is set up around its Workloads.
+
+use foldhash::HashSet;
+
+use crate::finding::{Finding, Rule};
+use crate::package::{GENERATED_FOLDER, Item, Package, Role, Source, ancestors, annotation, directory};
+
+/// Checks the Workloads that kpt renders in place.
+pub(super) fn check(sources: &[&Source<'_>], package: &Package<'_>, findings: &mut Vec<Finding>) {
+    let layout = &package.layout;
+    let workloads = sources.iter().filter(|source| source.id.is_some()).map(|source| source.item());
+    for workload in workloads.clone().filter(|workload| !workload.marks.local_config) {
+        let message = format!(
+            "the Workload would be applied to the cluster, which refuses it; add the annotation `{}: \"true\"`",
+            annotation::LOCAL_CONFIG
+        );
+        findings.push(Finding {
+            path: "metadata.annotations".into(),
+            ..workload.finding(Rule::NOT_LOCAL_CONFIG, &message)
+        });
+    }
+
+    let mut homes: HashSet<String> =
+        workloads.map(|workload| directory(&layout.file_of(workload)).to_owned()).collect();
+    homes.extend(sources.iter().any(|source| source.id.is_none()).then(String::new));
+    let is_users = |item: &&Item| !matches!(item.role, Role::Generated(_) | Role::Workload | Role::Kptfile);
+    for item in package.items.iter().filter(is_users).filter(|item| item.subject.path.contains(GENERATED_FOLDER)) {
+        let file = layout.file_of(item);
+        let is_folder =
+            |path: &str| path.rsplit('/').next() == Some(GENERATED_FOLDER) && homes.contains(directory(path));
+        if ancestors(directory(&file)).any(is_folder) {
+            let message = format!(
+                "this object is not generated, but lies among those that are; move its file out of `{GENERATED_FOLDER}/`"
+            );
+            findings.push(item.finding(Rule::USER_OBJECT_IN_GENERATED, &message));
+        }
+    }
+}

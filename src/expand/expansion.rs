@@ -1,0 +1,223 @@
+//! The steps from one Workload to its objects: read, resolve, build, patch, validate.
+
+use std::cell::Cell;
+use std::rc::Rc;
+
+use smol_str::SmolStr;
+
+use super::components::{self, Component};
+use super::context::Context;
+use super::dialect::WorkloadDialect;
+use super::peers::{Components, Namesakes, Peer, Peers};
+use super::spec::{self, Spec};
+use super::unit::{self, Unit};
+use super::{config_hash, files, job_name, objects, patches, pod};
+use crate::finding::{Report, Rule};
+use crate::kube::{Kind, KubeVersion, Rules, format, validate};
+use crate::package::{Built, Resource};
+use crate::read::{self, At};
+use crate::yaml::limits::Allowance;
+use crate::yaml::{Node, Value};
+
+/// etcd's limit for one request.
+const LARGEST_OBJECT: usize = 1536 * 1024;
+
+/// What a Workload's host and pipeline mean for it.
+pub(crate) struct Surroundings<'a> {
+    pub under_kustomize: bool,
+    /// The namespace that the pipeline gives the Workload's account.
+    pub namespace: Option<SmolStr>,
+    /// The same for another Workload.
+    pub namespace_of_peer: &'a dyn Fn(Resource<'_>) -> Option<SmolStr>,
+    /// Does to the objects what the pipeline would.
+    pub follow: &'a dyn Fn(&mut [Built]),
+}
+
+/// What the rest of the package means for it.
+pub(super) struct Neighbours<'a> {
+    pub workloads: Namesakes<'a>,
+    pub workload_names: &'a dyn Fn() -> Vec<SmolStr>,
+    pub data: config_hash::Lookup<'a>,
+}
+
+/// Reads a Workload by its types, and hands it to `then` unless it has no `spec`.
+pub(super) fn read<T>(
+    written: &Node,
+    version: KubeVersion,
+    under_kustomize: bool,
+    repeats: &Cell<Allowance>,
+    report: &mut Report<'_>,
+    then: impl FnOnce(&At<Spec>, &mut Context<'_, '_>) -> T,
+) -> Option<T> {
+    objects::account::refuse_switch(written, report);
+    let mut root = written.clone();
+    let deletions = components::take_deletions(&mut root);
+    let dialect = WorkloadDialect { rules: Rules { version, complete: false }, under_kustomize };
+    let manifest: spec::Workload = read::read(&mut root, &dialect, report);
+
+    let name = checked_name(&root, report);
+    let namespace = root.at(&["metadata", "namespace"]).filter(|namespace| namespace.as_str() != Some(""));
+    let namespace =
+        namespace.map(|node| At { place: node.place, value: SmolStr::from(node.as_str().unwrap_or_default()) });
+    if let Some(namespace) = &namespace {
+        report.check(namespace.place, format::dns_label(namespace));
+    }
+    let Some(spec) = manifest.spec else {
+        report
+            .add(Rule::MISSING_FIELD, root.place, "a Workload needs a `spec` with an `image`; add it")
+            .with(|finding| finding.path = "spec".into());
+        return None;
+    };
+    let is_bare = spec.bare.is_some_and(|bare| bare.value);
+    if is_bare {
+        // Many running applications probe a port that they don't declare, and declaring it would restart them.
+        report.pass_over(Rule::UNDECLARED_PORT);
+    }
+    let (service_names, node_ports) = Default::default();
+    let cx = &mut Context {
+        root: &root,
+        name,
+        namespace,
+        is_bare,
+        version,
+        deletions,
+        repeats,
+        report,
+        service_names,
+        node_ports,
+    };
+    Some(then(&spec, cx))
+}
+
+/// A name that is missing or invalid is reported once, not again for each name made from it.
+fn checked_name(root: &Node, report: &mut Report<'_>) -> At<SmolStr> {
+    let Some(name) = root.at(&["metadata", "name"]) else {
+        let metadata = root.get("metadata").unwrap_or(root);
+        report
+            .add(Rule::MISSING_FIELD, metadata.place, "a Workload needs a name; add `metadata.name`")
+            .with(|finding| finding.path = "metadata.name".into());
+        return At { place: metadata.place, value: "unnamed".into() };
+    };
+    let text = name.as_str().unwrap_or_default();
+    report.check(name.place, format::dns_subdomain(text));
+    At { place: name.place, value: if report.is_faulty(name.place) { "unnamed".into() } else { text.into() } }
+}
+
+pub(super) fn expand(
+    spec: &At<Spec>,
+    surroundings: &Surroundings<'_>,
+    neighbours: &Neighbours<'_>,
+    cx: &mut Context<'_, '_>,
+) -> Vec<Built> {
+    let namespace = surroundings.namespace.clone().or_else(|| Some(cx.namespace.as_ref()?.value.clone()));
+    let (account, mut objects) = objects::account::build(spec, namespace.as_ref(), cx);
+    let components = components::split(spec, cx);
+    let units = units(&components, account.as_ref(), cx);
+    unit::check_overlap(&units, cx);
+
+    let has_policy = components.iter().any(|component| component.get(|spec| &spec.network_policy).is_some());
+    let namespace = namespace.unwrap_or_default();
+    let peers = Peers {
+        siblings: if has_policy { pods(&components, &units, &namespace) } else { Components::default() },
+        others: neighbours.workloads,
+        other_names: neighbours.workload_names,
+        namespace,
+    };
+    for unit in &units {
+        objects.extend(objects::of_unit(unit, &peers, cx));
+    }
+    let is_patched = patches::apply(spec, &mut objects, cx);
+    for (built, is_patched) in objects.iter_mut().zip(&is_patched) {
+        if *is_patched || !is_checked_as_built(built.kind) {
+            validate::object(built.object.root_mut(), built.kind, cx.version, cx.report);
+        }
+        check_size(built, cx);
+    }
+
+    let own_data = config_hash::of_own(&objects);
+    let templates = objects.iter_mut().zip(is_patched).filter(|(built, _)| built.kind.pod_template_path().is_some());
+    for ((built, is_patched), unit) in templates.zip(&units) {
+        let Some(template) = built.kind.pod_template_path().and_then(|path| built.object.root_mut().at_mut(path))
+        else {
+            continue;
+        };
+        if is_patched {
+            pod::check_profile(unit.component, template, cx);
+        }
+        config_hash::annotate(unit, template, &own_data, neighbours.data, cx);
+    }
+    // A Job's name depends on its final image and labels.
+    (surroundings.follow)(&mut objects);
+    if !cx.is_bare {
+        objects.iter_mut().filter(|built| built.kind == Kind::Job).for_each(|job| job_name::add_hash(job, cx));
+    }
+    objects
+}
+
+/// The pods of a Workload, as the policies of others see them.
+pub(super) fn summary(spec: &At<Spec>, namespace: &SmolStr, cx: &mut Context<'_, '_>) -> Components {
+    let components = components::split(spec, cx);
+    let units = units(&components, None, cx);
+    pods(&components, &units, namespace)
+}
+
+/// The hash of each component's `files`, by the name of their ConfigMap.
+pub(super) fn file_hashes(spec: &At<Spec>, cx: &mut Context<'_, '_>) -> Vec<(SmolStr, String)> {
+    let components = components::split(spec, cx);
+    let hashes = components.iter().filter(|component| component.is_enabled()).filter_map(|component| {
+        let fields = files::config_map_fields(component, &files::resolve(component, cx))?;
+        Some((files::config_map_name(component).value, config_hash::of_data(&fields)))
+    });
+    hashes.collect()
+}
+
+fn units<'s>(
+    components: &'s [Component<'s>],
+    account: Option<&At<SmolStr>>,
+    cx: &mut Context<'_, '_>,
+) -> Vec<Unit<'s>> {
+    components
+        .iter()
+        .filter(|component| component.is_enabled())
+        .map(|component| Unit::resolve(component, account, cx))
+        .collect()
+}
+
+fn pods(components: &[Component<'_>], units: &[Unit<'_>], namespace: &SmolStr) -> Components {
+    let key = |component: &Component<'_>| component.name.cloned().unwrap_or_default();
+    let running =
+        units.iter().map(|unit| (key(unit.component), Some(Rc::new(Peer::of(unit).in_namespace(namespace.clone())))));
+    components.iter().map(|component| (key(component), None)).chain(running).collect()
+}
+
+/// Whether every value in such an object has passed the server's rules on its way from the Workload.
+fn is_checked_as_built(kind: Kind) -> bool {
+    !matches!(
+        kind,
+        Kind::StatefulSet
+            | Kind::DaemonSet
+            | Kind::Job
+            | Kind::CronJob
+            | Kind::PersistentVolumeClaim
+            | Kind::NetworkPolicy
+            | Kind::ClusterRole
+    )
+}
+
+fn check_size(built: &Built, cx: &mut Context<'_, '_>) {
+    /// The server stores no names of fields, but at least a tag and a length with each value.
+    fn least_stored(node: &Node) -> usize {
+        2 + match &node.value {
+            Value::List(items) => items.iter().map(least_stored).sum(),
+            Value::Map(entries) => entries.iter().map(|(_, value)| least_stored(value)).sum(),
+            _ => node.as_str().map_or(0, str::len),
+        }
+    }
+    if built.kind != Kind::ConfigMap && least_stored(&built.object) > LARGEST_OBJECT {
+        let message = format!(
+            "the {} would be larger than 1.5 MiB, which no API server stores; move the bulk into the image or a volume",
+            built.kind.name()
+        );
+        cx.report.add(Rule::TOO_LARGE, built.object.place, message);
+    }
+}
