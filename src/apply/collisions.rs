@@ -3,8 +3,14 @@
 use foldhash::HashMap;
 
 use crate::finding::wording::quoted;
-use crate::finding::{Finding, Rule};
+use crate::finding::{Finding, Rule, rules};
 use crate::package::{Identity, Item, Layout};
+
+rules! {
+    NAME_COLLISION = "name-collision", Guard,
+        when "two objects would share kind, namespace and name",
+        cure "rename one, or switch the feature off";
+}
 
 /// The Workload behind each object of this run.
 #[derive(Default)]

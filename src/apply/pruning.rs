@@ -1,10 +1,22 @@
 //! What becomes of a generated object that is no longer asked for.
 
-use crate::finding::{Finding, Rule};
+use crate::finding::{Finding, Rule, rules};
 use crate::kube::Kind;
 use crate::package::{GENERATED_FOLDER, Item, Layout, Predecessor, annotation, directory};
 use crate::plan::{Condition, PARENTS_MUTATOR};
 use crate::settings::Edits;
+
+rules! {
+    NOT_PRUNED = "not-pruned", Warning,
+        when "an object names a Workload that does not ask for it, but it may be your own copy, so it stays",
+        cure "delete it, or its annotation `fn.kpt.dev/workload`";
+    CLAIM_REMOVED = "claim-removed", Warning,
+        when "a generated claim is no longer asked for; it stays, since it may hold data",
+        cure "delete its file, and the claim in the cluster";
+    PRUNED = "pruned", Info,
+        when "a generated object was removed",
+        cure "none needed";
+}
 
 pub(super) struct Unwanted<'a> {
     pub predecessor: Predecessor<'a>,

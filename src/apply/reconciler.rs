@@ -6,7 +6,7 @@ use super::collisions::Makers;
 use super::placement::{self, Files};
 use super::pruning::Unwanted;
 use crate::finding::wording::quoted;
-use crate::finding::{Finding, Rule};
+use crate::finding::{Finding, Rule, rules};
 use crate::package::{
     Built, Delivery, Expansion, Families, Family, Host, Identity, ItemId, Package, Predecessor, Source, annotation,
 };
@@ -14,6 +14,12 @@ use crate::pipeline::Pipelines;
 use crate::plan::{self, Condition};
 use crate::settings::Settings;
 use crate::yaml::{self, EntryStyle, Error, ListEdit, Node, Patch, Value};
+
+rules! {
+    DUPLICATE_GENERATED = "duplicate-generated", Guard,
+        when "one generated object is in two files",
+        cure "delete one";
+}
 
 /// What stays the same while a run reconciles.
 #[derive(Clone, Copy)]

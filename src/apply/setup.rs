@@ -2,8 +2,17 @@
 
 use foldhash::HashSet;
 
-use crate::finding::{Finding, Rule};
+use crate::finding::{Finding, Rule, rules};
 use crate::package::{GENERATED_FOLDER, Item, Package, Role, Source, ancestors, annotation, directory};
+
+rules! {
+    NOT_LOCAL_CONFIG = "not-local-config", Warning,
+        when "a Workload that stays in its package lacks `config.kubernetes.io/local-config: \"true\"`",
+        cure "add it";
+    USER_OBJECT_IN_GENERATED = "user-object-in-generated", Warning,
+        when "your own object lies in `generated/`",
+        cure "move its file";
+}
 
 /// Checks the Workloads that kpt renders in place.
 pub(super) fn check(sources: &[&Source<'_>], package: &Package<'_>, findings: &mut Vec<Finding>) {

@@ -3,9 +3,18 @@
 use foldhash::HashMap;
 
 use super::setup;
-use crate::finding::{Finding, Rule};
+use crate::finding::{Finding, Rule, rules};
 use crate::package::{Delivery, FUNCTION_NAME, Host, Item, Layout, Package, Source, function_name, mutators};
 use crate::settings::{Mode, Settings};
+
+rules! {
+    SELECTOR_ACTIVE = "selector-active", Error,
+        when "kpt's `selectors`, `exclude` or `--match-*` may hide earlier output (a warning of `check` and `render`)",
+        cure "remove them from this function";
+    SUBPACKAGE_NOT_EXPANDED = "subpackage-not-expanded", Warning,
+        when "a sub-package has mutators, and none is this function",
+        cure "add it to them";
+}
 
 /// The Workloads to expand. Reports what is wrong with the package around them.
 pub(crate) fn sources<'a>(

@@ -10,11 +10,17 @@ use super::components::Component;
 use super::context::Context;
 use super::parts::{map, non_empty};
 use super::spec::{Env, EnvValue};
-use crate::finding::Rule;
 use crate::finding::wording::quoted;
+use crate::finding::{Rule, rules};
 use crate::kube::env_references;
 use crate::read::At;
 use crate::yaml::{Node, Value};
+
+rules! {
+    ENV_ORDER = "env-order", Guard,
+        when "variables refer to each other with `$(NAME)` in a circle",
+        cure "write one of them out";
+}
 
 struct Variable {
     entry: Node,

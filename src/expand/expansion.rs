@@ -12,12 +12,18 @@ use super::peers::{Components, Namesakes, Peer, Peers};
 use super::spec::{self, Spec};
 use super::unit::{self, Unit};
 use super::{config_hash, files, job_name, objects, patches, pod};
-use crate::finding::{Report, Rule};
+use crate::finding::{Report, Rule, rules};
 use crate::kube::{Kind, KubeVersion, Rules, format, validate};
 use crate::package::{Built, Resource};
 use crate::read::{self, At};
 use crate::yaml::limits::Allowance;
 use crate::yaml::{Node, Value};
+
+rules! {
+    TOO_LARGE = "too-large", Guard,
+        when "a Workload or one of its objects passes a [limit](limits.md)",
+        cure "split the package";
+}
 
 /// etcd's limit for one request.
 const LARGEST_OBJECT: usize = 1536 * 1024;

@@ -6,10 +6,19 @@ use super::context::Context;
 use super::dialect::check_reserved;
 use super::spec::Spec;
 use crate::finding::wording::{one_of, quoted};
-use crate::finding::{Rule, field_path};
+use crate::finding::{Rule, field_path, rules};
 use crate::kube::merge;
 use crate::package::Built;
 use crate::yaml::{Node, Place, Value};
+
+rules! {
+    UNKNOWN_REFERENCE = "unknown-reference", Guard,
+        when "a mount, metric, policy or patch names something that is not there",
+        cure "declare it, or fix the name";
+    PATCH_OVERRIDE = "patch-override", Warning,
+        when "a patch overrides a field that the Workload sets, so a later change of that field has no effect",
+        cure "change the field itself";
+}
 
 /// Applies each patch for a whole kind, then each for one object. Returns whether each object was patched.
 pub(super) fn apply(spec: &Spec, objects: &mut [Built], cx: &mut Context<'_, '_>) -> Vec<bool> {

@@ -9,10 +9,22 @@ use super::components::Component;
 use super::context::Context;
 use super::port::{self, DEFAULT_NUMBER, NamedTargets, Port, SERVING};
 use super::spec::{ExposedService, PortEntry, PortRef, Protocol};
-use crate::finding::Rule;
 use crate::finding::wording::{nearest, one_of, quoted};
+use crate::finding::{Rule, rules};
 use crate::read::At;
 use crate::yaml::Place;
+
+rules! {
+    AMBIGUOUS_PORT = "ambiguous-port", Guard,
+        when "several ports, none named `api`, and a feature that needs one",
+        cure "name the port";
+    UNKNOWN_PORT = "unknown-port", Guard,
+        when "a port's name or a Service's number that is not declared, or not TCP",
+        cure "use a declared one";
+    DEFAULT_PORT = "default-port", Info,
+        when "`expose` or `enableIngress` without a port gives `api` on 8000",
+        cure "set `port`";
+}
 
 #[derive(Default)]
 pub(super) struct Ports<'s> {

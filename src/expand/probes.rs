@@ -6,12 +6,18 @@ use super::components::Component;
 use super::context::Context;
 use super::ports::Ports;
 use super::spec::{PortRef, ProbeEntry, Protocol};
-use crate::finding::Rule;
 use crate::finding::wording::quoted;
+use crate::finding::{Rule, rules};
 use crate::kube::validate::pod::PROBES;
 use crate::kube::validate::ports::{protocol, undeclared_port};
 use crate::read::At;
 use crate::yaml::{Node, Place, Value};
+
+rules! {
+    NO_DEFAULT_PROBE = "no-default-probe", Warning,
+        when "several ports and none named `api`, so there is no readiness probe",
+        cure "set `probes`";
+}
 
 /// The readiness, liveness and startup probe.
 pub(super) fn resolve(component: &Component<'_>, ports: &Ports<'_>, cx: &mut Context<'_, '_>) -> [Option<Node>; 3] {

@@ -4,10 +4,11 @@ mod located;
 mod path;
 mod report;
 mod rule;
-mod rules;
+#[cfg(test)]
+mod rules_page;
 pub(crate) mod wording;
 
 pub(crate) use located::{Finding, Subject};
 pub(crate) use path::field_path;
 pub(crate) use report::{Added, Report};
-pub(crate) use rule::{Rule, Severity};
+pub(crate) use rule::{Declaration, Level, Rule, Severity, rules};

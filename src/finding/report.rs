@@ -5,9 +5,15 @@ use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 
 use super::located::{Finding, Related, Subject};
 use super::path::field_path;
-use super::rule::{Rule, Severity};
+use super::rule::{Rule, Severity, rules};
 use super::wording::shortened;
 use crate::yaml::{Place, Places};
+
+rules! {
+    INVALID_VALUE = "invalid-value", Guard,
+        when "a name, label, host, path, quantity, enum or range that Kubernetes refuses",
+        cure "follow the message";
+}
 
 pub(crate) struct Report<'a> {
     subject: &'a Subject,

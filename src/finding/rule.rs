@@ -1,4 +1,4 @@
-//! What a rule is. The rules themselves are declared in `rules/`.
+//! What a rule is. Each one is declared with [`rules!`], beside the code that reports it.
 
 use std::hash::{Hash, Hasher};
 
@@ -26,20 +26,30 @@ impl Severity {
 }
 
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Rule(pub(super) &'static Declaration);
+pub(crate) struct Rule(pub &'static Declaration);
 
 #[derive(Debug)]
-pub(super) struct Declaration {
+#[cfg_attr(not(test), expect(dead_code, reason = "some fields are only for the manual, which a test writes"))]
+pub(crate) struct Declaration {
     /// A promise to users: it never changes.
     pub id: &'static str,
     pub level: Level,
     pub when: &'static str,
     pub cure: &'static str,
+    /// A short input that breaks the rule.
+    pub example: &'static str,
+    /// The page that gives the reason: Kubernetes' or a host's own, or else one of the manual.
+    pub source: &'static str,
+    /// Picks the rule's heading in the manual.
+    pub module: &'static str,
 }
+
+inventory::collect!(Rule);
 
 /// A rule's severity unless a setting says otherwise.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Level {
+pub(crate) enum Level {
+    /// An error that no setting can lower, since the output would be invalid.
     Guard,
     Error,
     Warning,
@@ -48,6 +58,17 @@ pub(super) enum Level {
 }
 
 impl Rule {
+    /// Sorted by id.
+    pub(crate) fn all() -> impl Iterator<Item = Self> + Clone {
+        let mut rules: Vec<_> = inventory::iter::<Self>().copied().collect();
+        rules.sort_unstable_by_key(|rule| rule.id());
+        rules.into_iter()
+    }
+
+    pub(crate) fn from_id(id: &str) -> Option<Self> {
+        inventory::iter::<Self>().copied().find(|rule| rule.id() == id)
+    }
+
     pub(crate) fn id(self) -> &'static str {
         self.0.id
     }
@@ -89,22 +110,26 @@ impl Hash for Rule {
     }
 }
 
-/// Declares each rule as a constant of [`Rule`], and lists them in `RULES`.
+/// Declares each rule as a constant of [`Rule`], and adds it to [`Rule::all`].
 macro_rules! rules {
-    ($($name:ident = $id:literal, $level:ident, when $when:literal, cure $cure:literal;)*) => {
-        use $crate::finding::rule::Rule;
-
-        impl Rule {$(
+    ($(
+        $name:ident = $id:literal, $level:ident, when $when:literal, cure $cure:literal
+        $(, example $example:literal, source $source:literal)?;
+    )*) => {$(
+        impl $crate::finding::Rule {
             #[doc = $when]
-            pub(crate) const $name: Self = Self(&$crate::finding::rule::Declaration {
+            pub(crate) const $name: Self = Self(&$crate::finding::Declaration {
                 id: $id,
-                level: $crate::finding::rule::Level::$level,
+                level: $crate::finding::Level::$level,
                 when: $when,
                 cure: $cure,
+                example: concat!($($example)?),
+                source: concat!($($source)?),
+                module: module_path!(),
             });
-        )*}
+        }
 
-        pub(crate) const RULES: &[Rule] = &[$(Rule::$name),*];
-    };
+        inventory::submit!($crate::finding::Rule::$name);
+    )*};
 }
-pub(super) use rules;
+pub(crate) use rules;

@@ -8,12 +8,21 @@ use super::convert::Imported;
 use super::original::{Original, Originals};
 use super::plan::Plan;
 use super::writer::write;
-use crate::finding::{Finding, Rule};
+use crate::finding::{Finding, Rule, rules};
 use crate::package::{
     Built, FUNCTION_NAME, Item, ItemId, Object, Package, annotation, directory, function_name, mutators,
 };
 use crate::plan;
 use crate::yaml::{EntryStyle, Error, ListEdit, Node};
+
+rules! {
+    IMPORTED = "imported", Info,
+        when "`mode: import` made a Workload for a controller",
+        cure "edit the Workload from now on";
+    PIPELINE_ENTRY_NEEDED = "pipeline-entry-needed", Warning,
+        when "`mode: import` made Workloads in a package whose pipeline does not expand them",
+        cure "add this function to the Kptfile's mutators";
+}
 
 /// By these kpt would put the original's comments back, which have moved to the Workload.
 const IDS: [&str; 2] = ["internal.config.kubernetes.io/id", "config.k8s.io/id"];

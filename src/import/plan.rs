@@ -10,10 +10,22 @@ use super::obstacle::Obstacle;
 use super::original::{Original, Originals};
 use super::proof::Prover;
 use super::summary::Summary;
-use crate::finding::{Finding, Rule, Subject};
+use crate::finding::{Finding, Rule, Subject, rules};
 use crate::package::{Host, Identity, Item, Package, Role};
 use crate::settings::Settings;
 use crate::yaml::Span;
+
+rules! {
+    NOT_IMPORTED = "not-imported", Warning,
+        when "`import` can't prove that a Workload would give a controller unchanged, so that stays as it is",
+        cure "keep it as a plain object, or change the field that the message names and import again";
+    LEFT_PLAIN = "left-plain", Info,
+        when "`import` made a Workload for a controller, but an object that belongs to it stays as it is",
+        cure "none is needed: the object is applied as before";
+    IMPORT_SUMMARY = "import-summary", Info,
+        when "an import ends, with its counts",
+        cure "none is needed";
+}
 
 pub(super) struct Plan<'a> {
     pub workloads: Vec<Imported<'a>>,

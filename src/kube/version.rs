@@ -3,10 +3,16 @@
 use std::fmt;
 use std::str::FromStr;
 
-use crate::finding::Report;
 use crate::finding::Rule;
 use crate::finding::wording::quoted;
+use crate::finding::{Report, rules};
 use crate::yaml::Place;
+
+rules! {
+    CLUSTER_TOO_OLD = "cluster-too-old", Guard,
+        when "a feature needs a later `kubeVersion`",
+        cure "remove it, or raise the version";
+}
 
 /// Kubernetes 1.`minor`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -3,8 +3,14 @@
 use super::survey::policies::{Peer, Policies};
 use super::survey::{Survey, list_at};
 use super::warnings::Warnings;
-use crate::finding::Rule;
+use crate::finding::{Rule, rules};
 use crate::kube::Kind;
+
+rules! {
+    BLOCKED_CALLER = "blocked-caller", Warning,
+        when "`allowTo` names pods whose policy does not let the caller in",
+        cure "add the caller to their `allowFrom`";
+}
 
 pub(super) fn check(survey: &Survey<'_>, warnings: &mut Warnings<'_>) {
     let Some(policies) = Policies::read(survey) else { return };

@@ -5,8 +5,14 @@ use foldhash::HashMap;
 use super::survey::policies::{Policies, Policy};
 use super::survey::{LabelIndex, Labels, Member, Pod, SERVICE, Survey, backends};
 use super::warnings::Warnings;
-use crate::finding::Rule;
+use crate::finding::{Rule, rules};
 use crate::kube::Kind;
+
+rules! {
+    BLOCKED_INGRESS = "blocked-ingress", Warning,
+        when "no entry of `allowFrom` could let in the traffic of an Ingress, a route or a scrape",
+        cure "add a peer for the controller, the gateway or Prometheus";
+}
 
 /// Parts of the names of images that proxy or scrape. A Workload with one may be the very pod that has to get in.
 const PROXIES_AND_SCRAPERS: [&str; 13] = [

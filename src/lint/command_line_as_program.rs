@@ -3,7 +3,13 @@
 use super::survey::command::unwrapped;
 use super::survey::{Pod, list_at};
 use super::warnings::Warnings;
-use crate::finding::Rule;
+use crate::finding::{Rule, rules};
+
+rules! {
+    COMMAND_LINE_AS_PROGRAM = "command-line-as-program", Warning,
+        when "the first word of a container's, probe's or hook's command is a whole command line",
+        cure "split it, or run it with `sh -c`";
+}
 
 pub(super) fn check(pod: &Pod<'_>, warnings: &mut Warnings<'_>) {
     for container in &pod.containers {

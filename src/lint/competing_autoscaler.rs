@@ -2,8 +2,14 @@
 
 use super::survey::{Member, Survey, namespaces_meet};
 use super::warnings::Warnings;
-use crate::finding::Rule;
+use crate::finding::{Rule, rules};
 use crate::yaml::Node;
+
+rules! {
+    COMPETING_AUTOSCALER = "competing-autoscaler", Warning,
+        when "your own autoscaler or ScaledObject beside `autoscaling`, `replicas` or another autoscaler",
+        cure "keep one";
+}
 
 pub(super) fn check(survey: &Survey<'_>, warnings: &mut Warnings<'_>) {
     let autoscalers = survey.autoscalers();

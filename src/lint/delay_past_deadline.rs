@@ -2,9 +2,15 @@
 
 use super::survey::{Pod, number};
 use super::warnings::Warnings;
-use crate::finding::Rule;
+use crate::finding::{Rule, rules};
 use crate::kube::Kind;
 use crate::kube::validate::pod::running_containers;
+
+rules! {
+    DELAY_PAST_DEADLINE = "delay-past-deadline", Warning,
+        when "a readiness or startup probe first runs after the rollout's deadline",
+        cure "shorten the delay, or raise `rollout.progressDeadlineSeconds`";
+}
 
 const DEFAULT_DEADLINE: i64 = 600;
 

@@ -7,11 +7,17 @@ use foldhash::{HashMap, HashSet};
 use super::survey::Survey;
 use super::survey::api_resources::{self, ApiResource, may_be_custom};
 use super::warnings::Warnings;
-use crate::finding::Rule;
 use crate::finding::wording::quoted;
+use crate::finding::{Rule, rules};
 use crate::kube::{Kind, KubeVersion};
 use crate::package::Item;
 use crate::yaml::Node;
+
+rules! {
+    GRANTS_NOTHING = "grants-nothing", Warning,
+        when "a role's rule matches no request: `GET`, `Pods`, a singular, a wrong group or one with a version, or in a Role a resource outside any namespace",
+        cure "follow the message, or move it to `clusterRules`";
+}
 
 /// What `extensions` once served, and the minor version that ended it.
 const ONCE_IN_EXTENSIONS: [(&str, u32); 5] =

@@ -4,8 +4,14 @@ use foldhash::HashSet;
 
 use super::survey::{ACCOUNT, Survey};
 use super::warnings::Warnings;
-use crate::finding::Rule;
 use crate::finding::wording::quoted;
+use crate::finding::{Rule, rules};
+
+rules! {
+    HIDDEN_PULL_SECRETS = "hidden-pull-secrets", Warning,
+        when "a pod lists pull secrets, and so does not get its account's",
+        cure "list them all in one place";
+}
 
 pub(super) fn check(survey: &Survey<'_>, warnings: &mut Warnings<'_>) {
     for pod in &survey.pods {

@@ -3,8 +3,14 @@
 use super::survey::command::{is_shell, program_name, unwrapped};
 use super::survey::{Pod, list_at, number};
 use super::warnings::Warnings;
-use crate::finding::Rule;
+use crate::finding::{Rule, rules};
 use crate::yaml::Node;
+
+rules! {
+    HOOK_PAST_GRACE_PERIOD = "hook-past-grace-period", Warning,
+        when "a `preStop` hook sleeps for longer than the grace period",
+        cure "shorten the sleep, or raise `terminationGracePeriodSeconds`";
+}
 
 const DEFAULT_GRACE_PERIOD: i64 = 30;
 

@@ -2,8 +2,14 @@
 
 use super::survey::{Pod, required_labels};
 use super::warnings::Warnings;
-use crate::finding::Rule;
+use crate::finding::{Rule, rules};
 use crate::yaml::Node;
+
+rules! {
+    INEFFECTIVE_SPREAD = "ineffective-spread", Warning,
+        when "a topology spread constraint counts none of the pod's own replicas",
+        cure "select the pod's labels";
+}
 
 pub(super) fn check(pod: &Pod<'_>, warnings: &mut Warnings<'_>) {
     for constraint in pod.spec.list("topologySpreadConstraints") {

@@ -3,8 +3,14 @@
 use super::survey::{Survey, list_at};
 use super::warnings::Warnings;
 use crate::expand::spec::milliseconds;
-use crate::finding::Rule;
+use crate::finding::{Rule, rules};
 use crate::kube::Kind;
+
+rules! {
+    LONG_SCRAPE_TIMEOUT = "long-scrape-timeout", Warning,
+        when "`scrapeTimeout` is above the default interval of 30 s, and no `interval` is set",
+        cure "set `interval`";
+}
 
 const DEFAULT_INTERVAL_MS: u64 = 30_000;
 

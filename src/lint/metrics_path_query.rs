@@ -2,8 +2,14 @@
 
 use super::survey::{Survey, list_at};
 use super::warnings::Warnings;
-use crate::finding::Rule;
+use crate::finding::{Rule, rules};
 use crate::kube::Kind;
+
+rules! {
+    METRICS_PATH_QUERY = "metrics-path-query", Warning,
+        when "the metrics path has a query, which Prometheus escapes",
+        cure "patch it into the endpoint's `params`";
+}
 
 pub(super) fn check(survey: &Survey<'_>, warnings: &mut Warnings<'_>) {
     for monitor in survey.generated(Kind::ServiceMonitor) {

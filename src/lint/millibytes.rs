@@ -2,10 +2,16 @@
 
 use super::survey::{Member, Survey, list_at};
 use super::warnings::Warnings;
-use crate::finding::Rule;
 use crate::finding::wording::quoted;
+use crate::finding::{Rule, rules};
 use crate::kube::{Kind, quantity};
 use crate::yaml::Node;
+
+rules! {
+    MILLIBYTES = "millibytes", Warning,
+        when "a volume's or claim's size is in thousandths of a byte, as `500m` is",
+        cure "write `500Mi`";
+}
 
 /// The server itself writes `1.2Gi` as `1288490188800m`, so only a size that holds nothing is a slip.
 const SMALLEST_USEFUL_SIZE: f64 = 1024.0 * 1024.0;

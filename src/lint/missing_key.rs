@@ -8,9 +8,15 @@ use foldhash::HashMap;
 use super::survey::volumes::{file_sources, sub_path};
 use super::survey::{Holder, MOST_SOURCES, Pod, Survey, references};
 use super::warnings::Warnings;
-use crate::finding::Rule;
 use crate::finding::wording::{quoted, suggestion};
+use crate::finding::{Rule, rules};
 use crate::yaml::Node;
+
+rules! {
+    MISSING_KEY = "missing-key", Warning,
+        when "`env`, `items` or `subPath` names a key that the package's ConfigMap or Secret lacks",
+        cure "fix the key, add it, or set `optional: true`";
+}
 
 pub(super) fn check(survey: &Survey<'_>, warnings: &mut Warnings<'_>) {
     for pod in &survey.pods {

@@ -8,11 +8,17 @@ use smol_str::{SmolStr, format_smolstr};
 use super::survey::references::{self, Reference};
 use super::survey::{ACCOUNT, CLAIM, CONFIG_MAP, Index, Member, SECRET, Survey, list_at};
 use super::warnings::Warnings;
-use crate::finding::Rule;
 use crate::finding::wording::quoted;
+use crate::finding::{Rule, rules};
 use crate::kube::Kind;
 use crate::package::Item;
 use crate::yaml::Node;
+
+rules! {
+    MISSPELT_REFERENCE = "misspelt-reference", Warning,
+        when "a name is one slip away from a ConfigMap, Secret, claim or account that nothing uses",
+        cure "take the proposed name";
+}
 
 /// Shorter names differ by one letter on purpose. The upper bound keeps the index small.
 const JUDGED_LENGTHS: std::ops::RangeInclusive<usize> = 4..=80;

@@ -2,8 +2,14 @@
 
 use super::survey::Pod;
 use super::warnings::Warnings;
-use crate::finding::Rule;
 use crate::finding::wording::quoted;
+use crate::finding::{Rule, rules};
+
+rules! {
+    MOUNT_PATH_OPTION = "mount-path-option", Warning,
+        when "a mount path ends in one of Docker's options, such as `:ro`",
+        cure "remove it, and set `readOnly`";
+}
 
 const OPTIONS: [&str; 10] = ["ro", "rw", "z", "Z", "cached", "delegated", "consistent", "nocopy", "rshared", "rslave"];
 

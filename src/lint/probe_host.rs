@@ -4,7 +4,13 @@ use std::net::IpAddr;
 
 use super::survey::{Pod, SERVICE, Survey};
 use super::warnings::Warnings;
-use crate::finding::Rule;
+use crate::finding::{Rule, rules};
+
+rules! {
+    PROBE_HOST = "probe-host", Warning,
+        when "a probe's or hook's `host` is the loopback address or a Service, and the kubelet calls from the node",
+        cure "remove `host`";
+}
 
 pub(super) fn check(survey: &Survey<'_>, warnings: &mut Warnings<'_>) {
     for pod in &survey.pods {

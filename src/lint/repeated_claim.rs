@@ -4,8 +4,14 @@ use foldhash::{HashMap, HashSet};
 
 use super::survey::Pod;
 use super::warnings::Warnings;
-use crate::finding::Rule;
 use crate::finding::wording::quoted;
+use crate::finding::{Rule, rules};
+
+rules! {
+    REPEATED_CLAIM = "repeated-claim", Warning,
+        when "a pod has one claim under two volume names",
+        cure "mount one volume twice";
+}
 
 pub(super) fn check(pod: &Pod<'_>, warnings: &mut Warnings<'_>) {
     if pod.claims().nth(1).is_none() {

@@ -2,8 +2,14 @@
 
 use super::survey::{Pod, flag, number};
 use super::warnings::Warnings;
-use crate::finding::Rule;
 use crate::finding::wording::quoted;
+use crate::finding::{Rule, rules};
+
+rules! {
+    ROOT_FORBIDDEN = "root-forbidden", Warning,
+        when "a container runs as user 0 under `runAsNonRoot`",
+        cure "give it `runAsNonRoot: false`, or another user";
+}
 
 pub(super) fn check(pod: &Pod<'_>, warnings: &mut Warnings<'_>) {
     for container in &pod.containers {

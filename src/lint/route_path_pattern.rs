@@ -2,8 +2,14 @@
 
 use super::survey::{Survey, list_at};
 use super::warnings::Warnings;
-use crate::finding::Rule;
+use crate::finding::{Rule, rules};
 use crate::kube::Kind;
+
+rules! {
+    ROUTE_PATH_PATTERN = "route-path-pattern", Warning,
+        when "a route's path has a wildcard or another pattern, which is matched literally",
+        cure "write the prefix alone";
+}
 
 pub(super) fn check(survey: &Survey<'_>, warnings: &mut Warnings<'_>) {
     for route in survey.generated(Kind::HttpRoute) {

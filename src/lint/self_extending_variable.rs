@@ -3,9 +3,15 @@
 use super::survey::Pod;
 use super::survey::command::{is_placeholder, shell_variables};
 use super::warnings::Warnings;
-use crate::finding::Rule;
 use crate::finding::wording::quoted;
+use crate::finding::{Rule, rules};
 use crate::kube::env_references;
+
+rules! {
+    SELF_EXTENDING_VARIABLE = "self-extending-variable", Warning,
+        when "a variable's value names that variable, as in `PATH: /opt/bin:$PATH`",
+        cure "write the whole value";
+}
 
 pub(super) fn check(pod: &Pod<'_>, warnings: &mut Warnings<'_>) {
     for container in &pod.containers {

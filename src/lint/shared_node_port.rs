@@ -2,9 +2,15 @@
 
 use super::survey::{Index, Member, Survey, list_at, number};
 use super::warnings::Warnings;
-use crate::finding::Rule;
+use crate::finding::{Rule, rules};
 use crate::kube::Kind;
 use crate::yaml::Node;
+
+rules! {
+    SHARED_NODE_PORT = "shared-node-port", Warning,
+        when "two Services have one node port",
+        cure "give each its own";
+}
 
 pub(super) fn check(survey: &Survey<'_>, warnings: &mut Warnings<'_>) {
     let mut holders: Option<Index<'_, _, _>> = None;

@@ -4,10 +4,16 @@ use smol_str::{SmolStr, ToSmolStr};
 
 use super::survey::{Index, Member, Survey, list_at, number, text_at};
 use super::warnings::Warnings;
-use crate::finding::Rule;
 use crate::finding::wording::quoted;
+use crate::finding::{Rule, rules};
 use crate::kube::Kind;
 use crate::yaml::Node;
+
+rules! {
+    SHARED_ROUTE = "shared-route", Warning,
+        when "two Ingresses of a class, or two routes on a gateway, have one host and path, and neither is a canary",
+        cure "give each its own host or path";
+}
 
 /// Parts of the annotations by which an Ingress takes only some of its path's requests.
 const NARROWING: [&str; 8] = [

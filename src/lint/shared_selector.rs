@@ -4,9 +4,15 @@ use foldhash::HashSet;
 
 use super::survey::{LabelIndex, Member, Pod, SERVICE, Survey, list_at, number};
 use super::warnings::Warnings;
-use crate::finding::Rule;
+use crate::finding::{Rule, rules};
 use crate::kube::Kind;
 use crate::yaml::Node;
+
+rules! {
+    SHARED_SELECTOR = "shared-selector", Warning,
+        when "a controller, Service or budget also selects the pods of another Workload, or of a Job",
+        cure "add a label that tells them apart";
+}
 
 /// A selector is not held against more pods than this, so that one over thousands of them costs no more.
 const MOST_CANDIDATES: usize = 64;

@@ -4,9 +4,15 @@ use foldhash::HashMap;
 
 use super::survey::{CLAIM, Member, Pod, Survey, list_at, number, text_at};
 use super::warnings::Warnings;
-use crate::finding::Rule;
+use crate::finding::{Rule, rules};
 use crate::kube::Kind;
 use crate::yaml::Node;
+
+rules! {
+    SINGLE_NODE_CLAIM = "single-node-claim", Warning,
+        when "several pods, or a rolling update, over a claim that one node or one pod holds",
+        cure "run one pod with `Recreate`, or use `ReadWriteMany`";
+}
 
 const HOSTNAME: &str = "kubernetes.io/hostname";
 const REQUIRED: &str = "requiredDuringSchedulingIgnoredDuringExecution";

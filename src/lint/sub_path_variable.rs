@@ -7,9 +7,15 @@ use foldhash::HashSet;
 use super::survey::Pod;
 use super::survey::command::shell_variables;
 use super::warnings::Warnings;
-use crate::finding::Rule;
 use crate::finding::wording::quoted;
+use crate::finding::{Rule, rules};
 use crate::kube::env_references;
+
+rules! {
+    SUB_PATH_VARIABLE = "sub-path-variable", Warning,
+        when "`subPathExpr` names a variable that the container lacks, or a sub-path has one that is not expanded",
+        cure "declare it in `env`, and write `$(NAME)` in `subPathExpr`";
+}
 
 pub(super) fn check(pod: &Pod<'_>, warnings: &mut Warnings<'_>) {
     for container in &pod.containers {

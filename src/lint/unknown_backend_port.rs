@@ -5,9 +5,15 @@ use smol_str::{SmolStr, ToSmolStr};
 
 use super::survey::{Index, Member, Survey, backends, list_at, number};
 use super::warnings::Warnings;
-use crate::finding::Rule;
 use crate::finding::wording::{one_of, quoted};
+use crate::finding::{Rule, rules};
 use crate::kube::Kind;
+
+rules! {
+    UNKNOWN_BACKEND_PORT = "unknown-backend-port", Warning,
+        when "your own Ingress or HTTPRoute names a port that a generated Service lacks",
+        cure "use one that it has";
+}
 
 /// The AWS load balancer controller takes this for "see the annotation of that name", and not for a port.
 const ACTION: &str = "use-annotation";

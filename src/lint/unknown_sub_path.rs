@@ -7,9 +7,15 @@ use foldhash::HashMap;
 use super::survey::Pod;
 use super::survey::volumes::{file_sources, sub_path};
 use super::warnings::Warnings;
-use crate::finding::Rule;
 use crate::finding::wording::{one_of, quoted};
+use crate::finding::{Rule, rules};
 use crate::yaml::Node;
+
+rules! {
+    UNKNOWN_SUB_PATH = "unknown-sub-path", Warning,
+        when "a `subPath` is none of the files that its volume's `items` give",
+        cure "use one of their paths";
+}
 
 pub(super) fn check(pod: &Pod<'_>, warnings: &mut Warnings<'_>) {
     let mut listings = HashMap::default();

@@ -7,10 +7,16 @@ use foldhash::HashMap;
 use super::survey::volumes::file_sources;
 use super::survey::{ACCOUNT, Index, Member, Pod, Survey, flag};
 use super::warnings::Warnings;
-use crate::finding::Rule;
 use crate::finding::wording::quoted;
+use crate::finding::{Rule, rules};
 use crate::kube::Kind;
 use crate::yaml::Node;
+
+rules! {
+    UNMOUNTED_TOKEN = "unmounted-token", Warning,
+        when "a binding gives an account rights, and none of its pods mounts its token",
+        cure "set `serviceAccount.automountToken: true`";
+}
 
 const AUTOMOUNT: &str = "automountServiceAccountToken";
 

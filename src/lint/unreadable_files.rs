@@ -5,9 +5,15 @@ use foldhash::HashMap;
 use super::survey::volumes::{file_sources, relative, sub_path, written_files};
 use super::survey::{Pod, flag, list_at, number};
 use super::warnings::Warnings;
-use crate::finding::Rule;
 use crate::finding::wording::quoted;
+use crate::finding::{Rule, rules};
 use crate::yaml::Node;
+
+rules! {
+    UNREADABLE_FILES = "unreadable-files", Warning,
+        when "the mode of a Secret's or ConfigMap's files shuts out a container that is not root",
+        cure "set `security.fsGroup`, or widen the mode";
+}
 
 const GROUP_READS: i64 = 0o040;
 const OTHERS_READ: i64 = 0o004;

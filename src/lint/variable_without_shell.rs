@@ -8,9 +8,15 @@ use foldhash::HashMap;
 use super::survey::command::{is_placeholder, is_shell, program_name, shell_variables, unwrapped};
 use super::survey::{Holder, MOST_SOURCES, Pod, Survey, list_at, references};
 use super::warnings::Warnings;
-use crate::finding::Rule;
 use crate::finding::wording::quoted;
+use crate::finding::{Rule, rules};
 use crate::yaml::Node;
+
+rules! {
+    VARIABLE_WITHOUT_SHELL = "variable-without-shell", Warning,
+        when "`${NAME}` names one of the container's variables, and its command runs no shell",
+        cure "write `$(NAME)`, or run a shell";
+}
 
 /// Programs that hand their words to a shell, or that give `$NAME` a meaning themselves.
 const EXPANDERS: [&str; 14] = [

@@ -6,9 +6,18 @@ use super::header::{self, Class, Header};
 use super::item::{Item, Role};
 use crate::finding::Report;
 use crate::finding::Rule;
-use crate::finding::{Finding, Subject};
+use crate::finding::{Finding, Subject, rules};
 use crate::yaml::limits::{self, Allowance};
 use crate::yaml::{Anchors, Error, Expander, Parsed, Parser, Reached, Span, Tree, too_large};
+
+rules! {
+    DUPLICATE_KEY = "duplicate-key", Guard,
+        when "a key twice in one map of a resource that is read",
+        cure "keep one";
+    WORKLOAD_IN_LIST = "workload-in-list", Warning,
+        when "a Workload inside a `List` is not expanded",
+        cure "make it a document";
+}
 
 /// With a key for each value. Past this, a Workload is refused before a tree is made of it.
 const WRITTEN_WORKLOAD_NODES: usize = 2 * limits::WORKLOAD.nodes;

@@ -8,10 +8,22 @@ use super::replacements;
 use super::selection::Candidate;
 use super::sequence::Pipeline;
 use crate::finding::wording::quoted;
-use crate::finding::{Finding, Rule, Severity};
+use crate::finding::{Finding, Rule, Severity, rules};
 use crate::kube::Kind;
 use crate::package::{Built, Expansion, FUNCTION_NAME, Item, Package};
 use crate::yaml::Node;
+
+rules! {
+    MUTATOR_ORDER = "mutator-order", Error,
+        when "`set-namespace`, `set-labels`, `set-annotations` or `set-image` runs before this function and can't be followed, so it would be undone",
+        cure "mend its config, or move it after";
+    EDITED_AFTER_EXPANSION = "edited-after-expansion", Warning,
+        when "`apply-setters` or `apply-replacements` edits a Workload after this function's last run, so its objects lag one render behind",
+        cure "list this function after it";
+    INCOMPLETE_RENAME = "incomplete-rename", Warning,
+        when "`ensure-name-substring` renames a Workload after its expansion, misses a route's backend, or is undone",
+        cure "run it before this function, on the Workload too";
+}
 
 type Hazard = (Rule, String);
 

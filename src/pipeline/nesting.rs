@@ -6,8 +6,14 @@ use super::entry::Entry;
 use super::selection::Candidate;
 use super::sequence::Pipeline;
 use crate::finding::wording::quoted;
-use crate::finding::{Finding, Rule};
+use crate::finding::{Finding, Rule, rules};
 use crate::package::{FUNCTION_NAME, Host, Item, Package, ancestors, directory, mutators};
+
+rules! {
+    PARENT_MUTATOR_UNDONE = "parent-mutator-undone", Warning,
+        when "under `kpt.dev/bfs-rendering`, a sub-package rebuilds its objects after its parent's mutator changed them",
+        cure "list that mutator in the sub-package too";
+}
 
 const PARENTS_FIRST: &str = "kpt.dev/bfs-rendering";
 

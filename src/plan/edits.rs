@@ -3,10 +3,19 @@
 use super::change::{self, Change, Shape, listed};
 use super::seal::{Part, Seal, meaning};
 use super::versions::Versions;
-use crate::finding::{Finding, Rule};
+use crate::finding::{Finding, Rule, rules};
 use crate::package::{Item, Package, Source};
 use crate::pipeline::Pipelines;
 use crate::yaml::{Node, Step};
+
+rules! {
+    EDIT_UNDONE = "edit-undone", Warning,
+        when "a generated object was edited, and rendering undoes that or removes the object",
+        cure "make the change in the Workload, or set `edits: keep`";
+    MERGE_CORRECTED = "merge-corrected", Info,
+        when "after a package update, a generated object differs from what its Workload gives in a way that the merge can explain",
+        cure "none needed, unless that was your edit";
+}
 
 pub(crate) const PARENTS_MUTATOR: &str =
     "if a parent package's mutator did this, list it in this package's pipeline too";

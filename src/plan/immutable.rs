@@ -4,12 +4,18 @@ use std::cell::LazyCell;
 
 use foldhash::{HashMap, HashSet};
 
-use crate::finding::{Report, Rule};
+use crate::finding::{Report, Rule, rules};
 use crate::kube::compare::Normal;
 use crate::kube::validate::pod::containers;
 use crate::kube::{Kind, quantity};
 use crate::package::{Built, Family, Identity, Object};
 use crate::yaml::{Node, Place};
+
+rules! {
+    IMMUTABLE_CHANGE = "immutable-change", Warning,
+        when "a cluster that has an object's last version would refuse the new one, or apply it badly",
+        cure "take the way through that the message gives";
+}
 
 const RECREATE: &str = "delete it before you apply";
 const ORPHAN: &str = "run `kubectl delete --cascade=orphan` on it before you apply, which keeps its pods and claims";

@@ -5,12 +5,18 @@ use super::immutable::{self, Update};
 use super::keep::Keeper;
 use super::seal::meaning;
 use super::versions::{Versions, is_unchanged, on_arrival};
-use crate::finding::{Finding, Rule};
+use crate::finding::{Finding, Rule, rules};
 use crate::package::{Built, Delivery, Expansion, Families, Family, Host, Package, Source, Trial};
 use crate::pipeline::Pipelines;
 use crate::revise;
 use crate::settings::{Edits, Mode, Settings};
 use crate::yaml::Node;
+
+rules! {
+    EDIT_NOT_KEPT = "edit-not-kept", Error,
+        when "under `edits: keep`, an edit can't move into the Workload without a guess",
+        cure "make the change in the Workload, and delete the object's annotation `fn.kpt.dev/seal`";
+}
 
 pub(crate) struct Reviewer<'a, 'r> {
     pub package: &'a Package<'a>,

@@ -6,10 +6,16 @@ use std::collections::{HashMap, HashSet};
 use super::config::{self, claimed_image};
 use super::dispatch::Function;
 use crate::finding::wording::quoted;
-use crate::finding::{Finding, Rule, Subject};
+use crate::finding::{Finding, Rule, Subject, rules};
 use crate::image::ImageRef;
 use crate::package::Resource;
 use crate::settings::TagMatching;
+
+rules! {
+    DUPLICATE_IMAGE = "duplicate-image", Error,
+        when "two configs claim one image",
+        cure "merge them";
+}
 
 pub(super) struct Catalog<'a> {
     claims: HashMap<&'a str, Claim<'a>>,

@@ -3,11 +3,29 @@
 use super::executor::Executor;
 use super::{entries, lifetime, shape};
 use crate::finding::wording::quoted;
-use crate::finding::{Added, Finding, Report, Rule, Severity};
+use crate::finding::{Added, Finding, Report, Rule, Severity, rules};
 use crate::image::ImageRef;
 use crate::package::Resource;
 use crate::settings::TagMatching;
 use crate::yaml::Node;
+
+rules! {
+    NO_EXECUTOR = "no-executor", Error,
+        when "a config has none of the three executors",
+        cure "add one";
+    EMPTY_TAGS = "empty-tags", Error,
+        when "an empty list matches nothing (a warning for `podExecutor`)",
+        cure "list some";
+    NAME_MISMATCH = "name-mismatch", Warning,
+        when "`metadata.name` is not `spec.image`, or that has a prefix or tag",
+        cure "write the base name in both";
+    EMPTY_PREFIXES = "empty-prefixes", Warning,
+        when "a config has no prefixes",
+        cure "list `\"\"` or the image's prefix";
+    NO_GO_CODE = "no-go-code", Warning,
+        when "a `goExecutor` for which Porch finds no built-in function",
+        cure "use another executor, or mend the name or `id`";
+}
 
 pub(super) fn check(config: Resource<'_>, matching: TagMatching, findings: &mut Vec<Finding>) {
     let (root, report) = (&config.tree.root, &mut config.report(findings));

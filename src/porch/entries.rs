@@ -2,11 +2,32 @@
 
 use super::executor::Executor;
 use crate::finding::wording::quoted;
-use crate::finding::{Report, Rule};
+use crate::finding::{Report, Rule, rules};
 use crate::image;
 use crate::settings::TagMatching;
 use crate::version::{self, Constraint, Range, Version, WILDCARD};
 use crate::yaml::{Node, Value, scalar};
+
+rules! {
+    INVALID_TAG = "invalid-tag", Error,
+        when "a tag is neither a constraint nor an OCI tag, or is an unquoted number",
+        cure "mend or quote it";
+    WILDCARD_TAG = "wildcard-tag", Warning,
+        when "`*` under the Go or binary executor, for which Porch refuses the config",
+        cure "write a range";
+    UNSATISFIABLE_TAG = "unsatisfiable-tag", Warning,
+        when "no version satisfies an entry, or it is a range under `tagMatching: exact`",
+        cure "widen it or use `||`; under `exact`, list each tag";
+    SURPRISING_TAG = "surprising-tag", Warning,
+        when "an entry hits a quirk of the dialect",
+        cure "write what was meant";
+    RANGE_NOT_COMPARED = "range-not-compared", Warning,
+        when "the function's own cross-check of a range fails, which no known input causes",
+        cure "report it as a bug";
+    WARMUP_RANGE = "warmup-range", Info,
+        when "the pod executor's first tag is a range",
+        cure "put a concrete tag first";
+}
 
 pub(super) fn check(executor: Executor, entries: &[Node], matching: TagMatching, report: &mut Report<'_>) {
     for entry in entries {

@@ -1,8 +1,14 @@
 //! A pod executor's `timeToLive`. The CRD's format takes more spellings than Porch, which reads Go's durations.
 
 use crate::finding::wording::quoted;
-use crate::finding::{Report, Rule};
+use crate::finding::{Report, Rule, rules};
 use crate::yaml::{Node, Value};
+
+rules! {
+    UNREADABLE_LIFETIME = "unreadable-lifetime", Warning,
+        when "a `timeToLive` that the CRD takes and Porch can't read, such as `1d`",
+        cure "write `24h`";
+}
 
 const GO_UNITS: [(&str, f64); 8] = [
     ("ns", 1.0),

@@ -8,11 +8,26 @@ use super::dispatch::Function;
 use super::request::Request;
 use super::verdict::{Verdict, missed_message};
 use crate::finding::wording::quoted;
-use crate::finding::{Finding, Report, Rule};
+use crate::finding::{Finding, Report, Rule, rules};
 use crate::image::ImageRef;
 use crate::package::Resource;
 use crate::version;
 use crate::yaml::{Node, Place};
+
+rules! {
+    INVALID_FUNCTION_IMAGE = "invalid-function-image", Warning,
+        when "a pipeline's `image` is no image reference",
+        cure "follow the message";
+    PREFIX_NOT_LISTED = "prefix-not-listed", Warning,
+        when "a pipeline's image has a prefix that its config lacks",
+        cure "add the prefix";
+    RANGE_MATCH_MISSED = "range-match-missed", Warning,
+        when "a range meets an executor's tags, but Porch would miss it",
+        cure "add that version to the list";
+    NO_FUNCTION_CONFIG = "no-function-config", Off,
+        when "a pipeline's image has no config",
+        cure "add one, if the default pod won't do";
+}
 
 pub(super) struct Checker<'c, 'a> {
     pub catalog: &'c Catalog<'a>,

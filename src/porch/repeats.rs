@@ -5,9 +5,15 @@ use std::collections::HashSet;
 use super::executor::Executor;
 use crate::finding::Finding;
 use crate::finding::wording::quoted;
-use crate::finding::{Rule, Severity};
+use crate::finding::{Rule, Severity, rules};
 use crate::package::Resource;
 use crate::yaml::{ListEdit, Node, Patch, Places};
+
+rules! {
+    DUPLICATE_TAG = "duplicate-tag", Info,
+        when "a repeat in `tags` or `prefixes`, which `expand` mode removes (a warning in `check` mode)",
+        cure "`expand` mode removes it";
+}
 
 /// What to do about a repeat.
 pub(super) enum Remedy<'a> {

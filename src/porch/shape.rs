@@ -5,10 +5,16 @@ use k8s_openapi::api::core::v1::{EnvFromSource, EnvVar, PodSecurityContext, Reso
 use serde::Deserialize;
 use smol_str::SmolStr;
 
-use crate::finding::Report;
 use crate::finding::Rule;
+use crate::finding::{Report, rules};
 use crate::read::{self, Dialect};
 use crate::yaml::Node;
+
+rules! {
+    UNKNOWN_CONFIG_FIELD = "unknown-config-field", Warning,
+        when "a field that Porch's CRD did not have",
+        cure "mend a typo";
+}
 
 /// Reports wrong types and unknown fields.
 pub(super) fn check(root: &Node, report: &mut Report<'_>) {

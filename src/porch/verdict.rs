@@ -4,8 +4,20 @@ use super::dispatch::{Dispatch, Function};
 use super::executor::Executor;
 use super::request::{Origin, Request};
 use crate::finding::wording::quoted;
-use crate::finding::{Rule, Severity};
+use crate::finding::{Rule, Severity, rules};
 use crate::version::{Coverage, Disagreement, Version};
+
+rules! {
+    TAG_NOT_COVERED = "tag-not-covered", Error,
+        when "no executor serves a pipeline's tag or range (a warning outside a Kptfile, and where Porch passes over a list that has it)",
+        cure "ask for a served tag, or add it";
+    RANGE_PARTLY_COVERED = "range-partly-covered", Warning,
+        when "only some versions of a range are served",
+        cure "narrow the range, or add tags";
+    TAG_COVERED = "tag-covered", Info,
+        when "an executor serves the tag or the whole range",
+        cure "none needed";
+}
 
 pub(super) struct Verdict {
     pub dispatch: Dispatch,

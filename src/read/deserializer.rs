@@ -10,10 +10,19 @@ use smol_str::SmolStr;
 use super::dialect::Dialect;
 use super::wrappers::{AT, OVERLAY};
 use super::{rewritten, unknown};
-use crate::finding::Report;
 use crate::finding::Rule;
 use crate::finding::wording::{nearest, quoted, suggestion};
+use crate::finding::{Report, rules};
 use crate::yaml::{Node, Value, scalar};
+
+rules! {
+    WRONG_TYPE = "wrong-type", Guard,
+        when "a list where a map belongs, text for a number, a null for a string",
+        cure "write the type that is named";
+    MISSING_FIELD = "missing-field", Guard,
+        when "a required field is absent or empty (a warning for a FunctionConfig's `binaryExecutor.path`)",
+        cure "add it";
+}
 
 pub(super) struct Context<'c, 'r> {
     pub dialect: &'c dyn Dialect,

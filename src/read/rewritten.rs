@@ -2,8 +2,17 @@
 //!
 //! An integer leaves none: `012345` arrives as `5349`, which may be just what was written.
 
-use crate::finding::{Report, Rule};
+use crate::finding::{Report, Rule, rules};
 use crate::yaml::{Node, Value, scalar};
+
+rules! {
+    UNQUOTED_DECIMAL = "unquoted-decimal", Warning,
+        when "under kustomize, which turns `1.10` into `1.1`, a string is an unquoted decimal",
+        cure "quote it";
+    UNQUOTED_DATE = "unquoted-date", Warning,
+        when "under kustomize, which turns `2024-01-02` into `2024-01-02T00:00:00Z`, a string has that form",
+        cure "quote the date; if you meant midnight, write `+00:00` for `Z`";
+}
 
 pub(super) fn check(node: &Node, report: &mut Report<'_>) {
     match &node.value {

@@ -1,9 +1,15 @@
 //! A key that its struct does not have.
 
 use super::dialect::Dialect;
-use crate::finding::Report;
 use crate::finding::wording::{nearest, one_of, quoted};
+use crate::finding::{Report, rules};
 use crate::yaml::Node;
+
+rules! {
+    UNKNOWN_FIELD = "unknown-field", Guard,
+        when "a field that does not exist, at any depth",
+        cure "take the suggested name, or move it where the message says";
+}
 
 /// Returns the field that the key may be read as.
 pub(super) fn report(

@@ -8,10 +8,16 @@ use super::ingress;
 use super::search::{Fate, Found, Search};
 use super::snapshot::{self, Snapshots};
 use super::trials::{BUDGET, Exhausted, Trials};
-use crate::finding::{Finding, Report, Rule, Severity, field_path};
+use crate::finding::{Finding, Report, Rule, Severity, field_path, rules};
 use crate::package::{Delivery, Families, Family, Package, Source, Trial, annotation};
 use crate::settings::{Mode, Settings};
 use crate::yaml::{Node, Patch};
+
+rules! {
+    UPDATE_LEFTOVER = "update-leftover", Info,
+        when "an [update](updates.md) left an empty map, which is removed (a warning where that can't be told)",
+        cure "nothing; after a warning, delete the map if upstream did";
+}
 
 /// Revises each Workload that an update has left empty maps in, and notes in its clone that it has been rendered.
 pub(crate) fn remove_leftovers<'a>(

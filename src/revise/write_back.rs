@@ -1,8 +1,14 @@
 //! Puts what a run has changed in a Workload into its text.
 
-use crate::finding::{Finding, Rule};
+use crate::finding::{Finding, Rule, rules};
 use crate::package::{Delivery, Expansion, Package};
 use crate::yaml::{self, Patch, Span};
+
+rules! {
+    CANNOT_EDIT = "cannot-edit", Guard,
+        when "a run must change a Workload or a Kptfile, and an anchor, an alias or an unusual layout is in the way",
+        cure "write the value out, or make the change by hand";
+}
 
 /// Edits the text of each Workload that the run has revised, and that stays in the package.
 pub(crate) fn write_back(

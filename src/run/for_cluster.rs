@@ -1,10 +1,22 @@
 //! Which documents `kubectl apply` should get.
 
-use crate::finding::{Finding, Rule};
+use crate::finding::{Finding, Rule, rules};
 use crate::package::{API_VERSION, Host, Item, Package, Role};
 use crate::pipeline::Pipelines;
 use crate::settings::Settings;
 use crate::yaml::{EntryStyle, Error, Node, Value};
+
+rules! {
+    NOT_A_RESOURCE = "not-a-resource", Error,
+        when "`render` or `check` meets a document with no `apiVersion` or `kind`",
+        cure "add them, or list the file in `.krmignore`";
+    PIPELINE_NOT_RUN = "pipeline-not-run", Warning,
+        when "`render` meets other mutators or a kustomization, and runs neither",
+        cure "use kpt or kustomize";
+    SETTINGS_NOT_APPLIED = "settings-not-applied", Warning,
+        when "`render` or `check` meets a `WorkloadSettings` that nothing names, or a `configPath` that leads to no file",
+        cure "pass `--fn-config`, or mend the Kptfile's entry";
+}
 
 /// How much of a document is printed, unless the run replaces it.
 pub(super) enum Share {

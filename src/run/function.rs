@@ -5,10 +5,16 @@ use std::fmt;
 use super::job::Job;
 use super::stages::{conclude, run};
 use crate::finding::Finding;
-use crate::finding::{Rule, Severity};
+use crate::finding::{Rule, Severity, rules};
 use crate::package::{Host, Item, Reader, ResourceList, ResultEntry};
 use crate::settings::{Overrides, Settings};
 use crate::yaml::{self, Cursor, ListEdit, Patch, Span};
+
+rules! {
+    ANCHOR_IN_USE = "anchor-in-use", Guard,
+        when "an item that must go holds an anchor that another one uses",
+        cure "write the value out";
+}
 
 /// Runs the function on a ResourceList, in YAML or JSON.
 ///

@@ -1,8 +1,14 @@
 //! What is said of a file that can't be parsed.
 
 use super::input::Input;
-use crate::finding::{Finding, Rule, Subject};
+use crate::finding::{Finding, Rule, Subject, rules};
 use crate::yaml::{self, Span};
+
+rules! {
+    UNREADABLE_FILE = "unreadable-file", Guard,
+        when "`render` or `check` meets a file that is no YAML or JSON, such as a Helm template",
+        cure "mend it, or list it in `.krmignore`";
+}
 
 const HELM_CURE: &str = "this is a Helm template, which is no YAML until Helm has rendered it; list its chart in `.krmignore`, or pass the output of `helm template`";
 

@@ -2,10 +2,16 @@
 
 use super::spec::Mode;
 use super::values::Settings;
-use crate::finding::{Finding, Rule};
+use crate::finding::{Finding, Rule, rules};
 use crate::kube::KubeVersion;
 use crate::package::{FUNCTION_NAME, Item, Resource, Role};
 use crate::yaml::Node;
+
+rules! {
+    WRONG_KIND = "wrong-kind", Guard,
+        when "`kind` or `apiVersion` is nearly one of this function's, or the functionConfig is of another kind",
+        cure "spell it as proposed";
+}
 
 /// What the command line, the environment and, for `render` and `check`, the Kptfile say.
 #[derive(Clone, Copy, Default)]

@@ -6,12 +6,18 @@ use smol_str::SmolStr;
 use super::images::ImageRules;
 use super::spec::{Edits, Mode, SettingsSpec, TagMatching};
 use crate::finding::wording::{nearest, quoted};
-use crate::finding::{Finding, Report, Rule, Severity};
+use crate::finding::{Finding, Report, Rule, Severity, rules};
 use crate::image::ImageRef;
 use crate::kube::KubeVersion;
 use crate::package::{Item, Resource, Role};
 use crate::read::At;
 use crate::yaml::Node;
+
+rules! {
+    IMAGE_TAG_NOT_ALLOWED = "image-tag-not-allowed", Error,
+        when "an image misses the `images` setting",
+        cure "use an allowed tag";
+}
 
 const DEFAULT_IMAGE_PREFIX: &str = "ghcr.io/kptdev/krm-functions-catalog";
 

@@ -72,8 +72,9 @@ fn rounds() -> Vec<Vec<Application>> {
     let real = tools::path_in("KRM_WORKLOAD_REAL");
     let folders =
         fs::read_dir(real.join("apps")).unwrap().map(|entry| entry.unwrap().path()).filter(|path| path.is_dir());
-    let own =
-        tools::list("tests/import/apps").into_iter().filter(|path| !path.to_string_lossy().contains(".imported."));
+    let own = tools::list("tests/offline/import/apps")
+        .into_iter()
+        .filter(|path| !path.to_string_lossy().contains(".imported."));
     let mut all: Vec<_> =
         folders.chain([real.join("online-boutique.yaml")]).chain(own).map(|path| application(&path)).collect();
     // A fixed node port must be taken before the server hands any out.

@@ -7,9 +7,15 @@ use crate::expand::labels::custom_selector;
 use crate::expand::parts::{Part, map};
 use crate::expand::spec::{DisruptionBudget, PodCount, Spec};
 use crate::expand::unit::Unit;
-use crate::finding::Rule;
+use crate::finding::{Rule, rules};
 use crate::kube::Kind;
 use crate::package::Built;
+
+rules! {
+    BLOCKING_BUDGET = "blocking-budget", Warning,
+        when "a disruption budget allows no eviction, which blocks node drains",
+        cure "allow one, or run more pods";
+}
 
 pub(super) fn build(unit: &Unit<'_>, cx: &mut Context<'_, '_>) -> Option<Built> {
     let spec = unit.component.get(|spec| &spec.disruption_budget)?;

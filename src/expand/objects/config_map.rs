@@ -5,10 +5,16 @@ use crate::expand::context::Context;
 use crate::expand::files::{config_map_fields, config_map_name};
 use crate::expand::parts::Pairs;
 use crate::expand::unit::Unit;
-use crate::finding::Rule;
+use crate::finding::{Rule, rules};
 use crate::kube::{Kind, format};
 use crate::package::Built;
 use crate::yaml::Node;
+
+rules! {
+    LARGE_FILES = "large-files", Warning,
+        when "`files` hold more than 256 KiB, which client-side apply refuses",
+        cure "apply with `--server-side`, or move the bulk into the image";
+}
 
 const MOST_BYTES: usize = 1024 * 1024;
 /// Client-side apply copies the object, as JSON, into an annotation.

@@ -6,10 +6,19 @@ use crate::expand::parts::{map, pairs, text};
 use crate::expand::paths::{hosts, paths};
 use crate::expand::spec::{ExposedIngress, PathType, PortRef};
 use crate::expand::unit::Unit;
-use crate::finding::Rule;
+use crate::finding::{Rule, rules};
 use crate::kube::Kind;
 use crate::package::Built;
 use crate::yaml::{Node, Place};
+
+rules! {
+    NO_HOST = "no-host", Warning,
+        when "an Ingress takes the requests for every host",
+        cure "set `host`";
+    REGEX_PATH = "regex-path", Warning,
+        when "a `Prefix` or `Exact` path looks like a regular expression",
+        cure "use `ImplementationSpecific`";
+}
 
 const CLASS_ANNOTATION: &str = "kubernetes.io/ingress.class";
 

@@ -14,12 +14,18 @@ use crate::expand::port::Port;
 use crate::expand::ports::check_distinct;
 use crate::expand::spec::{ExposedService, ExtraPort, ExtraService, Field, PortRef, Protocol, ServiceType, TextMap};
 use crate::expand::unit::Unit;
-use crate::finding::Rule;
 use crate::finding::wording::quoted;
+use crate::finding::{Rule, rules};
 use crate::kube::{Kind, format};
 use crate::package::Built;
 use crate::read::At;
 use crate::yaml::Place;
+
+rules! {
+    NODE_PORT_RANGE = "node-port-range", Warning,
+        when "a node port is outside 30000 to 32767, the range that a cluster has unless it was changed",
+        cure "choose one in your cluster's range";
+}
 
 /// What a cluster has unless it was configured otherwise.
 const USUAL_NODE_PORTS: RangeInclusive<i32> = 30000..=32767;

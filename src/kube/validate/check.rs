@@ -2,10 +2,19 @@
 
 use super::relations::among;
 use crate::finding::wording::quoted;
-use crate::finding::{Report, Rule};
+use crate::finding::{Report, Rule, rules};
 use crate::kube::format::{self, Outcome};
 use crate::kube::version::KubeVersion;
 use crate::yaml::{Node, Value};
+
+rules! {
+    CONFLICTING_FIELDS = "conflicting-fields", Guard,
+        when "fields that exclude or contradict each other",
+        cure "keep one";
+    DUPLICATE_ENTRY = "duplicate-entry", Guard,
+        when "two ports, hosts, paths, volumes or containers with one name or number",
+        cure "make them differ";
+}
 
 pub(super) const MAX: i64 = i32::MAX as i64;
 

@@ -10,9 +10,21 @@ use super::relations::{exactly_one, exactly_with, repeats, switched_on, unique};
 use super::resources::{amount, exposed_resource, resource_amount, resource_name};
 use super::table::{Table, table};
 use crate::finding::wording::quoted;
-use crate::finding::{Report, Rule};
+use crate::finding::{Report, Rule, rules};
 use crate::kube::format;
 use crate::yaml::Node;
+
+rules! {
+    DUPLICATE_VARIABLE = "duplicate-variable", Warning,
+        when "a container sets one variable twice; the last wins, and server-side apply refuses the list",
+        cure "keep one";
+    UNEXPANDED_VARIABLE = "unexpanded-variable", Warning,
+        when "in a list of variables, `$(NAME)` names a later one, which Kubernetes does not expand",
+        cure "move that one up";
+    EMPTY_PROFILE = "empty-profile", Warning,
+        when "a seccomp profile of type `Localhost` has an empty `localhostProfile`, so its pods do not start",
+        cure "write the profile's path";
+}
 
 pub(super) const FIELDS: Table<Check> = table! {
     ("Container", "name") => Text(format::dns_label),

@@ -8,11 +8,17 @@ use super::relations::{at_most_entries, narrow, set_field, unique};
 use super::table::{Table, table};
 use super::{host, label_keys, metadata, ports, resources, scheduling, volume};
 use crate::finding::wording::{one_of, quoted};
-use crate::finding::{Report, Rule};
+use crate::finding::{Report, Rule, rules};
 use crate::kube::format;
 use crate::kube::kind::Kind;
 use crate::kube::version::KubeVersion;
 use crate::yaml::{Node, Value};
+
+rules! {
+    IGNORED_FIELD = "ignored-field", Warning,
+        when "Kubernetes takes a value, and then drops, replaces or ignores it",
+        cure "remove it, or write what the message names";
+}
 
 /// Kubernetes' default.
 const GRACE_SECONDS: i64 = 30;

@@ -3,8 +3,14 @@
 use super::containers::containers;
 use super::ports::handlers;
 use super::volume;
-use crate::finding::{Report, Rule};
+use crate::finding::{Report, Rule, rules};
 use crate::yaml::{Node, Place, Value};
+
+rules! {
+    POD_SECURITY = "pod-security", Guard,
+        when "something breaks `profile: restricted`",
+        cure "remove it, or the profile";
+}
 
 const VOLUME_SOURCES: [&str; 9] = [
     "configMap",

@@ -4,8 +4,17 @@ use std::collections::{HashMap, HashSet};
 
 use super::containers::{PROBES, containers, running_containers};
 use crate::finding::wording::quoted;
-use crate::finding::{Report, Rule};
+use crate::finding::{Report, Rule, rules};
 use crate::yaml::{Node, Value};
+
+rules! {
+    SHARED_PORT = "shared-port", Warning,
+        when "two containers of a pod declare one port, on which only one can listen",
+        cure "give each its own";
+    UNDECLARED_PORT = "undeclared-port", Warning,
+        when "in a Workload that is not `bare`, a probe calls a number that no container declares, or a port that is not TCP",
+        cure "declare it, or correct the probe";
+}
 
 /// The network handlers of a container's probes and lifecycle hooks, each with whether it is a probe's.
 pub(super) fn handlers(container: &Node) -> impl Iterator<Item = (&Node, bool)> {

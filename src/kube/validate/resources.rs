@@ -5,10 +5,16 @@ use std::collections::{HashMap, HashSet};
 use super::containers::containers;
 use super::relations::{among, unique};
 use crate::finding::wording::{nearest, quoted, suggestion};
-use crate::finding::{Report, Rule};
+use crate::finding::{Report, Rule, rules};
 use crate::kube::format::{self, Outcome};
 use crate::kube::quantity;
 use crate::yaml::Node;
+
+rules! {
+    UNLIKELY_QUANTITY = "unlikely-quantity", Warning,
+        when "a request, limit or size seems to lack its unit: `memory: 512` is bytes, `memory: 512m` half of one, and `cpu: 500` whole cores",
+        cure "write `512Mi` or `500m`";
+}
 
 const MILLIBYTES: &str = "thousandths of a byte";
 

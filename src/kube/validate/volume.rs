@@ -10,9 +10,15 @@ use super::required;
 use super::resources::{amount, size_without_unit};
 use super::table::{Table, table};
 use crate::finding::wording::{quoted, suggestion};
-use crate::finding::{Report, Rule};
+use crate::finding::{Report, Rule, rules};
 use crate::kube::format::{self, Outcome};
 use crate::yaml::Node;
+
+rules! {
+    VOLUME_WITHOUT_SOURCE = "volume-without-source", Warning,
+        when "a volume has no source, which makes it an `emptyDir`",
+        cure "name the source";
+}
 
 /// The common ones come first, since messages cut the list short.
 pub(crate) const VOLUME_SOURCES: &[&str] = &[

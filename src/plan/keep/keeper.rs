@@ -7,11 +7,17 @@ use super::fields::{Proposal, Proposer};
 use super::overlay::{Amendment, PASSES, is_empty};
 use super::proof::{Attempt, Goal, OnArrival, Prover};
 use super::tree::{assign, field_at, find, home, is_in_a_clone, path, reach};
-use crate::finding::{Finding, Rule, field_path};
+use crate::finding::{Finding, Rule, field_path, rules};
 use crate::package::{Built, Source, Trial, annotation};
 use crate::plan::change::{Change, Shape, listed};
 use crate::plan::edits::{Edit, PARENTS_MUTATOR};
 use crate::yaml::{Node, Step, Tree};
+
+rules! {
+    EDIT_KEPT = "edit-kept", Info,
+        when "under `edits: keep`, an edit to a generated object moved into its Workload",
+        cure "none needed";
+}
 
 /// Each costs a build of the whole Workload. What they leave goes into the overlays, all at once.
 const MOST_SINGLE_TRIALS: usize = 48;

@@ -5,12 +5,21 @@ use foldhash::{HashMap, HashSet};
 use super::scope::{CURE, is_expanded, is_whole};
 use crate::apply::file_for;
 use crate::finding::wording::{all_of, quoted};
-use crate::finding::{Finding, Report, Rule};
+use crate::finding::{Finding, Report, Rule, rules};
 use crate::kube::compare::{Difference, Normal};
 use crate::package::{Built, Delivery, Expansion, Families, Item, Package, Source, annotation};
 use crate::pipeline::Pipelines;
 use crate::settings::{Mode, Settings};
 use crate::yaml::{Node, Place, Step};
+
+rules! {
+    STALE_OUTPUT = "stale-output", Warning,
+        when "`check` or `mode: check` finds a generated object missing, left over, or unlike what a render would give",
+        cure "run `kpt fn render`, and commit the result";
+    IGNORED_FILE_OVERWRITTEN = "ignored-file-overwritten", Warning,
+        when "`check` finds that a render would write to a file that `.krmignore` hides from the function",
+        cure "move the file, or take it out of `.krmignore`";
+}
 
 pub(crate) fn compare<'a>(
     package: &Package<'a>,

@@ -7,7 +7,7 @@ use crate::support::{Run, function, resource_list};
 
 /// Each rule has a file that is named after it.
 static RULES: LazyLock<Vec<String>> = LazyLock::new(|| {
-    let files = fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/src/checks")).unwrap();
+    let files = fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/src/lint")).unwrap();
     files.map(|file| file.unwrap().path().file_stem().unwrap().to_str().unwrap().replace('_', "-")).collect()
 });
 

@@ -6,7 +6,8 @@ use super::run::{DEPLOYMENT, SERVICE, assert_contains, command, import};
 fn a_comment_on_any_line_is_kept_once() {
     for name in ["plain", "chart", "kinds"] {
         let text =
-            std::fs::read_to_string(format!("{}/tests/import/apps/{name}.yaml", env!("CARGO_MANIFEST_DIR"))).unwrap();
+            std::fs::read_to_string(format!("{}/tests/offline/import/apps/{name}.yaml", env!("CARGO_MANIFEST_DIR")))
+                .unwrap();
         let is_in_block =
             |line: &str| line.starts_with(&" ".repeat(18)) || line.starts_with('#') || line.contains(" # ");
         let remarked = text.lines().enumerate().map(|(number, line)| match line.len() - line.trim_start().len() {

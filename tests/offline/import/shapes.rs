@@ -14,7 +14,7 @@ fn repository(path: &str) -> PathBuf {
 }
 
 fn read(name: &str) -> String {
-    fs::read_to_string(repository(&format!("tests/import/apps/{name}.yaml"))).unwrap()
+    fs::read_to_string(repository(&format!("tests/offline/import/apps/{name}.yaml"))).unwrap()
 }
 
 const APPLICATIONS: [&str; 3] = ["plain", "chart", "kinds"];

@@ -29,7 +29,7 @@ fn each_example_gives_the_findings_that_follow_it() {
     }
 
     let (_, section) = include_str!("../../../docs/rules.md").split_once("## FunctionConfigs").unwrap();
-    let rules = section.split("\n| `").skip(1).filter_map(|row| row.split('`').next());
+    let rules = section.lines().filter_map(|row| row.split('`').nth(1));
     // No input is known to cause that one.
     assert_eq!(Vec::from_iter(rules.filter(|rule| !shown.contains(&format!("[{rule}]")))), ["range-not-compared"]);
 }
