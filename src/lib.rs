@@ -31,11 +31,14 @@
 mod apply;
 #[doc(hidden)]
 pub mod cli;
+mod diff;
 mod expand;
 mod finding;
 mod image;
 mod import;
 mod kube;
+mod kustomize;
+mod layers;
 mod lint;
 mod package;
 mod pipeline;

@@ -3,7 +3,11 @@
 //! It needs `helm`, `kpt`, `kustomize` and GNU `time` on the PATH, and `KRM_WORKLOAD_REAL`. It prints the tables of
 //! `docs/performance.md`.
 
+mod diff;
+mod import;
 mod inputs;
+mod layers;
+mod lint;
 mod race;
 mod real;
 mod tables;
@@ -172,12 +176,13 @@ fn main() -> Result<()> {
     let directory = tempfile::tempdir()?;
     let track = Track(directory.path().to_owned());
     let wanted: Vec<String> = std::env::args().skip(1).filter(|argument| !argument.starts_with('-')).collect();
-    let mut names = SECTIONS.map(|(name, ..)| name).to_vec();
+    let sections = [&SECTIONS, layers::SECTIONS, import::SECTIONS, lint::SECTIONS, diff::SECTIONS].concat();
+    let mut names: Vec<_> = sections.iter().map(|(name, ..)| *name).collect();
     names.dedup();
     ensure!(wanted.iter().all(|name| names.contains(&name.as_str())), "the sections are: {}", names.join(", "));
 
     let mut table = "";
-    for (name, head, section) in SECTIONS {
+    for (name, head, section) in sections {
         if wanted.is_empty() || wanted.iter().any(|wanted| wanted == name) {
             if std::mem::replace(&mut table, head) != head {
                 println!("\n{head}");

@@ -5,6 +5,7 @@ pub(crate) mod format;
 mod kind;
 pub(crate) mod merge;
 pub(crate) mod quantity;
+pub(crate) mod update;
 pub(crate) mod validate;
 mod version;
 

@@ -12,10 +12,14 @@
 mod accepted;
 mod boutique;
 mod checks;
+mod diff;
 mod differential;
 mod function_configs;
 mod immutable;
 mod import;
+mod kustomize;
+mod layers;
+mod lint;
 mod live;
 mod merge;
 mod real_pods;

@@ -1,0 +1,5 @@
+//! The cost of `import`.
+
+use crate::Section;
+
+pub(super) const SECTIONS: &[(&str, &str, Section)] = &[];

@@ -1,0 +1,1 @@
+//! What a change of manifests will do to a cluster.

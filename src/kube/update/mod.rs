@@ -1,0 +1,1 @@
+//! What an API server makes of a new version of an object.

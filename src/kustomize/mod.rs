@@ -1,0 +1,1 @@
+//! Which files a kustomization reaches, and what kustomize makes of them.

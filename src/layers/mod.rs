@@ -1,0 +1,1 @@
+//! Shared defaults and overlays, and the one merge that joins them with a Workload.

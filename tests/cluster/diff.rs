@@ -1,0 +1,1 @@
+//! `diff` against what an API server does.

@@ -1,0 +1,1 @@
+//! One kustomize build applied over another.

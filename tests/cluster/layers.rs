@@ -1,0 +1,1 @@
+//! The CRDs of defaults and overlays.

@@ -1,0 +1,1 @@
+//! `check` against what an API server refuses.

@@ -1,0 +1,1 @@
+//! `diff` with Git, kustomize and Helm.

@@ -1,0 +1,1 @@
+//! The recipes for Argo CD, Flux and Helm.

@@ -1,0 +1,1 @@
+//! Defaults and overlays under kpt.
