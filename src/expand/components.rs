@@ -167,7 +167,7 @@ fn component<'s>(
         .map_or_else(|| At { place: own.place, value: format_smolstr!("{}-{name}", cx.name.value) }, text);
     if let Err(message) = format::label_value(name).and_then(|()| format::dns_subdomain(&object_name)) {
         cx.report.add_at_key(Rule::INVALID_VALUE, object_name.place, message);
-        object_name.value = format_smolstr!("unnamed-{}", own.place.0);
+        object_name.value = format_smolstr!("unnamed-{}", own.place.index());
     }
 
     let is_null = |field: &str| written.entries().iter().any(|(key, value)| key == field && value.is_null());

@@ -32,7 +32,7 @@ pub(super) struct Context<'a, 'r> {
 
 impl<'a> Context<'a, '_> {
     pub(super) fn node(&self, place: Place) -> &'a Node {
-        static NOWHERE: Node = Node { place: Place(0), value: Value::Broken };
+        static NOWHERE: Node = Node { place: Place::ROOT, value: Value::Broken };
         self.report.places().find(self.root, place).unwrap_or(&NOWHERE)
     }
 

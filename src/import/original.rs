@@ -72,7 +72,7 @@ impl<'a> Originals<'a> {
             return;
         }
         let Some(tree) = package.resource(item).map(|resource| resource.tree) else { return };
-        let first = self.all.last().map_or(Place(1), |last| last.places.end);
+        let first = self.all.last().map_or(Place::at(1), |last| last.places.end);
         let extent = comments::extent(package.text(item), item.span, layout);
         comments::scan(package.text(item), extent, tree, first, &mut self.notes);
 
@@ -141,7 +141,7 @@ impl Original<'_> {
         if !self.places.contains(&place) || place == self.places.start {
             return self.item.finding(rule, message);
         }
-        let (places, own) = (&self.tree.places, Place(place.0 - self.places.start.0));
+        let (places, own) = (&self.tree.places, Place::at(place.index() - self.places.start.index()));
         Finding::new(rule, &self.item.subject, field_path(places.steps(own)), places.key_span(own), message)
     }
 }
@@ -165,7 +165,7 @@ fn has_setter_under(node: &Node, key: &str, notes: &Notes) -> bool {
 
 fn renumber(node: &mut Node, next: &mut Place) {
     node.place = *next;
-    next.0 = next.0.saturating_add(1);
+    *next = Place::at(next.index().saturating_add(1));
     match &mut node.value {
         Value::List(items) => items.iter_mut().for_each(|item| renumber(item, next)),
         Value::Map(entries) => entries.iter_mut().for_each(|(_, value)| renumber(value, next)),

@@ -1,6 +1,7 @@
 //! The Kubernetes Resource Model as hosts speak it: the ResourceList, its items and objects, and its results.
 
 pub(crate) mod annotation;
+mod contents;
 mod header;
 mod host;
 mod item;
@@ -8,20 +9,21 @@ mod kptfile;
 mod layout;
 mod names;
 mod object;
-mod package;
+
 mod predecessors;
 mod reader;
 mod resource_list;
 mod results;
 mod source;
 
+pub(crate) use contents::Package;
 pub(crate) use host::Host;
 pub(crate) use item::{Item, ItemId, Resource, Role};
 pub(crate) use kptfile::{function_name, mutators};
 pub(crate) use layout::{Layout, ancestors, directory};
 pub(crate) use names::{API_VERSION, FUNCTION_NAME, GENERATED_FOLDER};
 pub(crate) use object::{Identity, Object};
-pub(crate) use package::Package;
+
 pub(crate) use predecessors::{Families, Family, Predecessor, families};
 pub(crate) use reader::{Document, Reader};
 pub(crate) use resource_list::ResourceList;

@@ -3,8 +3,8 @@
 use foldhash::HashMap;
 use smol_str::SmolStr;
 
+use super::contents::Package;
 use super::item::{Item, ItemId, Ownership};
-use super::package::Package;
 use super::source::{Built, Owner};
 
 #[derive(Clone, Copy)]

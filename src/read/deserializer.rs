@@ -417,7 +417,7 @@ impl<'de> de::SeqAccess<'de> for PlaceAndValue<'_, '_, '_> {
         if std::mem::replace(&mut self.place_is_read, true) {
             Ok(self.value.context.read(self.value.node, seed).ok())
         } else {
-            seed.deserialize(self.value.node.place.0.into_deserializer()).map(Some)
+            seed.deserialize(self.value.node.place.index().into_deserializer()).map(Some)
         }
     }
 }

@@ -164,7 +164,19 @@ impl Node {
 /// A position in one [`Tree`]. The default is the root.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord, serde::Deserialize)]
 #[serde(transparent)]
-pub(crate) struct Place(pub u32);
+pub(crate) struct Place(u32);
+
+impl Place {
+    pub(crate) const ROOT: Self = Self(0);
+
+    pub(crate) const fn at(index: u32) -> Self {
+        Self(index)
+    }
+
+    pub(crate) const fn index(self) -> u32 {
+        self.0
+    }
+}
 
 /// One step down a tree.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]

@@ -172,7 +172,7 @@ mod tests {
 
     fn map(values: impl Strategy<Value = Node>) -> impl Strategy<Value = Node> {
         let key = prop_oneof![9 => select(&WORDS[..4]).prop_map(String::from), 1 => text()];
-        vec((key.prop_map_into(), values), 0..4).prop_map(|entries| Node::new(Place(0), Value::Map(entries)))
+        vec((key.prop_map_into(), values), 0..4).prop_map(|entries| Node::new(Place::ROOT, Value::Map(entries)))
     }
 
     fn object() -> impl Strategy<Value = Node> {
@@ -182,8 +182,11 @@ mod tests {
             1 => any::<i64>().prop_map(Value::Int),
             1 => any::<bool>().prop_map(Value::Bool),
         ];
-        map(scalar.prop_map(|value| Node::new(Place(0), value)).prop_recursive(4, 12, 3, |inner| {
-            prop_oneof![map(inner.clone()), vec(inner, 0..3).prop_map(|items| Node::new(Place(0), Value::List(items)))]
+        map(scalar.prop_map(|value| Node::new(Place::ROOT, value)).prop_recursive(4, 12, 3, |inner| {
+            prop_oneof![
+                map(inner.clone()),
+                vec(inner, 0..3).prop_map(|items| Node::new(Place::ROOT, Value::List(items)))
+            ]
         }))
     }
 

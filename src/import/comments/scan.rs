@@ -120,7 +120,7 @@ impl Outline<'_> {
     }
 
     fn note<'n>(&self, node: usize, first: Place, notes: &'n mut Notes) -> &'n mut Note {
-        let place = |index: usize| Place(first.0.saturating_add(u32::try_from(index).unwrap_or(u32::MAX)));
+        let place = |index: usize| Place::at(first.index().saturating_add(u32::try_from(index).unwrap_or(u32::MAX)));
         let end = self.nodes.get(node).filter(|position| position.parent.is_some()).map_or(node, |position| {
             let entry = position.parent.and_then(|parent| self.nodes.get(parent)).filter(|parent| parent.is_list_entry);
             entry.unwrap_or(position).end

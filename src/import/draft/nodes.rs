@@ -7,7 +7,7 @@ use crate::import::comments::{Note, Notes};
 use crate::yaml::{Node, Place, Value};
 
 /// The place of a node that no original has.
-pub(super) const NEW: Place = Place(0);
+pub(super) const NEW: Place = Place::ROOT;
 
 /// A map of the entries that have a value. Nothing if none has.
 pub(super) fn fields<const N: usize>(entries: [(&'static str, Option<Node>); N]) -> Option<Node> {

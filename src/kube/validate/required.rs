@@ -48,6 +48,7 @@ pub(super) fn of(owner: &str) -> &'static [&'static str] {
         | "ConfigMapVolumeSource" => &["name"],
         "WithSpec" | "PersistentVolumeClaimTemplate" | "PodTemplateSpec" | "JobTemplateSpec" => &["spec"],
         "PodSpec" => &["containers"],
+        "TopologyConstraint" => &["key"],
         "ContainerPort" => &["containerPort"],
         "ContainerResizePolicy" => &["resourceName", "restartPolicy"],
         "ContainerRestartRule" => &["action"],
