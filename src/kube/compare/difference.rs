@@ -2,6 +2,7 @@
 
 use std::cmp::Ordering;
 
+use super::equal::are_same;
 use crate::finding::field_path;
 use crate::yaml::{Node, Step, Value};
 
@@ -18,20 +19,6 @@ impl Difference<'_> {
     /// `spec.ports[1].name`
     pub(crate) fn path(&self) -> String {
         field_path(self.steps.iter().cloned())
-    }
-}
-
-/// For two parts of normal forms.
-pub(crate) fn are_same(left: &Node, right: &Node) -> bool {
-    match (&left.value, &right.value) {
-        (Value::List(left), Value::List(right)) => {
-            left.len() == right.len() && left.iter().zip(right).all(|(left, right)| are_same(left, right))
-        }
-        (Value::Map(left), Value::Map(right)) => {
-            left.len() == right.len()
-                && left.iter().zip(right).all(|(left, right)| left.0 == right.0 && are_same(&left.1, &right.1))
-        }
-        _ => left.scalar().is_some_and(|left| Some(left) == right.scalar()),
     }
 }
 

@@ -3,14 +3,24 @@
 //! Key order, the spelling of a value, `null` and a field that only repeats the server's default do
 //! not count. All else does: list order, and every `{}` that the server would store.
 
+#![allow(dead_code, unused_imports)]
+
+mod change;
 mod defaults;
 mod difference;
+mod equal;
 mod field;
 mod normal;
+mod pair;
 mod pod;
 #[cfg(test)]
 mod tests;
+mod walk;
 
 pub(crate) use defaults::drop_defaults;
-pub(crate) use difference::{Difference, are_same};
+pub(crate) use change::{Change, Shape, keys_of};
+pub(crate) use difference::Difference;
+pub(crate) use equal::{are_same, is_unchanged};
+pub(crate) use pair::{Pair, pair};
+pub(crate) use walk::{changes, entry_name, merge_key};
 pub(crate) use normal::Normal;

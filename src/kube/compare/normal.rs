@@ -6,6 +6,7 @@ use smol_str::{SmolStr, format_smolstr};
 
 use super::defaults::{drop_defaults, fields_of};
 use super::difference::{self, Difference};
+use super::equal::are_same;
 use super::field::{Content, Field};
 use crate::kube::quantity;
 use crate::yaml::{Node, Scalar, Value};
@@ -17,7 +18,10 @@ pub(crate) struct Normal(Node);
 impl Normal {
     /// `is_ignored` picks the annotations of the object itself that do not count.
     pub(crate) fn of(object: &Node, is_ignored: impl Fn(&str) -> bool) -> Self {
-        let mut root = object.clone();
+        Self::from_owned(object.clone(), is_ignored)
+    }
+
+    pub(crate) fn from_owned(mut root: Node, is_ignored: impl Fn(&str) -> bool) -> Self {
         if let Some(Node { value: Value::Map(annotations), .. }) = root.at_mut(&["metadata", "annotations"]) {
             annotations.retain(|(key, _)| !is_ignored(key));
         }
@@ -35,7 +39,7 @@ impl Normal {
 
 impl PartialEq for Normal {
     fn eq(&self, other: &Self) -> bool {
-        difference::are_same(&self.0, &other.0)
+        are_same(&self.0, &other.0)
     }
 }
 

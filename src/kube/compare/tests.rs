@@ -1,15 +1,18 @@
-use super::Normal;
-use crate::yaml::{Span, limits, reread};
+use super::{Normal, Pair, Shape, changes, is_unchanged, pair};
+use crate::yaml::{Node, Span, limits, reread};
+
+fn node(text: &str) -> Node {
+    reread(text, Span::new(0, text.len()), &mut { limits::ALIASES }).expect(text).root
+}
 
 fn normal(text: &str) -> Normal {
-    let tree = reread(text, Span::new(0, text.len()), &mut { limits::ALIASES }).expect(text);
-    Normal::of(&tree.root, |key| key.starts_with("host/"))
+    Normal::from_owned(node(text), |key| key.starts_with("host/"))
 }
 
 /// The paths that differ, after checking that equality agrees with them.
 fn paths(left: &str, right: &str) -> Vec<String> {
     let (left, right) = (normal(left), normal(right));
-    let paths: Vec<_> = left.differences(&right).iter().map(|difference| difference.path()).collect();
+    let paths: Vec<_> = changes(&left, &right).iter().map(|change| change.field()).collect();
     assert_eq!(left == right, paths.is_empty());
     paths
 }
@@ -88,7 +91,7 @@ fn each_difference_has_its_path() {
     let left = object("container", "image: a, args: [a, c, d], tty: true");
     let right = object("container", "image: b, args: [a, b, c, d], command: [x]");
     let expected =
-        ["args[1]", "command", "image", "tty"].map(|field| format!("spec.template.spec.containers[0].{field}"));
+        ["args", "command", "image", "tty"].map(|field| format!("spec.template.spec.containers[0].{field}"));
     assert_eq!(paths(&left, &right), expected);
 }
 
@@ -96,5 +99,38 @@ fn each_difference_has_its_path() {
 fn only_the_objects_own_annotations_can_be_ignored() {
     assert_eq!(paths("{metadata: {name: a, annotations: {host/id: '1'}}}", "{metadata: {name: a}}"), [""; 0]);
     let pod = |metadata| object("Deployment", &format!("template: {{{metadata}}}"));
-    assert_eq!(paths(&pod("metadata: {annotations: {host/id: '1'}}"), &pod("")), ["spec.template.metadata"]);
+    assert_eq!(paths(&pod("metadata: {annotations: {host/id: '1'}}"), &pod("")), [r#"spec.template.metadata.annotations["host/id"]"#]);
+}
+
+#[test]
+fn entries_pair_by_their_merge_key() {
+    let with = |env| object("container", &format!("name: web, env: [{env}]"));
+    let written = node(&with("{name: C, value: ''}, {name: B}, {name: D}"));
+    let (old, new) = (normal(&with("{name: A}, {name: B}, {name: C, value: c}")), Normal::of(&written, |_| false));
+    let found = changes(&old, &new);
+    let summary: Vec<_> =
+        found.iter().map(|it| (it.named_field_from(5), it.shape, it.written(&written).is_some())).collect();
+    let expected = [
+        ("env", Shape::Order, true),
+        ("env[A]", Shape::Field, false),
+        ("env[C].value", Shape::Field, true),
+        ("env[D]", Shape::Field, true),
+    ];
+    assert_eq!(summary, expected.map(|(field, shape, is_written)| (field.to_owned(), shape, is_written)));
+}
+
+#[test]
+fn objects_that_are_written_alike_need_no_normal_form() {
+    let is_same = |old, new| is_unchanged(&node(old), &node(new), |key| key == "seal");
+    let old = "{kind: A, metadata: {name: a, annotations: {seal: x, b: c, d: e}}}";
+    assert!(is_same(old, "{metadata: {annotations: {d: e, b: 'c'}, name: a}, kind: A}"));
+    assert!(!is_same(old, "{kind: A, metadata: {name: a, annotations: {b: c}}}"));
+    assert!(!is_same(old, "{kind: A, metadata: {name: a, annotations: {b: c, f: e}}}"));
+    assert!(!is_same(old, "{kind: B, metadata: {name: a, annotations: {b: c, d: e}}}"));
+}
+
+#[test]
+fn entries_that_share_a_key_pair_in_turn() {
+    let pairs = pair([("a", 1), ("b", 2), ("a", 3), ("a", 4)], [("c", 5), ("a", 6), ("a", 7)]);
+    assert_eq!(pairs, [Pair::Added(5), Pair::Both(1, 6), Pair::Both(3, 7), Pair::Removed(2), Pair::Removed(4)]);
 }
