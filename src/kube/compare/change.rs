@@ -56,7 +56,9 @@ impl Change<'_> {
             let name = if matches!(step, Step::Index(_)) { names.next().and_then(Option::as_ref) } else { None };
             let _ = match (step, name) {
                 _ if depth < skipped => Ok(()),
-                (Step::Key(key), _) if is_word(key) => write!(field, "{}{key}", if field.is_empty() { "" } else { "." }),
+                (Step::Key(key), _) if is_word(key) => {
+                    write!(field, "{}{key}", if field.is_empty() { "" } else { "." })
+                }
                 (Step::Key(name), _) | (_, Some(name)) => write!(field, "[{name}]"),
                 (Step::Index(index), None) => write!(field, "[{index}]"),
             };

@@ -17,10 +17,10 @@ mod pod;
 mod tests;
 mod walk;
 
-pub(crate) use defaults::drop_defaults;
 pub(crate) use change::{Change, Shape, keys_of};
+pub(crate) use defaults::drop_defaults;
 pub(crate) use difference::Difference;
 pub(crate) use equal::{are_same, is_unchanged};
+pub(crate) use normal::Normal;
 pub(crate) use pair::{Pair, pair};
 pub(crate) use walk::{changes, entry_name, merge_key};
-pub(crate) use normal::Normal;

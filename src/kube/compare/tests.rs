@@ -90,8 +90,7 @@ fn near_misses_count() {
 fn each_difference_has_its_path() {
     let left = object("container", "image: a, args: [a, c, d], tty: true");
     let right = object("container", "image: b, args: [a, b, c, d], command: [x]");
-    let expected =
-        ["args", "command", "image", "tty"].map(|field| format!("spec.template.spec.containers[0].{field}"));
+    let expected = ["args", "command", "image", "tty"].map(|field| format!("spec.template.spec.containers[0].{field}"));
     assert_eq!(paths(&left, &right), expected);
 }
 
@@ -99,7 +98,10 @@ fn each_difference_has_its_path() {
 fn only_the_objects_own_annotations_can_be_ignored() {
     assert_eq!(paths("{metadata: {name: a, annotations: {host/id: '1'}}}", "{metadata: {name: a}}"), [""; 0]);
     let pod = |metadata| object("Deployment", &format!("template: {{{metadata}}}"));
-    assert_eq!(paths(&pod("metadata: {annotations: {host/id: '1'}}"), &pod("")), [r#"spec.template.metadata.annotations["host/id"]"#]);
+    assert_eq!(
+        paths(&pod("metadata: {annotations: {host/id: '1'}}"), &pod("")),
+        [r#"spec.template.metadata.annotations["host/id"]"#]
+    );
 }
 
 #[test]
