@@ -1,6 +1,7 @@
 //! The functionConfig: a `WorkloadSettings`, or a ConfigMap with the scalar settings.
 
 mod images;
+mod modes;
 mod precedence;
 mod spec;
 mod values;
@@ -8,5 +9,6 @@ mod values;
 pub(crate) use precedence::{EntryConfig, Overrides};
 #[cfg(test)]
 pub(crate) use spec::WorkloadSettings;
-pub(crate) use spec::{Edits, Mode, TagMatching};
+pub(crate) use spec::TagMatching;
+pub(crate) use modes::{Edits, Mode};
 pub(crate) use values::{Files, Settings};

@@ -1,6 +1,6 @@
 //! Where settings come from, and which source wins.
 
-use super::spec::Mode;
+use super::modes::Mode;
 use super::values::Settings;
 use crate::finding::{Finding, Rule, rules};
 use crate::kube::KubeVersion;

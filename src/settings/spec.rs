@@ -5,27 +5,11 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use smol_str::SmolStr;
 
+use super::modes::{Edits, Mode};
 use crate::finding::{Report, Severity};
 use crate::package::Item;
 use crate::read::{self, At, Dialect, Entries, Fragment};
 use crate::yaml::{Node, Value};
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, JsonSchema)]
-#[serde(rename_all = "lowercase")]
-pub(crate) enum Mode {
-    #[default]
-    Expand,
-    Check,
-    Import,
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, JsonSchema)]
-#[serde(rename_all = "lowercase")]
-pub(crate) enum Edits {
-    #[default]
-    Undo,
-    Keep,
-}
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, JsonSchema, clap::ValueEnum)]
 #[serde(rename_all = "lowercase")]
@@ -54,13 +38,14 @@ pub(crate) struct WorkloadSettings {
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
 pub(super) struct SettingsSpec {
     /// `expand` (the default) expands and checks; `check` reports the same faults and changes nothing; `import` turns
-    /// existing objects into Workloads.
+    /// existing objects into Workloads; `seal` only records the generated objects as the pipeline left them.
     pub mode: Option<At<Mode>>,
     /// The cluster's version, 1.18 or later. Default: 1.34.
     pub kube_version: Option<At<SmolStr>>,
     /// `false` keeps generated objects whose Workload is absent.
     pub prune: Option<bool>,
-    /// What becomes of a hand edit to a generated object: `undo` (the default), or `keep` to move it into the Workload.
+    /// What becomes of a hand edit to a generated object: `refuse` (the default) stops the render, `undo` overwrites
+    /// the edit, and `keep` moves it into the Workload.
     pub edits: Option<At<Edits>>,
     /// How Porch compares a function's tag with a FunctionConfig's: `constraints` (the default) or `exact`.
     pub tag_matching: Option<At<TagMatching>>,

@@ -4,7 +4,8 @@ use foldhash::HashMap;
 use smol_str::SmolStr;
 
 use super::images::ImageRules;
-use super::spec::{Edits, Mode, SettingsSpec, TagMatching};
+use super::modes::{Edits, Mode};
+use super::spec::{SettingsSpec, TagMatching};
 use crate::finding::wording::{nearest, quoted};
 use crate::finding::{Finding, Report, Rule, Severity, rules};
 use crate::image::ImageRef;

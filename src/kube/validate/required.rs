@@ -63,6 +63,7 @@ pub(super) fn of(owner: &str) -> &'static [&'static str] {
         "ObjectFieldSelector" => &["fieldPath"],
         "SeccompProfile" | "AppArmorProfile" | "MetricSpec" | "MetricTarget" => &["type"],
         "HostAlias" => &["ip"],
+        "EvictionResponder" => &["name", "priority"],
         "PodReadinessGate" => &["conditionType"],
         "OwnerReference" => &["apiVersion", "kind", "name", "uid"],
 

@@ -1,4 +1,4 @@
-//! Holds the names that the rules go by to Kubernetes' schema. A misspelt one would switch its rule off.
+//! Compares the names that the rules go by with Kubernetes' schema. A misspelt one would switch its rule off.
 
 use std::collections::{HashMap, HashSet};
 
@@ -100,13 +100,17 @@ fn the_required_fields_cover_those_of_the_schema() {
         ("ISCSIVolumeSource", "lun"),
         ("LocalObjectReference", "name"),
     ];
+    let mut missing = Vec::new();
     for (name, schema) in structs().iter().filter(|(name, _)| !name.contains("Status") && !name.ends_with("Condition"))
     {
         let ours = required::of(name);
         for field in schema["required"].as_array().into_iter().flatten().filter_map(Value::as_str) {
-            let is_covered = ours.contains(&field) || optional.contains(&(name, field)) || field == "metadata";
-            assert!(is_covered, "{name} needs {field}");
+            // An object is read as a `WithSpec`, not under the name of its kind.
+            let is_of_object = schema["properties"].get("apiVersion").is_some() && matches!(field, "metadata" | "spec");
+            let is_covered = ours.contains(&field) || optional.contains(&(name, field)) || is_of_object;
+            missing.extend((!is_covered).then(|| format!("{name} needs {field}")));
         }
         assert!(ours.iter().all(|field| schema["properties"].get(field).is_some()), "{name}");
     }
+    assert_eq!(missing, [""; 0]);
 }
