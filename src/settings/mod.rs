@@ -6,9 +6,9 @@ mod precedence;
 mod spec;
 mod values;
 
+pub(crate) use modes::{Edits, Mode};
 pub(crate) use precedence::{EntryConfig, Overrides};
+pub(crate) use spec::TagMatching;
 #[cfg(test)]
 pub(crate) use spec::WorkloadSettings;
-pub(crate) use spec::TagMatching;
-pub(crate) use modes::{Edits, Mode};
 pub(crate) use values::{Files, Settings};
