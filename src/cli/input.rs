@@ -54,8 +54,8 @@ impl Input {
 }
 
 /// Each file once, and those of a directory in the order of their names.
-pub(super) fn gather(paths: &[PathBuf]) -> Result<Vec<Input>> {
-    let mut walk = Walk::default();
+pub(super) fn gather(paths: &[PathBuf], every_file: bool) -> Result<Vec<Input>> {
+    let mut walk = Walk::new(every_file);
     let mut inputs = Vec::new();
     let mut total = 0;
     for path in paths {
@@ -81,6 +81,6 @@ pub(super) fn gather(paths: &[PathBuf]) -> Result<Vec<Input>> {
     Ok(inputs)
 }
 
-fn name_of(path: &Path) -> String {
+pub(super) fn name_of(path: &Path) -> String {
     path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")
 }

@@ -1,14 +1,18 @@
-//! Arguments, files, streams and the exit code. This is the only module that does I/O.
+//! Arguments, files, streams and the exit code. This is the only module that does I/O. Each command has a file, with
+//! its arguments and its help.
 
 mod args;
+mod check;
 mod console;
 mod diagnostics;
-mod files;
+mod diff;
+mod explain;
+mod function;
 mod import;
 mod input;
 mod krmignore;
 mod load;
-#[cfg(test)]
+mod render;
 mod schema;
 mod walk;
 
@@ -17,22 +21,63 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use anyhow::Result;
-use clap::{CommandFactory, Parser};
+use clap::{CommandFactory, Parser, Subcommand};
 
-use crate::finding::Finding;
 use crate::finding::wording::printable;
-use crate::package::Host;
-use crate::porch;
-use crate::run::documents::Documents;
-use crate::run::function;
-use crate::settings::{Overrides, TagMatching};
-use args::{Cli, Command, PluginCli, SettingsArgs};
-use console::{print, unwritable, warn};
-use input::Input;
-use load::{overrides, parse_inputs, read_config, read_inputs};
+use crate::package::FUNCTION_NAME;
+use args::SettingsArgs;
+use console::{print, warn};
 
 const PLUGIN_VARIABLE: &str = "KUSTOMIZE_PLUGIN_CONFIG_STRING";
 const USAGE_ERROR: u8 = 2;
+const EXAMPLES: &str = "\
+Examples:
+  krm-workload render app/ | kubectl apply -f -     Expand the Workloads under app/ and apply them
+  krm-workload check app/                           Report faults, with file, line and column
+  krm-workload import manifests/ > app.yaml         Turn existing manifests into Workloads
+  kpt fn eval app/ --exec krm-workload              Expand in place, as a KRM function
+  krm-workload explain set-namespace:v0.4.1 --configs porch/
+
+Exit codes: 0 success, 1 a fault in the input, 2 a usage error.";
+
+/// Expands Workloads, and checks manifests and Porch's FunctionConfigs.
+///
+/// With no command it is a KRM function for kpt, Porch and kustomize: it reads a ResourceList on
+/// stdin and writes one on stdout.
+#[derive(Default, Parser)]
+#[command(name = FUNCTION_NAME, version, after_help = EXAMPLES)]
+struct Cli {
+    #[command(subcommand)]
+    command: Option<Command>,
+
+    #[command(flatten)]
+    settings: SettingsArgs,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    Render(render::Args),
+    Check(check::Args),
+    /// Say what a change will do to a cluster: what restarts, is refused or is lost
+    Diff(diff::DiffArgs),
+    Import(import::Args),
+    Explain(explain::Args),
+    Schema(schema::Args),
+    /// Print a shell's completion script
+    Completions {
+        shell: clap_complete::Shell,
+    },
+}
+
+/// How kustomize calls a legacy exec plugin.
+#[derive(Parser)]
+#[command(name = FUNCTION_NAME)]
+struct PluginCli {
+    config_file: PathBuf,
+
+    #[command(flatten)]
+    settings: SettingsArgs,
+}
 
 /// The binary's entry point. It is no part of the library's API.
 pub fn main() -> ExitCode {
@@ -66,85 +111,27 @@ fn dispatch() -> Result<bool> {
     let names_a_file = std::env::args_os().nth(1).is_some_and(|first| Path::new(&first).is_file());
     if names_a_file && std::env::var_os(PLUGIN_VARIABLE).is_some() {
         let PluginCli { config_file, settings } = PluginCli::try_parse()?;
-        return legacy_plugin(&config_file, &settings);
+        return function::legacy_plugin(&config_file, &settings);
     }
     // Hosts pass no arguments, and need not wait for the grammar to be built.
-    let parsed = if std::env::args_os().len() > 1 { Cli::try_parse() } else { Ok(Cli::default()) };
+    let parsed = if std::env::args_os().len() > 1 { Cli::try_parse_from(diff::arguments()) } else { Ok(Cli::default()) };
     let Cli { command, settings } = match parsed {
         Err(help) if !help.use_stderr() => return print(help.render()).map(|()| true),
         parsed => parsed?,
     };
     match command {
         None if io::stdin().is_terminal() => print(Cli::command().render_long_help()).map(|()| true),
-        None => resource_list(&settings),
-        Some(Command::Render { paths }) => files::render(&paths, &settings),
-        Some(Command::Check { paths, format, strict }) => files::check(&paths, &settings, format, strict),
-        Some(Command::Import { paths }) => import::run(&paths, &settings),
-        Some(Command::Explain { image, tag, tag_matching, configs }) => {
-            explain(&image, tag.as_deref(), tag_matching, &configs, &settings)
-        }
-        Some(Command::Schema) => print(include_str!("../../fn-config/schema.json")).map(|()| true),
+        None => function::resource_list(&settings),
+        Some(Command::Render(args)) => render::run(&args, &settings),
+        Some(Command::Check(args)) => check::run(&args, &settings),
+        Some(Command::Diff(args)) => diff::run(&args, &settings),
+        Some(Command::Import(args)) => import::run(&args, &settings),
+        Some(Command::Explain(args)) => explain::run(&args, &settings),
+        Some(Command::Schema(args)) => schema::run(&args),
         Some(Command::Completions { shell }) => {
             let mut script = Vec::new();
-            clap_complete::generate(shell, &mut Cli::command(), crate::package::FUNCTION_NAME, &mut script);
+            clap_complete::generate(shell, &mut Cli::command(), FUNCTION_NAME, &mut script);
             print(String::from_utf8_lossy(&script)).map(|()| true)
         }
     }
-}
-
-fn resource_list(args: &SettingsArgs) -> Result<bool> {
-    let overrides = overrides(args)?;
-    let file = args.fn_config.as_deref().map(Input::file).transpose()?;
-    let mut documents = Documents::default();
-    let settings_file = read_config(&mut documents, file.as_ref())?;
-    let input = Input::from_host()?;
-    let response = function::process_with(
-        &input.bytes,
-        documents.into_reader(),
-        &Overrides { file: settings_file.as_ref(), ..overrides },
-    )?;
-    warn(&diagnostics::brief(response.for_stderr()));
-    print(&response)?;
-    // Freeing it piece by piece only delays the exit.
-    Ok(std::mem::ManuallyDrop::new(response).succeeded())
-}
-
-fn legacy_plugin(config_file: &Path, args: &SettingsArgs) -> Result<bool> {
-    let overrides = overrides(args)?;
-    // kustomize's temporary file has a name that means nothing to the user.
-    let config = Input { name: String::new(), ..Input::file(config_file)? };
-    let (file, stdin) = (args.fn_config.as_deref().map(Input::file).transpose()?, Input::stdin()?);
-    let mut documents = Documents::default();
-    documents.settings_file = read_config(&mut documents, file.as_ref())?;
-    documents.config = read_config(&mut documents, Some(&config))?;
-    documents.add(None, &stdin.bytes).map_err(|error| stdin.unreadable(&error))?;
-
-    let outcome = documents.run(Host::LegacyPlugin, &overrides).map_err(unwritable)?;
-    warn(&diagnostics::brief(outcome.findings.iter()));
-    let succeeded = !outcome.findings.iter().any(Finding::is_error);
-    if succeeded {
-        print(&outcome)?;
-    }
-    Ok(succeeded)
-}
-
-fn explain(
-    image: &str,
-    tag: Option<&str>,
-    matching: Option<TagMatching>,
-    paths: &[PathBuf],
-    args: &SettingsArgs,
-) -> Result<bool> {
-    let inputs = read_inputs(paths, args)?;
-    let mut documents = parse_inputs(&inputs, args)?;
-    let (settings, mut findings) = documents.settings(&overrides(args)?);
-    let matching = matching.unwrap_or(settings.tag_matching);
-    let explanation =
-        porch::explain(image, tag, matching, documents.items(), &settings.default_image_prefix, &mut findings)
-            .map_err(|cause| Cli::command().error(clap::error::ErrorKind::InvalidValue, printable(&cause)))?;
-    crate::run::conclude(&mut findings, &settings);
-    findings.retain(Finding::is_error);
-    print(explanation)?;
-    warn(&diagnostics::annotated(&findings, &inputs, &io::stderr()));
-    Ok(findings.is_empty())
 }

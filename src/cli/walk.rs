@@ -28,6 +28,8 @@ pub(super) struct Found {
 
 #[derive(Default)]
 pub(super) struct Walk {
+    /// Whether a file's name need not say that it holds resources.
+    every_file: bool,
     found: Vec<Found>,
     /// Links to directories wait until the real ones are done, so that those keep their own names.
     links: VecDeque<Directory>,
@@ -54,6 +56,10 @@ struct Directory {
 }
 
 impl Walk {
+    pub(super) fn new(every_file: bool) -> Self {
+        Self { every_file, ..Self::default() }
+    }
+
     /// The files at a path that no earlier path gave, in the order of their names.
     pub(super) fn files_at(&mut self, path: &Path) -> Result<Vec<Found>> {
         let real = path.canonicalize().unwrap_or_else(|_| path.to_owned());
@@ -122,7 +128,7 @@ impl Walk {
             } else if !parent.real.starts_with(&directory.real) {
                 self.links.push_back(directory);
             }
-        } else if has_resource_name(&path) && file_type.map_or(!is_hidden, |file_type| file_type.is_file()) {
+        } else if (self.every_file || has_resource_name(&path)) && file_type.map_or(!is_hidden, |file_type| file_type.is_file()) {
             if !is_ignored && self.is_new(real(), parent) {
                 self.found.push(Found { path, place, origin: if is_hidden { Origin::Hidden } else { Origin::Found } });
             } else if is_ignored && parent.place.ancestors().take(2).any(|folder| folder.ends_with(GENERATED_FOLDER)) {

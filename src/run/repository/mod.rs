@@ -7,4 +7,4 @@ mod runner;
 mod survey;
 
 pub(crate) use packages::KPTFILE;
-pub(crate) use runner::{Verdict, absent_configs, run};
+pub(crate) use runner::{Verdict, absent_configs, check, render};

@@ -16,7 +16,7 @@ use crate::run::input::{Input, Origin};
 use crate::run::outcome::write_objects;
 use crate::run::stages::conclude;
 use crate::run::unreadable;
-use crate::settings::{Files, Overrides, Settings};
+use crate::settings::{Files, Mode, Overrides, Settings};
 use crate::yaml::Error;
 
 #[derive(Default)]
@@ -43,7 +43,15 @@ pub(crate) fn absent_configs(inputs: &[Input]) -> BTreeSet<(PathBuf, PathBuf)> {
     absent
 }
 
-pub(crate) fn run(inputs: &[Input], host: Host, overrides: &Overrides<'_>) -> Result<Verdict, Error> {
+pub(crate) fn render(inputs: &[Input], overrides: &Overrides<'_>) -> Result<Verdict, Error> {
+    run(inputs, Host::Render, &Overrides { mode: Some(Mode::Expand), ..*overrides })
+}
+
+pub(crate) fn check(inputs: &[Input], overrides: &Overrides<'_>) -> Result<Verdict, Error> {
+    run(inputs, Host::Check, &Overrides { mode: Some(Mode::Check), ..*overrides })
+}
+
+fn run(inputs: &[Input], host: Host, overrides: &Overrides<'_>) -> Result<Verdict, Error> {
     let mut verdict = Verdict { documents: vec![String::new(); inputs.len()], ..Verdict::default() };
     let flag = inputs.iter().enumerate().find(|(_, input)| input.origin == Origin::Flag);
     let flag = flag.and_then(|(file, input)| Some((file, read_config(file, input, &mut verdict.findings)?)));
