@@ -20,10 +20,10 @@ const KUBE_VERSION_VARIABLE: &str = "KRM_WORKLOAD_KUBE_VERSION";
 pub(super) fn overrides(args: &SettingsArgs) -> Result<Overrides<'static>> {
     let variable =
         std::env::var_os(KUBE_VERSION_VARIABLE).filter(|value| !value.is_empty() && args.kube_version.is_none());
-    let fallback_version =
-        variable.map(|value| value.to_string_lossy().parse()).transpose().map_err(|cause: String| {
-            usage_error(format!("{KUBE_VERSION_VARIABLE}: {}", printable(&cause)))
-        })?;
+    let fallback_version = variable
+        .map(|value| value.to_string_lossy().parse())
+        .transpose()
+        .map_err(|cause: String| usage_error(format!("{KUBE_VERSION_VARIABLE}: {}", printable(&cause))))?;
     Ok(Overrides { kube_version: args.kube_version, fallback_version, ..Overrides::default() })
 }
 

@@ -5,7 +5,6 @@ mod args;
 mod check;
 mod console;
 mod diagnostics;
-mod diff;
 mod explain;
 mod function;
 mod import;
@@ -58,8 +57,6 @@ struct Cli {
 enum Command {
     Render(render::Args),
     Check(check::Args),
-    /// Say what a change will do to a cluster: what restarts, is refused or is lost
-    Diff(diff::DiffArgs),
     Import(import::Args),
     Explain(explain::Args),
     Schema(schema::Args),
@@ -114,7 +111,8 @@ fn dispatch() -> Result<bool> {
         return function::legacy_plugin(&config_file, &settings);
     }
     // Hosts pass no arguments, and need not wait for the grammar to be built.
-    let parsed = if std::env::args_os().len() > 1 { Cli::try_parse_from(diff::arguments()) } else { Ok(Cli::default()) };
+    let parsed =
+        if std::env::args_os().len() > 1 { Cli::try_parse() } else { Ok(Cli::default()) };
     let Cli { command, settings } = match parsed {
         Err(help) if !help.use_stderr() => return print(help.render()).map(|()| true),
         parsed => parsed?,
@@ -124,7 +122,6 @@ fn dispatch() -> Result<bool> {
         None => function::resource_list(&settings),
         Some(Command::Render(args)) => render::run(&args, &settings),
         Some(Command::Check(args)) => check::run(&args, &settings),
-        Some(Command::Diff(args)) => diff::run(&args, &settings),
         Some(Command::Import(args)) => import::run(&args, &settings),
         Some(Command::Explain(args)) => explain::run(&args, &settings),
         Some(Command::Schema(args)) => schema::run(&args),

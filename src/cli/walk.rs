@@ -128,7 +128,9 @@ impl Walk {
             } else if !parent.real.starts_with(&directory.real) {
                 self.links.push_back(directory);
             }
-        } else if (self.every_file || has_resource_name(&path)) && file_type.map_or(!is_hidden, |file_type| file_type.is_file()) {
+        } else if (self.every_file || has_resource_name(&path))
+            && file_type.map_or(!is_hidden, |file_type| file_type.is_file())
+        {
             if !is_ignored && self.is_new(real(), parent) {
                 self.found.push(Found { path, place, origin: if is_hidden { Origin::Hidden } else { Origin::Found } });
             } else if is_ignored && parent.place.ancestors().take(2).any(|folder| folder.ends_with(GENERATED_FOLDER)) {
