@@ -111,8 +111,7 @@ fn dispatch() -> Result<bool> {
         return function::legacy_plugin(&config_file, &settings);
     }
     // Hosts pass no arguments, and need not wait for the grammar to be built.
-    let parsed =
-        if std::env::args_os().len() > 1 { Cli::try_parse() } else { Ok(Cli::default()) };
+    let parsed = if std::env::args_os().len() > 1 { Cli::try_parse() } else { Ok(Cli::default()) };
     let Cli { command, settings } = match parsed {
         Err(help) if !help.use_stderr() => return print(help.render()).map(|()| true),
         parsed => parsed?,
