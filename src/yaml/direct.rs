@@ -1,6 +1,6 @@
 //! Writes everyday objects in a fraction of the emitter's time, and to the byte as the emitter would.
 //!
-//! It decides on no doubtful text: it asks the emitter for such a scalar, and leaves it an object with anything odder.
+//! For a scalar that may need quotes it calls the emitter, and an object with anything more unusual goes to the emitter whole.
 
 use std::fmt::Write;
 
@@ -59,6 +59,7 @@ impl Direct {
                     let needs_no_escape = text.bytes().all(|byte| byte.is_ascii_graphic() && byte != b'\'');
                     needs_no_escape.then(|| self.text.extend([": '", text, "'\n"]))?;
                 }
+                Value::Text(text) if text.contains('\n') => self.block(text, column + 2)?,
                 _ => {
                     self.text.push_str(": ");
                     self.line(node)?;
@@ -72,6 +73,19 @@ impl Direct {
         self.indent(column)?;
         self.text.push_str("- ");
         if node.entries().is_empty() { self.line(node) } else { self.map(node, column + 2, &[]) }
+    }
+
+    /// Text of several lines after its key, if the block needs no indicator but `-`.
+    fn block(&mut self, text: &str, column: usize) -> Option<()> {
+        let is_plain = text.starts_with(|c: char| c.is_ascii_graphic())
+            && text.bytes().all(|byte| matches!(byte, b' '..=b'~' | b'\n'))
+            && !text.ends_with("\n\n");
+        is_plain.then(|| self.text.push_str(if text.ends_with('\n') { ": |\n" } else { ": |-\n" }))?;
+        for line in text.lines() {
+            self.indent(if line.is_empty() { 0 } else { column })?;
+            self.text.extend([line, "\n"]);
+        }
+        Some(())
     }
 
     /// A value that fits the rest of its line.
@@ -97,9 +111,9 @@ impl Direct {
 fn is_word(text: &str) -> bool {
     const KEYWORDS: [&str; 11] = ["y", "n", "on", "no", "yes", "off", "nan", "inf", "true", "null", "false"];
     // Without an early exit, this test is vectorised.
-    let is_tame = |so_far: bool, byte: u8| so_far & (byte.is_ascii_alphabetic() | matches!(byte, b'-'..=b':' | b'_'));
+    let is_plain = |so_far: bool, byte: u8| so_far & (byte.is_ascii_alphabetic() | matches!(byte, b'-'..=b':' | b'_'));
     matches!(text.as_bytes(), [b'/' | b'a'..=b'z' | b'A'..=b'Z', ..])
-        && text.bytes().fold(true, is_tame)
+        && text.bytes().fold(true, is_plain)
         && !text.ends_with(':')
         && (text.len() > 5 || !KEYWORDS.iter().any(|keyword| text.eq_ignore_ascii_case(keyword)))
 }

@@ -12,18 +12,18 @@ pub(crate) const DEPTH: usize = 128;
 pub(crate) const ALIASES: Allowance = Allowance { nodes: 1_000_000, bytes: 32 * MIB };
 
 /// What one run may write more than once: a default for each component, a path for each host.
-pub(crate) const REPEATS: Allowance = Allowance { nodes: 2_000_000, bytes: 64 * MIB };
+pub(crate) const REPEATS: Allowance = Allowance { nodes: 4_000_000, bytes: 64 * MIB };
 
-/// Keys and values that are held of one resource before its kind is known, or of one that is read whole.
+/// Keys and values in memory for one resource, before its kind is known or if it is read whole.
 pub(crate) const RESOURCE_NODES: usize = 4_000_000;
 
 /// One Workload, with its aliases expanded. A node of it costs up to a kilobyte on its way to an object.
 pub(crate) const WORKLOAD: Allowance = Allowance { nodes: 100_000, bytes: 16 * MIB };
 
 /// All Workloads of a run.
-pub(crate) const WORKLOADS: Allowance = Allowance { nodes: 600_000, bytes: 64 * MIB };
+pub(crate) const WORKLOADS: Allowance = Allowance { nodes: 1_200_000, bytes: 64 * MIB };
 
-/// A budget for work that a short input can multiply.
+/// A budget for work that a short input can multiply. A node is a key or a value.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Allowance {
     pub nodes: usize,

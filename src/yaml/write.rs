@@ -49,6 +49,10 @@ impl Serialize for Node {
         match (&self.value, self.scalar()) {
             (Value::List(items), _) => serializer.collect_seq(items),
             (Value::Map(entries), _) => serializer.collect_map(entries.iter().map(|(key, value)| (key, value))),
+            // In a `|` block, the hosts take a leading tab for indentation, and then can't read the file.
+            (_, Some(Scalar::Text(text))) if text.starts_with('\t') => {
+                serde_saphyr::DoubleQuoted(text).serialize(serializer)
+            }
             (_, Some(Scalar::Text(text))) => serializer.serialize_str(text),
             (_, Some(Scalar::Int(number))) => serializer.serialize_i64(number),
             (_, Some(Scalar::Float(number))) => serializer.serialize_f64(number),
@@ -127,7 +131,7 @@ mod tests {
     use super::*;
     use crate::yaml::tree::Place;
 
-    const WORDS: &[&str] = &["a", "name", "app.io/b-c_d", "/", "reg:5000/app:1.0"];
+    const WORDS: &[&str] = &["a", "name", "app.io/b-c_d", "/", "reg:5000/app:1.0", "a b\n\nc", "a:\n  b \n"];
     const QUOTED: &[&[&str]] = &[&[], &["a"], &["a", "name"]];
     const PIECES: &[&str] = &[
         "a",
@@ -204,7 +208,7 @@ mod tests {
 
     #[test]
     fn an_everyday_object_needs_no_emitter() {
-        let text = "kind: Service\nspec:\n  ports:\n  - port: 80\n    name: api\n  - {}\n  index: \"0\"\n";
+        let text = "kind: Service\nspec:\n  ports:\n  - port: 80\n    name: api\n  - {}\n  index: \"0\"\n  seal: |-\n    a b\n\n    c\n";
         let mut aliases = crate::yaml::limits::ALIASES;
         let tree = crate::yaml::reread(text, crate::yaml::Span::new(0, text.len()), &mut aliases).unwrap();
         assert_eq!(Direct::write(&tree.root, false, &[], |_| None).as_deref(), Some(text));

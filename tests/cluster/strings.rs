@@ -1,4 +1,8 @@
-//! Any string in `env`, labels or annotations reads back the same through kubectl.
+//! Any string in `env`, labels or annotations reads back the same through kubectl, kpt and kustomize.
+
+use std::fs;
+use std::path::Path;
+use std::process::Command;
 
 use serde_json::{Map, Value, json};
 
@@ -53,6 +57,8 @@ const PHRASES: &[&str] = &[
     "a\n  \nb",
     "a\n  ",
     "\ta\nb",
+    "\t\n",
+    "\t a\n\tb\n",
     "\n\ta",
     "a\n\tb\n",
     "a\n---\nb\n",
@@ -116,6 +122,10 @@ fn flow(pairs: &Map<String, Value>) -> String {
 /// Has the function write the strings, and kubectl read them. `objects_of` takes a Workload as YAML
 /// in block style and returns kubectl's reading of what the function made of it.
 fn strings_survive(objects_of: impl Fn(&str) -> Vec<Value>) {
+    strings_survive_in(false, objects_of);
+}
+
+fn strings_survive_in(kustomize: bool, objects_of: impl Fn(&str) -> Vec<Value>) {
     let long = long_lines();
     let words: Vec<_> = WORDS.split_whitespace().collect();
     let long_name = "K".repeat(1000);
@@ -123,11 +133,17 @@ fn strings_survive(objects_of: impl Fn(&str) -> Vec<Value>) {
     names.extend(SYMBOLS.split_whitespace().chain(["a b", "a: b", &long_name]));
     let mut all = [&names, PHRASES].concat();
     all.extend(long.iter().map(String::as_str));
+    // With no function at all, kustomize changes or refuses these characters, and keys such as "null" and "012".
+    all.retain(|text| !kustomize || !text.contains(|c| matches!(c, '\u{7f}'..='\u{9f}' | '\u{fffe}' | '\u{ffff}')));
 
-    let (labels, env) = (pairs(&words, &words), pairs(&names, &all));
+    let (keys, names) = if kustomize { Default::default() } else { (&words[..], &names[..]) };
+    let (labels, env) = (pairs(keys, &words), pairs(names, &all));
     // No process can get a NUL in its environment.
     all.push("a\0b");
-    let annotations = pairs(&words, &all);
+    let annotations = pairs(keys, &all);
+    // After any function, even `cat`, kustomize writes an object's own annotations again, and fails on such text.
+    all.retain(|text| !(kustomize && text.starts_with('\t') && text.contains('\n')));
+    let service_annotations = pairs(keys, &all);
     let objects = objects_of(&format!(
         "apiVersion: fn.kpt.dev/v1alpha1
 kind: Workload
@@ -140,14 +156,15 @@ spec:
   expose:
     service:
       port: 80
-      annotations: {notes}
+      annotations: {}
   podTemplate:
     metadata:
-      annotations: {notes}
+      annotations: {}
 ",
         flow(&labels),
         flow(&env),
-        notes = flow(&annotations),
+        flow(&service_annotations),
+ flow(&annotations),
     ));
 
     let service = &find(&objects, "Service")["metadata"];
@@ -164,7 +181,7 @@ spec:
         ("env", &env, &variables),
         ("Service labels", &labels, &service["labels"]),
         ("pod labels", &labels, &pod["metadata"]["labels"]),
-        ("Service notes", &annotations, &service["annotations"]),
+        ("Service notes", &service_annotations, &service["annotations"]),
         ("pod notes", &annotations, &pod["metadata"]["annotations"]),
     ] {
         let changed = written.iter().filter(|(key, value)| read[key] != **value);
@@ -207,5 +224,44 @@ fn strings_survive_json() {
         input["items"] = json!([tools::yaml(workload)]);
         let escaped: String = input.to_string().encode_utf16().map(escape).collect();
         read_by_kubectl(&tools::krm_workload(&[], &escaped).succeeded())
+    });
+}
+
+/// Runs a host in `directory`, and returns what it printed.
+fn host(directory: &Path, line: &str) -> String {
+    let mut words = line.split(' ');
+    let mut command = Command::new(words.next().unwrap());
+    command.args(words).current_dir(directory).env("KUBECONFIG", "/dev/null");
+    tools::run(command, "").succeeded()
+}
+
+#[test]
+fn strings_survive_the_files_that_kpt_stores() {
+    strings_survive(|workload| {
+        let package = tempfile::tempdir().unwrap();
+        let kptfile = json!({"apiVersion": "kpt.dev/v1", "kind": "Kptfile", "metadata": {"name": "p"},
+            "pipeline": {"mutators": [{"exec": env!("CARGO_BIN_EXE_krm-workload")}]}});
+        fs::write(package.path().join("Kptfile"), serde_yaml::to_string(&kptfile).unwrap()).unwrap();
+        fs::write(package.path().join("web.yaml"), workload).unwrap();
+        // The second render reads what the first one stored.
+        for _ in 0..2 {
+            host(package.path(), "kpt fn render --allow-exec");
+        }
+        let stored = |kind| tools::read(&package.path().join(format!("generated/{kind}_web.yaml")));
+        read_by_kubectl(&["deployment", "service"].map(stored).join("---\n"))
+    });
+}
+
+#[test]
+fn strings_survive_kustomize() {
+    strings_survive_in(true, |workload| {
+        let tree = tempfile::tempdir().unwrap();
+        let settings = tools::read(&tools::repository("fn-config/kustomize/component/settings.yaml"));
+        let settings = settings.replace("path: krm-workload", concat!("path: ", env!("CARGO_BIN_EXE_krm-workload")));
+        let kustomization = "resources: [web.yaml]\ntransformers: [settings.yaml]\n";
+        for (name, text) in [("web", workload), ("settings", &settings), ("kustomization", kustomization)] {
+            fs::write(tree.path().join(format!("{name}.yaml")), text).unwrap();
+        }
+        read_by_kubectl(&host(tree.path(), "kustomize build --enable-alpha-plugins --enable-exec"))
     });
 }

@@ -147,9 +147,9 @@ fn a_huge_resource_is_refused_before_its_kind_is_known() {
 
 #[test]
 fn too_many_large_workloads_are_refused() {
-    for (count, args) in [(7, "a,".repeat(90_000)), (65, "a".repeat(1 << 20))] {
+    for (count, args) in [(14, "a,".repeat(90_000)), (65, "a".repeat(1 << 20))] {
         let run = capped_function(&workloads(count, &format!("args: [{args}]")));
-        assert_refused(&run, "the Workloads together pass the limit of 600000 nodes or 64 MiB");
+        assert_refused(&run, "the Workloads together pass the limit of 1200000 nodes or 64 MiB");
     }
 }
 
