@@ -14,7 +14,9 @@ use crate::settings::TagMatching;
 rules! {
     DUPLICATE_IMAGE = "duplicate-image", Error,
         when "two configs claim one image",
-        cure "merge them";
+        cure "merge them",
+        example "spec: {image: starlark} # in two configs",
+        source "tags.md#checks-on-a-functionconfig";
 }
 
 pub(super) struct Catalog<'a> {
@@ -53,26 +55,23 @@ impl<'a> Catalog<'a> {
 
         let mut claims = HashMap::new();
         for config in configs {
-            let (subject, earlier) = (&config.item.subject, findings.len());
-            let has_error = |findings: &[Finding], from| findings.get(from..).unwrap_or_default().iter().any(is_error);
-            config::check(config, matching, findings);
+            let (subject, mut own) = (&config.item.subject, Vec::new());
+            config::check(config, matching, &mut own);
+            let is_valid = !own.iter().any(is_error) && !unreadable.contains(&identity(subject));
+            findings.append(&mut own);
             let Some((image, node)) = claimed_image(config) else { continue };
             match claims.entry(image) {
                 Entry::Vacant(slot) => {
-                    let is_sound = !has_error(findings, earlier) && !unreadable.contains(&identity(subject));
-                    slot.insert(Claim { subject, function: is_sound.then(|| Function::new(config, matching)) });
+                    slot.insert(Claim { subject, function: is_valid.then(|| Function::new(config, matching)) });
                 }
                 Entry::Occupied(mut first) => {
-                    let (first, earlier) = (first.get_mut(), findings.len());
-                    config.report(findings).add(
-                        Rule::DUPLICATE_IMAGE,
-                        node.place,
-                        duplicate_message(image, first.subject),
-                    );
+                    let message = duplicate_message(image, first.get().subject);
+                    config.report(&mut own).add(Rule::DUPLICATE_IMAGE, node.place, message);
                     // Nothing tells which of the two Porch would keep.
-                    if has_error(findings, earlier) {
-                        first.function = None;
+                    if own.iter().any(is_error) {
+                        first.get_mut().function = None;
                     }
+                    findings.append(&mut own);
                 }
             }
         }

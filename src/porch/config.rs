@@ -12,19 +12,29 @@ use crate::yaml::Node;
 rules! {
     NO_EXECUTOR = "no-executor", Error,
         when "a config has none of the three executors",
-        cure "add one";
+        cure "add one",
+        example "spec: {image: starlark}",
+        source "tags.md#checks-on-a-functionconfig";
     EMPTY_TAGS = "empty-tags", Error,
         when "an empty list matches nothing (a warning for `podExecutor`)",
-        cure "list some";
+        cure "list some",
+        example "goExecutor: {tags: []}",
+        source "tags.md#checks-on-a-functionconfig";
     NAME_MISMATCH = "name-mismatch", Warning,
         when "`metadata.name` is not `spec.image`, or that has a prefix or tag",
-        cure "write the base name in both";
+        cure "write the base name in both",
+        example "{metadata: {name: labels}, spec: {image: set-labels}}",
+        source "tags.md#checks-on-a-functionconfig";
     EMPTY_PREFIXES = "empty-prefixes", Warning,
         when "a config has no prefixes",
-        cure "list `\"\"` or the image's prefix";
+        cure "list `\"\"` or the image's prefix",
+        example "prefixes: []",
+        source "tags.md#checks-on-a-functionconfig";
     NO_GO_CODE = "no-go-code", Warning,
         when "a `goExecutor` for which Porch finds no built-in function",
-        cure "use another executor, or mend the name or `id`";
+        cure "use another executor, or fix the name or `id`",
+        example "{image: set-labels, goExecutor: {tags: [v1]}}",
+        source "tags.md#checks-on-a-functionconfig";
 }
 
 pub(super) fn check(config: Resource<'_>, matching: TagMatching, findings: &mut Vec<Finding>) {
@@ -55,8 +65,8 @@ pub(super) fn check(config: Resource<'_>, matching: TagMatching, findings: &mut 
             check_executor(executor, node, matching, report);
         }
     }
-    if let (Some(node), Some(obstacle)) = (spec.get(Executor::Go.field()), Executor::Go.obstacle(config)) {
-        report.add_at_key(Rule::NO_GO_CODE, node.place, format!("`goExecutor` is never used, since {obstacle}"));
+    if let (Some(node), Some(reason)) = (spec.get(Executor::Go.field()), Executor::Go.why_unused(config)) {
+        report.add_at_key(Rule::NO_GO_CODE, node.place, format!("`goExecutor` is never used, since {reason}"));
     }
     if let Some(node) = spec.at(&[Executor::Pod.field(), "timeToLive"]) {
         lifetime::check(node, report);

@@ -16,8 +16,8 @@ pub(super) struct Function<'a> {
     pub subject: &'a Subject,
     prefixes: HashSet<&'a str>,
     /// The executors that are set, in Porch's order.
-    pub offers: Vec<Offer>,
-    /// The tags of all executors without an obstacle.
+    pub executors: Vec<ExecutorTags>,
+    /// The tags of all executors that Porch can use.
     pub served: TagList,
     has_template_overrides: bool,
     /// The same config under exact matching, unless this is it.
@@ -25,23 +25,23 @@ pub(super) struct Function<'a> {
 }
 
 /// The tags of one executor.
-pub(super) struct Offer {
+pub(super) struct ExecutorTags {
     pub executor: Executor,
     tags: TagList,
     matching: TagMatching,
     /// The entries as messages list them, cut to a bounded length.
     pub summary: String,
     /// Why Porch never uses it.
-    pub obstacle: Option<String>,
+    pub why_unused: Option<String>,
 }
 
-/// How one executor stands to a request.
+/// Whether one executor serves a request.
 pub(super) enum Fit {
     Match,
     /// The range holds this version of the executor's, but Porch cannot see that.
     Missed(Version),
     /// The list seems to have the request, and yet Porch passes it over. With the reason and the cure.
-    Hindered(String),
+    Skipped(String),
     NoMatch,
 }
 
@@ -52,7 +52,7 @@ pub(super) struct Dispatch {
     pub executor: Option<Executor>,
     /// The first executor that Porch passes over although it serves a version in the range.
     pub missed: Option<(Executor, Version)>,
-    pub hindered: Option<(Executor, String)>,
+    pub skipped: Option<(Executor, String)>,
 }
 
 impl<'a> Function<'a> {
@@ -71,21 +71,21 @@ impl<'a> Function<'a> {
         let refusal = with_wildcard.map(|executor| {
             format!("Porch refuses the whole config for the `*` under `{}`; write a range there", executor.field())
         });
-        let offers: Vec<_> = (Executor::ALL
+        let executors: Vec<_> = (Executor::ALL
             .into_iter()
             .filter(|executor| root.at(&["spec", executor.field()]).is_some()))
         .map(|executor| {
             let summary = one_of(tags(executor));
-            Offer {
+            ExecutorTags {
                 executor,
                 tags: list(entries(executor).collect()),
                 matching,
                 summary: if summary.is_empty() { "nothing".to_owned() } else { shortened(&summary).into_owned() },
-                obstacle: refusal.clone().or_else(|| executor.obstacle(config)),
+                why_unused: refusal.clone().or_else(|| executor.why_unused(config)),
             }
         })
         .collect();
-        let usable = || offers.iter().filter(|offer| offer.obstacle.is_none()).map(|offer| offer.executor);
+        let usable = || executors.iter().filter(|tags| tags.why_unused.is_none()).map(|tags| tags.executor);
         Self {
             subject: &config.item.subject,
             prefixes: texts(root.at(&["spec", "prefixes"])).collect(),
@@ -93,7 +93,7 @@ impl<'a> Function<'a> {
             has_template_overrides: usable().any(|executor| executor == Executor::Pod)
                 && root.at(&["spec", Executor::Pod.field(), "templateOverrides"]).is_some(),
             exact: (!is_exact).then(|| Box::new(Self::new(config, TagMatching::Exact))),
-            offers,
+            executors,
         }
     }
 
@@ -112,11 +112,11 @@ impl<'a> Function<'a> {
 
     pub(super) fn dispatch(&self, request: &Request<'_>) -> Result<Dispatch, Disagreement> {
         let mut dispatch = Dispatch::default();
-        for offer in &self.offers {
-            match offer.fit(request)? {
-                Fit::Match => return Ok(Dispatch { executor: Some(offer.executor), ..dispatch }),
-                Fit::Missed(inside) => dispatch.missed = dispatch.missed.or(Some((offer.executor, inside))),
-                Fit::Hindered(reason) => dispatch.hindered = dispatch.hindered.or(Some((offer.executor, reason))),
+        for tags in &self.executors {
+            match tags.fit(request)? {
+                Fit::Match => return Ok(Dispatch { executor: Some(tags.executor), ..dispatch }),
+                Fit::Missed(inside) => dispatch.missed = dispatch.missed.or(Some((tags.executor, inside))),
+                Fit::Skipped(reason) => dispatch.skipped = dispatch.skipped.or(Some((tags.executor, reason))),
                 Fit::NoMatch => {}
             }
         }
@@ -130,15 +130,15 @@ impl Dispatch {
     }
 }
 
-impl Offer {
+impl ExecutorTags {
     pub(super) fn fit(&self, request: &Request<'_>) -> Result<Fit, Disagreement> {
         let fit = match request.range() {
             Some(range) => self.fit_range(request.text, range)?,
             None => self.fit_tag(request)?,
         };
-        Ok(match (fit, &self.obstacle) {
+        Ok(match (fit, &self.why_unused) {
             (Fit::NoMatch, _) => Fit::NoMatch,
-            (_, Some(obstacle)) => Fit::Hindered(obstacle.clone()),
+            (_, Some(reason)) => Fit::Skipped(reason.clone()),
             (fit, None) => fit,
         })
     }
@@ -151,7 +151,7 @@ impl Offer {
         if request.origin == Origin::Implied && tags.has_entry("") {
             let reason =
                 "kpt adds `:latest` to an image without a tag, which the entry `\"\"` does not match; list `latest`";
-            return Ok(Fit::Hindered(reason.to_owned()));
+            return Ok(Fit::Skipped(reason.to_owned()));
         }
         let Some(constraint) = &request.constraint else { return Ok(Fit::NoMatch) };
         let tries_constraint = match self.executor {
@@ -165,7 +165,7 @@ impl Offer {
         if request.version.is_none() && constraint.example_inside(tags)?.is_some() {
             let reason =
                 format!("in an image {} is a tag, not a range; move it to the entry's `tag`", quoted(request.text));
-            return Ok(Fit::Hindered(reason));
+            return Ok(Fit::Skipped(reason));
         }
         Ok(Fit::NoMatch)
     }

@@ -11,22 +11,34 @@ use crate::yaml::{Node, Value, scalar};
 rules! {
     INVALID_TAG = "invalid-tag", Error,
         when "a tag is neither a constraint nor an OCI tag, or is an unquoted number",
-        cure "mend or quote it";
+        cure "fix or quote it",
+        example "tags: [0.2]",
+        source "tags.md#checks-on-a-functionconfig";
     WILDCARD_TAG = "wildcard-tag", Warning,
         when "`*` under the Go or binary executor, for which Porch refuses the config",
-        cure "write a range";
+        cure "write a range",
+        example "goExecutor: {tags: ['*']}",
+        source "tags.md#checks-on-a-functionconfig";
     UNSATISFIABLE_TAG = "unsatisfiable-tag", Warning,
         when "no version satisfies an entry, or it is a range under `tagMatching: exact`",
-        cure "widen it or use `||`; under `exact`, list each tag";
+        cure "widen it or use `||`; under `exact`, list each tag",
+        example "tags: ['>=0.5 <0.4']",
+        source "tags.md#the-dialect";
     SURPRISING_TAG = "surprising-tag", Warning,
         when "an entry hits a quirk of the dialect",
-        cure "write what was meant";
+        cure "write what was meant",
+        example "tags: ['~0.0.0']",
+        source "tags.md#the-dialect";
     RANGE_NOT_COMPARED = "range-not-compared", Warning,
         when "the function's own cross-check of a range fails, which no known input causes",
-        cure "report it as a bug";
+        cure "report it as a bug",
+        example "# no input is known",
+        source "tags.md#checks-on-a-pipeline";
     WARMUP_RANGE = "warmup-range", Info,
         when "the pod executor's first tag is a range",
-        cure "put a concrete tag first";
+        cure "put a concrete tag first",
+        example "podExecutor: {tags: ['~0.2', v0.2.1]}",
+        source "tags.md#checks-on-a-functionconfig";
 }
 
 pub(super) fn check(executor: Executor, entries: &[Node], matching: TagMatching, report: &mut Report<'_>) {

@@ -37,7 +37,7 @@ impl Executor {
     }
 
     /// Why Porch never uses this executor of the config, whatever its tags, with the cure.
-    pub(super) fn obstacle(self, config: Resource<'_>) -> Option<String> {
+    pub(super) fn why_unused(self, config: Resource<'_>) -> Option<String> {
         let (name, spec) = (config.item.subject.name.as_str(), config.tree.root.get("spec")?);
         let image = spec.text("image")?;
         let id = spec.get(self.field())?.text("id").unwrap_or(name);

@@ -37,7 +37,7 @@ pub(crate) fn explain(
         }
         Lookup::NoConfig => unserved(no_config_message(&reference)),
         Lookup::PrefixNotListed(message) => unserved(message),
-        Lookup::Faulty(config) => unserved(format!("{config} has an error, so it takes no part; mend that first")),
+        Lookup::Faulty(config) => unserved(format!("{config} has an error, so it takes no part; fix that first")),
     };
     Ok(lines.into_iter().map(|line| one_line(line) + "\n").collect())
 }
@@ -59,14 +59,14 @@ fn reason(
     request: &Request<'_>,
     picked: Option<Executor>,
 ) -> Result<String, Disagreement> {
-    let Some(offer) = function.offers.iter().find(|offer| offer.executor == executor) else {
+    let Some(tags) = function.executors.iter().find(|tags| tags.executor == executor) else {
         return Ok(format!("`{}` is not set", executor.field()));
     };
-    let (asked, listed) = (asked(request), &offer.summary);
-    Ok(match (offer.fit(request)?, picked) {
+    let (asked, listed) = (asked(request), &tags.summary);
+    Ok(match (tags.fit(request)?, picked) {
         (Fit::NoMatch, _) if request.range().is_some() => format!("it serves {listed}, and so no version in {asked}"),
         (Fit::NoMatch, _) => format!("it serves {listed}, and so not {asked}"),
-        (Fit::Hindered(reason), _) => format!("it lists {listed}, but {reason}"),
+        (Fit::Skipped(reason), _) => format!("it lists {listed}, but {reason}"),
         (_, Some(picked)) if picked < executor => {
             format!("it serves {listed}, but Porch tries `{}` first", picked.field())
         }

@@ -7,7 +7,9 @@ use crate::yaml::{Node, Value};
 rules! {
     UNREADABLE_LIFETIME = "unreadable-lifetime", Warning,
         when "a `timeToLive` that the CRD takes and Porch can't read, such as `1d`",
-        cure "write `24h`";
+        cure "write `24h`",
+        example "timeToLive: 1d",
+        source "https://pkg.go.dev/time#ParseDuration";
 }
 
 const GO_UNITS: [(&str, f64); 8] = [

@@ -3,7 +3,7 @@
 //! The behaviour modelled is that of kptdev/porch pull request 1186 at commit 142f316, and under
 //! `tagMatching: exact` that of v1.6.3.
 
-mod carriers;
+mod embedded;
 mod catalog;
 mod config;
 mod dispatch;
@@ -71,5 +71,5 @@ pub(crate) fn check(
     for kptfile in items.iter().filter_map(Item::kptfile) {
         checker.check(kptfile, &kptfile.tree.root, findings);
     }
-    carriers::check(package, &checker, findings);
+    findings.extend(embedded::check(package, &checker));
 }

@@ -1,4 +1,4 @@
-//! Holds each function of a pipeline against the FunctionConfigs.
+//! Compares each function of a pipeline with the FunctionConfigs.
 //!
 //! A pipeline is kpt's to validate, and its form changes between versions. Whatever is not
 //! understood here is passed over.
@@ -17,16 +17,24 @@ use crate::yaml::{Node, Place};
 rules! {
     INVALID_FUNCTION_IMAGE = "invalid-function-image", Warning,
         when "a pipeline's `image` is no image reference",
-        cure "follow the message";
+        cure "follow the message",
+        example "image: set-labels:~0.2",
+        source "tags.md#checks-on-a-pipeline";
     PREFIX_NOT_LISTED = "prefix-not-listed", Warning,
         when "a pipeline's image has a prefix that its config lacks",
-        cure "add the prefix";
+        cure "add the prefix",
+        example "image: localhost:5000/set-labels:v0.2.1",
+        source "tags.md#checks-on-a-pipeline";
     RANGE_MATCH_MISSED = "range-match-missed", Warning,
         when "a range meets an executor's tags, but Porch would miss it",
-        cure "add that version to the list";
+        cure "add that version to the list",
+        example "tag: '~0.4' # binaryExecutor has ['>=0.4.0 <0.5.0']",
+        source "tags.md#checks-on-a-pipeline";
     NO_FUNCTION_CONFIG = "no-function-config", Off,
         when "a pipeline's image has no config",
-        cure "add one, if the default pod won't do";
+        cure "add one, if the default pod won't do",
+        example "image: my-function:v1",
+        source "tags.md#checks-on-a-pipeline";
 }
 
 pub(super) struct Checker<'c, 'a> {
@@ -39,7 +47,7 @@ impl Checker<'_, '_> {
     pub(super) fn check(&self, resource: Resource<'_>, parent: &Node, findings: &mut Vec<Finding>) {
         let Some(pipeline) = parent.get("pipeline") else { return };
         for entry in pipeline.list("mutators").iter().chain(pipeline.list("validators")) {
-            // Entries do not bear on each other, and a report remembers all that it was told.
+            // One report for each entry, since a report drops what repeats an earlier finding.
             self.check_entry(entry, &mut resource.report(findings));
         }
     }
@@ -82,7 +90,7 @@ fn text_at<'a>(entry: &'a Node, field: &str) -> Option<(&'a str, Place)> {
 }
 
 fn check_request(function: &Function<'_>, request: &Request<'_>, place: Place, report: &mut Report<'_>) {
-    let Verdict { dispatch, rule, severity, message, witnesses, exact_executor } = match Verdict::new(function, request)
+    let Verdict { dispatch, rule, severity, message, examples, exact_executor } = match Verdict::new(function, request)
     {
         Ok(verdict) => verdict,
         Err(disagreement) => {
@@ -94,7 +102,7 @@ fn check_request(function: &Function<'_>, request: &Request<'_>, place: Place, r
     if let Some(executor) = exact_executor {
         added = added.tag("exactExecutor", executor);
     }
-    if let Some((inside, outside)) = witnesses {
+    if let Some((inside, outside)) = examples {
         added.tag("inside", inside.to_string()).tag("outside", outside.to_string());
     }
     if let Some((executor, inside)) = dispatch.missed {

@@ -12,7 +12,9 @@ use crate::yaml::{ListEdit, Node, Patch, Places};
 rules! {
     DUPLICATE_TAG = "duplicate-tag", Info,
         when "a repeat in `tags` or `prefixes`, which `expand` mode removes (a warning in `check` mode)",
-        cure "`expand` mode removes it";
+        cure "`expand` mode removes it",
+        example "tags: [v0.2.1, v0.2.1]",
+        source "tags.md#removing-repeats";
 }
 
 /// What to do about a repeat.

@@ -13,7 +13,9 @@ use crate::yaml::Node;
 rules! {
     UNKNOWN_CONFIG_FIELD = "unknown-config-field", Warning,
         when "a field that Porch's CRD did not have",
-        cure "mend a typo";
+        cure "fix the typo",
+        example "maxParallelExecution: 2",
+        source "tags.md#checks-on-a-functionconfig";
 }
 
 /// Reports wrong types and unknown fields.

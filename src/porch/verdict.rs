@@ -10,13 +10,19 @@ use crate::version::{Coverage, Disagreement, Version};
 rules! {
     TAG_NOT_COVERED = "tag-not-covered", Error,
         when "no executor serves a pipeline's tag or range (a warning outside a Kptfile, and where Porch passes over a list that has it)",
-        cure "ask for a served tag, or add it";
+        cure "ask for a served tag, or add it",
+        example "image: set-labels:v0.3.0 # the config has ['~0.2']",
+        source "tags.md#checks-on-a-pipeline";
     RANGE_PARTLY_COVERED = "range-partly-covered", Warning,
         when "only some versions of a range are served",
-        cure "narrow the range, or add tags";
+        cure "narrow the range, or add tags",
+        example "tag: '<0.4' # the config has ['~0.3']",
+        source "tags.md#checks-on-a-pipeline";
     TAG_COVERED = "tag-covered", Info,
         when "an executor serves the tag or the whole range",
-        cure "none needed";
+        cure "none needed",
+        example "image: set-labels:v0.2.1 # the config has ['~0.2']",
+        source "tags.md#checks-on-a-pipeline";
 }
 
 pub(super) struct Verdict {
@@ -25,7 +31,7 @@ pub(super) struct Verdict {
     pub severity: Severity,
     pub message: String,
     /// For a range that is partly covered: a version that is served, and one that is not.
-    pub witnesses: Option<(Version, Version)>,
+    pub examples: Option<(Version, Version)>,
     /// The executor under exact matching, if that is another.
     pub exact_executor: Option<&'static str>,
 }
@@ -36,7 +42,7 @@ impl Verdict {
         let coverage = request.range().map(|range| range.coverage(&function.served)).transpose()?;
         let (rule, mut message) = judge(function, request, &dispatch, coverage.as_ref());
         // Such a config reads as if it served the request, and a pod runs the function all the same.
-        let is_excused = rule == Rule::TAG_NOT_COVERED && dispatch.hindered.is_some();
+        let only_warns = rule == Rule::TAG_NOT_COVERED && dispatch.skipped.is_some();
 
         let exact = function.exact.as_ref().map(|exact| exact.dispatch(request)).transpose()?;
         let exact = exact.filter(|exact| exact.executor != dispatch.executor);
@@ -47,9 +53,9 @@ impl Verdict {
         Ok(Self {
             dispatch,
             rule,
-            severity: if is_excused { Severity::Warning } else { rule.default_severity() },
+            severity: if only_warns { Severity::Warning } else { rule.default_severity() },
             message,
-            witnesses: if let Some(Coverage::Partial { inside, outside }) = coverage {
+            examples: if let Some(Coverage::Partial { inside, outside }) = coverage {
                 Some((inside, outside))
             } else {
                 None
@@ -70,7 +76,7 @@ fn judge(
     let note =
         |version: Option<&Version>| if function.exact.is_some() { prerelease_note(version) } else { String::new() };
     let not_covered = |fault: &str, version: Option<&Version>| {
-        let message = match &dispatch.hindered {
+        let message = match &dispatch.skipped {
             Some((executor, reason)) => {
                 format!("{config} {fault}; {outcome}; `{}` is passed over, since {reason}", executor.field())
             }
@@ -144,9 +150,9 @@ fn outcome(function: &Function<'_>, request: &Request<'_>, dispatch: &Dispatch) 
 }
 
 fn served(function: &Function<'_>) -> String {
-    let lists = function.offers.iter().map(|offer| {
-        let summary = if offer.obstacle.is_some() { "never used" } else { &offer.summary };
-        format!("{}: {summary}", offer.executor.field())
+    let lists = function.executors.iter().map(|tags| {
+        let summary = if tags.why_unused.is_some() { "never used" } else { &tags.summary };
+        format!("{}: {summary}", tags.executor.field())
     });
     lists.collect::<Vec<_>>().join("; ")
 }

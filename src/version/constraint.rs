@@ -9,7 +9,7 @@ pub(crate) struct Constraint {
     pub(super) quirk: Option<Quirk>,
 }
 
-/// A spelling that the dialect accepts, but reads otherwise than its author is likely to mean.
+/// A spelling that the dialect accepts, but reads differently from what its author probably meant.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Quirk {
     /// `~0.0.0` matches every release.
@@ -47,7 +47,7 @@ pub(super) enum Operator {
     Caret,
 }
 
-/// A term's demand, with the dialect's special cases resolved. Each is relative to the term's base.
+/// What a term requires, with the dialect's special cases resolved. Each is relative to the term's base.
 #[derive(Clone, Copy, Debug)]
 pub(super) enum Test {
     Is,

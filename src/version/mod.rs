@@ -1,8 +1,8 @@
 //! Versions and constraints in the dialect of Go's Masterminds/semver v3.5.0, which Porch and Helm use.
 //!
-//! A constraint has two readings. `eval` tests one version against its terms. `span` turns the
-//! terms into a set of versions, on which one range can be compared with another. The tests hold
-//! each reading against the other, and both against the library's own answers.
+//! A constraint is evaluated in two ways. `eval` tests one version against its terms. `span` turns the
+//! terms into a set of versions, on which one range can be compared with another. The tests compare
+//! the two with each other, and with the library's own answers.
 
 mod constraint;
 mod display;

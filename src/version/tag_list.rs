@@ -92,7 +92,7 @@ pub(crate) struct Range {
     versions: VersionSet,
 }
 
-/// A version on which the two readings of a constraint differ. It is a fault of this code, not of the input.
+/// A version on which `eval` and `span` disagree. That is a bug in this code, not in the input.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Disagreement(pub(super) Version);
 

@@ -19,9 +19,9 @@ mod raw;
 mod reread;
 pub(crate) mod scalar;
 mod scan;
-pub(crate) mod slips;
 mod source;
 mod tree;
+pub(crate) mod typos;
 mod write;
 
 pub(crate) use edit::edit;
@@ -37,4 +37,5 @@ pub(crate) use raw::Anchors;
 pub(crate) use reread::reread;
 pub(crate) use source::{Cursor, Error, Span, decode, line_start};
 pub(crate) use tree::{Node, Place, Places, Step, Tree, Value};
+pub(crate) use typos as slips;
 pub(crate) use write::EntryStyle;

@@ -1,4 +1,4 @@
-//! What the readers of resources hold of a text before they know whether they need a tree of it.
+//! A resource as parsed, before it is known whether a tree of it is needed.
 
 use smol_str::SmolStr;
 

@@ -60,7 +60,7 @@ impl Entry {
 
     fn new(source: &str, start: usize, lead: usize, value: Span, lines: Lines, is_keyed: bool) -> Self {
         let mut end = end_of_entry(source, value.end().max(lead), lines.column, is_keyed);
-        if !lines.is_wary {
+        if !lines.avoids_block_scalars {
             end = next_line(source, source.get(..end).map_or(end, |text| text.trim_ascii_end().len()));
         }
         Self { start, lead, value, end, is_keyed }

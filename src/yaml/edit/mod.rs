@@ -1,4 +1,4 @@
-//! Changes what an item means, and as few of its bytes as that takes.
+//! Changes an item's value, editing as few of its bytes as possible.
 
 mod block;
 mod excerpt;
@@ -26,9 +26,9 @@ pub(crate) fn edit(source: &str, tree: &Tree, intended: &Node) -> Result<Patch, 
         return Ok(Patch::default());
     }
     let excerpt = Excerpt::of(source, tree)?;
-    // The natural layout can run into a block scalar next to it, which the wary one never does.
-    for is_wary in [false, true] {
-        let patch = Editor::new(&excerpt, is_wary).item(&tree.root, intended)?;
+    // New lines can become part of a block scalar next to them. The second try rules that out.
+    for avoids_block_scalars in [false, true] {
+        let patch = Editor::new(&excerpt, avoids_block_scalars).item(&tree.root, intended)?;
         if excerpt.edited(&patch).is_some_and(|root| same(&root, intended)) {
             return Ok(patch);
         }

@@ -1,4 +1,4 @@
-//! Tells which entries of a collection stay, go and come.
+//! Works out which entries of a collection are kept, removed and added.
 
 use foldhash::HashMap;
 use smol_str::SmolStr;
@@ -22,7 +22,7 @@ pub(super) struct Gap<'a> {
     pub added: Vec<NewEntry<'a>>,
 }
 
-/// Whether kubectl reads the two as one value. What could not be read equals only its like.
+/// Whether kubectl reads the two as one value. An unreadable node equals only another unreadable one.
 pub(super) fn same(ours: &Node, theirs: &Node) -> bool {
     match (&ours.value, &theirs.value) {
         (Value::List(ours), Value::List(theirs)) => {
@@ -76,20 +76,20 @@ pub(super) fn pair(old: &[Node], new: &[Node]) -> Vec<(usize, usize)> {
     (0..head).zip(0..).chain(middle).chain((old_end..).zip(new_end..).take(tail)).collect()
 }
 
-/// The common subsequence with the greatest sum of [`likeness`].
+/// The common subsequence with the greatest sum of [`similarity`].
 fn likeliest_pairs(old: &[Node], new: &[Node]) -> Vec<(usize, usize)> {
     let mut best: HashMap<(usize, usize), usize> = HashMap::default();
     let sum = |best: &HashMap<_, _>, from: (usize, usize)| best.get(&from).copied().unwrap_or(0);
     for (i, old) in old.iter().enumerate().rev() {
         for (j, new) in new.iter().enumerate().rev() {
-            let paired = likeness(old, new) + sum(&best, (i + 1, j + 1));
+            let paired = similarity(old, new) + sum(&best, (i + 1, j + 1));
             best.insert((i, j), paired.max(sum(&best, (i + 1, j))).max(sum(&best, (i, j + 1))));
         }
     }
     let (mut pairs, mut i, mut j) = (Vec::new(), 0, 0);
     while let (Some(old), Some(new)) = (old.get(i), new.get(j)) {
-        let likeness = likeness(old, new);
-        if likeness > 0 && sum(&best, (i, j)) == likeness + sum(&best, (i + 1, j + 1)) {
+        let similarity = similarity(old, new);
+        if similarity > 0 && sum(&best, (i, j)) == similarity + sum(&best, (i + 1, j + 1)) {
             pairs.push((i, j));
             (i, j) = (i + 1, j + 1);
         } else if sum(&best, (i, j)) == sum(&best, (i + 1, j)) {
@@ -102,7 +102,7 @@ fn likeliest_pairs(old: &[Node], new: &[Node]) -> Vec<(usize, usize)> {
 }
 
 /// Entries with different names are never paired, so that neither gets the other's comments.
-fn likeness(old: &Node, new: &Node) -> usize {
+fn similarity(old: &Node, new: &Node) -> usize {
     match (old.text("name"), new.text("name")) {
         _ if same(old, new) => 10_000,
         (Some(old), Some(new)) if old == new => 100,

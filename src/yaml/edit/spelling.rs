@@ -66,7 +66,7 @@ pub(super) struct Lines {
     pub column: usize,
     pub newline: &'static str,
     /// Writes no block scalar, and leaves no blank line where one could take it in.
-    pub is_wary: bool,
+    pub avoids_block_scalars: bool,
 }
 
 impl Lines {
@@ -96,7 +96,7 @@ impl Lines {
     }
 
     pub(super) fn takes_lines(self, node: &Node) -> bool {
-        if has_line_break(node) { !self.is_wary } else { !node.items().is_empty() || !node.entries().is_empty() }
+        if has_line_break(node) { !self.avoids_block_scalars } else { !node.items().is_empty() || !node.entries().is_empty() }
     }
 }
 

@@ -1,4 +1,4 @@
-//! Walks an item's layout, its meaning and its intended meaning side by side, down to where they differ.
+//! Walks an item's text, its current value and its new value together, and edits where they differ.
 
 use foldhash::HashMap;
 
@@ -14,8 +14,8 @@ use crate::yaml::tree::{Node, Value};
 pub(super) struct Editor<'a> {
     excerpt: &'a Excerpt<'a>,
     source: &'a str,
-    is_wary: bool,
-    /// That of the item's own braces, if it has them.
+    avoids_block_scalars: bool,
+    /// JSON if the item is JSON, and otherwise YAML.
     inline: Inline,
     patch: Patch,
 }
@@ -30,28 +30,28 @@ struct Plan<'a> {
 struct Planned<'a> {
     key: Option<&'a Raw>,
     value: &'a Raw,
-    fate: Fate<'a>,
+    action: Action<'a>,
 }
 
 #[derive(Clone, Copy)]
-enum Fate<'a> {
-    Stays,
-    Goes,
-    Changes { old: &'a Node, new: &'a Node },
+enum Action<'a> {
+    Keep,
+    Remove,
+    Change { old: &'a Node, new: &'a Node },
 }
 
-impl<'a> Fate<'a> {
+impl<'a> Action<'a> {
     fn of(old: &'a Node, new: &'a Node) -> Self {
-        if same(old, new) { Self::Stays } else { Self::Changes { old, new } }
+        if same(old, new) { Self::Keep } else { Self::Change { old, new } }
     }
 }
 
 impl<'a> Editor<'a> {
-    pub(super) fn new(excerpt: &'a Excerpt<'a>, is_wary: bool) -> Self {
+    pub(super) fn new(excerpt: &'a Excerpt<'a>, avoids_block_scalars: bool) -> Self {
         let text = excerpt.source.get(excerpt.start()..).unwrap_or_default();
         let is_json = text.strip_prefix('{').is_some_and(|inside| inside.trim_ascii_start().starts_with('"'));
         let inline = if is_json { Inline::Json } else { Inline::Yaml };
-        Self { excerpt, source: excerpt.source, is_wary, inline, patch: Patch::default() }
+        Self { excerpt, source: excerpt.source, avoids_block_scalars, inline, patch: Patch::default() }
     }
 
     pub(super) fn item(mut self, old: &Node, new: &Node) -> Result<Patch, Error> {
@@ -72,8 +72,8 @@ impl<'a> Editor<'a> {
             (Kind::List { .. }, Value::List(items)) if !items.is_empty() => plan_list(raw, old, new),
             _ => return Ok(false),
         };
-        let stays: Vec<_> = plan.entries.iter().map(|entry| !matches!(entry.fate, Fate::Goes)).collect();
-        for entry in plan.entries.iter().filter(|entry| matches!(entry.fate, Fate::Goes)) {
+        let stays: Vec<_> = plan.entries.iter().map(|entry| !matches!(entry.action, Action::Remove)).collect();
+        for entry in plan.entries.iter().filter(|entry| matches!(entry.action, Action::Remove)) {
             entry.key.into_iter().chain([entry.value]).try_for_each(|node| self.check_no_anchor(node))?;
         }
         match (self.has_brackets(raw), start) {
@@ -89,7 +89,7 @@ impl<'a> Editor<'a> {
         let contents = plan.entries.iter().map(|entry| (entry.key.map(span_of), span_of(entry.value)));
         let layout = flow::entries(self.source, span_of(raw).start(), contents);
         for (entry, place) in plan.entries.iter().zip(&layout) {
-            if let Fate::Changes { old, new } = entry.fate
+            if let Action::Change { old, new } = entry.action
                 && !self.entries(entry.value, old, new, None)?
             {
                 self.check_no_anchor(entry.value)?;
@@ -104,7 +104,7 @@ impl<'a> Editor<'a> {
         let source = self.source;
         let line = line_start(source, start);
         let newline = newline_of(source.get(line..).filter(|rest| rest.contains(['\n', '\r'])).unwrap_or(source));
-        let lines = Lines { column: start - line, newline, is_wary: self.is_wary };
+        let lines = Lines { column: start - line, newline, avoids_block_scalars: self.avoids_block_scalars };
         let mut layout: Vec<block::Entry> = Vec::with_capacity(plan.entries.len());
         for entry in &plan.entries {
             let value = self.excerpt.span_of(entry.value);
@@ -113,7 +113,7 @@ impl<'a> Editor<'a> {
                 None => block::Entry::dashed(source, layout.last().map_or(start, |last| last.end()), value, lines),
             };
             layout.push(place);
-            if let Fate::Changes { old, new } = entry.fate
+            if let Action::Change { old, new } = entry.action
                 && !self.entries(entry.value, old, new, Some(place.value_start(source)))?
             {
                 self.check_no_anchor(entry.value)?;
@@ -138,11 +138,11 @@ impl<'a> Editor<'a> {
         let mut entries = Vec::with_capacity(pairs.len());
         for (key, value) in pairs {
             let name = if let Kind::Scalar(_, name) = &key.kind { Some(name) } else { None };
-            let fate = name.and_then(|name| olds.remove_entry(name)).map_or(Fate::Stays, |(name, old)| {
+            let action = name.and_then(|name| olds.remove_entry(name)).map_or(Action::Keep, |(name, old)| {
                 positions.insert(name, entries.len());
-                news.get(name).map_or(Fate::Goes, |new| Fate::of(old, new))
+                news.get(name).map_or(Action::Remove, |new| Action::of(old, new))
             });
-            entries.push(Planned { key: Some(key), value, fate });
+            entries.push(Planned { key: Some(key), value, action });
         }
         // The keys that are left came through `<<`, or are aliases themselves.
         if !olds.iter().all(|(key, old)| news.get(key).is_some_and(|new| same(old, new))) {
@@ -181,14 +181,14 @@ impl<'a> Editor<'a> {
 
 fn plan_list<'a>(raw: &'a Raw, old: &'a Node, new: &'a Node) -> Plan<'a> {
     let (old, new) = (old.items(), new.items());
-    let mut entries: Vec<_> = raw.items().iter().map(|value| Planned { key: None, value, fate: Fate::Goes }).collect();
+    let mut entries: Vec<_> = raw.items().iter().map(|value| Planned { key: None, value, action: Action::Remove }).collect();
     let (mut added, mut slot) = (vec![Vec::new(); entries.len() + 1], 0);
     let mut pairs = pair(old, new).into_iter().peekable();
     for (index, value) in new.iter().enumerate() {
         if let Some((position, _)) = pairs.next_if(|(_, paired)| *paired == index) {
             slot = position + 1;
             if let (Some(entry), Some(old)) = (entries.get_mut(position), old.get(position)) {
-                entry.fate = Fate::of(old, value);
+                entry.action = Action::of(old, value);
             }
         } else if let Some(added) = added.get_mut(slot) {
             added.push(NewEntry { key: None, value });

@@ -1,7 +1,7 @@
 //! Makes the full parser, which speaks YAML 1.2, read as kubectl and the hosts do.
 //!
-//! The parser has no options for this, but it asks its input what comes next. Each answer here that is not the plain
-//! truth settles one difference. They rely on the pinned version's order of questions; `tests/reading` holds them.
+//! The parser has no options for this, but it asks its input what comes next. Each answer that is altered
+//! here removes one difference. They rely on the pinned version's order of questions; `tests/offline/reading` checks them.
 
 use granit_parser::input::{SkipTabs, WhitespaceResult};
 use granit_parser::{BorrowedInput, Input};

@@ -9,7 +9,7 @@ use granit_parser::{ErrorKind, Event as Found, ScalarStyle, ScanError, Structure
 use super::breaks::OldBreaks;
 use super::dialect::{Dialect, without_escaped_apostrophes};
 use super::token::{Event, Style, Token};
-use crate::yaml::slips;
+use crate::yaml::typos;
 use crate::yaml::source::{Error, Span, line_start, next_line};
 
 /// The anchors so far, which outlive the parser of one part.
@@ -164,7 +164,7 @@ impl<'a> Full<'a> {
         if matches!(error.kind(), ErrorKind::RecursionLimitExceeded) {
             return Error::too_deep(offset);
         }
-        let (offset, cure) = slips::near(self.source, offset)
+        let (offset, cure) = typos::near(self.source, offset)
             .unwrap_or((offset, "check the indentation, quotes and brackets here and on the lines above"));
         self.invalid(offset, &error.info(), cure)
     }

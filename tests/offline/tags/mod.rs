@@ -1,6 +1,6 @@
 //! FunctionConfigs and Kptfiles through the binary, and the examples of `docs/tags.md`.
 
-mod carriers;
+mod embedded;
 mod configs;
 mod exact;
 mod manual;

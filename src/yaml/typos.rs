@@ -1,8 +1,8 @@
-//! The usual causes of text that can't be read, which the parser knows only by their symptoms.
+//! The usual causes of text that can't be read, for which the parser has only a vague message.
 
 use super::source::{line_start, next_line};
 
-/// The place and the cure of a slip on the line at `offset`, or on one next to it: a plain scalar
+/// The place and the cure of a typo on the line at `offset`, or on one next to it: a plain scalar
 /// may run on over lines, so the parser can stop a line early or late.
 pub(crate) fn near(source: &str, offset: usize) -> Option<(usize, &'static str)> {
     let own = line_start(source, offset);
