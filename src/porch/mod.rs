@@ -3,10 +3,10 @@
 //! The behaviour modelled is that of kptdev/porch pull request 1186 at commit 142f316, and under
 //! `tagMatching: exact` that of v1.6.3.
 
-mod embedded;
 mod catalog;
 mod config;
 mod dispatch;
+mod embedded;
 mod entries;
 mod executor;
 mod explain;

@@ -164,7 +164,7 @@ spec:
         flow(&labels),
         flow(&env),
         flow(&service_annotations),
- flow(&annotations),
+        flow(&annotations),
     ));
 
     let service = &find(&objects, "Service")["metadata"];

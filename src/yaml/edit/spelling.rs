@@ -96,7 +96,11 @@ impl Lines {
     }
 
     pub(super) fn takes_lines(self, node: &Node) -> bool {
-        if has_line_break(node) { !self.avoids_block_scalars } else { !node.items().is_empty() || !node.entries().is_empty() }
+        if has_line_break(node) {
+            !self.avoids_block_scalars
+        } else {
+            !node.items().is_empty() || !node.entries().is_empty()
+        }
     }
 }
 

@@ -181,7 +181,8 @@ impl<'a> Editor<'a> {
 
 fn plan_list<'a>(raw: &'a Raw, old: &'a Node, new: &'a Node) -> Plan<'a> {
     let (old, new) = (old.items(), new.items());
-    let mut entries: Vec<_> = raw.items().iter().map(|value| Planned { key: None, value, action: Action::Remove }).collect();
+    let mut entries: Vec<_> =
+        raw.items().iter().map(|value| Planned { key: None, value, action: Action::Remove }).collect();
     let (mut added, mut slot) = (vec![Vec::new(); entries.len() + 1], 0);
     let mut pairs = pair(old, new).into_iter().peekable();
     for (index, value) in new.iter().enumerate() {

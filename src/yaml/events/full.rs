@@ -9,8 +9,8 @@ use granit_parser::{ErrorKind, Event as Found, ScalarStyle, ScanError, Structure
 use super::breaks::OldBreaks;
 use super::dialect::{Dialect, without_escaped_apostrophes};
 use super::token::{Event, Style, Token};
-use crate::yaml::typos;
 use crate::yaml::source::{Error, Span, line_start, next_line};
+use crate::yaml::typos;
 
 /// The anchors so far, which outlive the parser of one part.
 #[derive(Default)]

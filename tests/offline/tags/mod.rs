@@ -1,7 +1,7 @@
 //! FunctionConfigs and Kptfiles through the binary, and the examples of `docs/tags.md`.
 
-mod embedded;
 mod configs;
+mod embedded;
 mod exact;
 mod manual;
 mod pipelines;
