@@ -4,6 +4,7 @@ use std::fmt;
 
 use smol_str::SmolStr;
 
+use super::path::field_path;
 use super::rule::{Rule, Severity};
 use super::wording::{LONGEST_PATH, printable, shortened};
 use crate::yaml::{Place, Places, Span};
@@ -23,6 +24,23 @@ pub(crate) struct Finding {
     pub tags: Vec<(&'static str, String)>,
     /// The other places that take part. The message names them too, since most hosts show nothing else.
     pub related: Vec<Related>,
+    /// Set while the finding is about a value from another document, whose subject, path and span it has yet to get.
+    #[allow(dead_code)]
+    pub elsewhere: Option<Elsewhere>,
+}
+
+/// A value, or its key, in a document that was merged into the subject.
+#[derive(Clone, Copy, Debug)]
+#[allow(dead_code)]
+pub(crate) struct Elsewhere {
+    pub place: Place,
+    pub is_key: bool,
+}
+
+impl Elsewhere {
+    fn of(place: Place) -> Option<Self> {
+        (!place.is_own()).then_some(Self { place, is_key: false })
+    }
 }
 
 /// A further place of a finding, in the same resource or in another.
@@ -32,6 +50,8 @@ pub(crate) struct Related {
     pub span: Span,
     /// A few printable words on what is there.
     pub label: String,
+    #[allow(dead_code)]
+    pub elsewhere: Option<Elsewhere>,
 }
 
 /// The resource that a finding is about. A part that the resource lacks is empty.
@@ -61,7 +81,14 @@ impl Finding {
             proposed: None,
             tags: Vec::new(),
             related: Vec::new(),
+            elsewhere: None,
         }
+    }
+
+    /// A finding about the value at `place`: one of the subject's `places`, or one of a document merged into it.
+    pub(crate) fn at(rule: Rule, subject: &Subject, places: &Places, place: Place, message: &str) -> Self {
+        let finding = Self::new(rule, subject, field_path(places.steps(place)), places.span(place), message);
+        Self { elsewhere: Elsewhere::of(place), ..finding }
     }
 
     pub(crate) fn is_error(&self) -> bool {
@@ -71,7 +98,8 @@ impl Finding {
 
 impl Related {
     pub(crate) fn new(subject: &Subject, places: &Places, place: Place, label: &str) -> Self {
-        Self { subject: subject.clone(), span: places.span(place), label: printable(label).into_owned() }
+        let (label, elsewhere) = (printable(label).into_owned(), Elsewhere::of(place));
+        Self { subject: subject.clone(), span: places.span(place), label, elsewhere }
     }
 }
 

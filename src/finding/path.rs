@@ -15,7 +15,7 @@ pub(crate) fn field_path(steps: impl IntoIterator<Item = Step>) -> String {
             Step::Key(key) if is_simple(&key) => {
                 write!(path, "{}{}", if path.is_empty() { "" } else { "." }, shortened(&key))
             }
-            // In `env: {NAME=secret}` the value has slipped into the key, and must not be shown.
+            // In `env: {NAME=secret}` the value is part of the key, and must not be shown.
             Step::Key(key) => write!(path, "[{:?}]", shortened(key.split_inclusive('=').next().unwrap_or(&key))),
         };
     }

@@ -4,7 +4,6 @@ use std::collections::HashSet;
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 
 use super::located::{Finding, Related, Subject};
-use super::path::field_path;
 use super::rule::{Rule, Severity, rules};
 use super::wording::shortened;
 use crate::yaml::{Place, Places};
@@ -12,12 +11,17 @@ use crate::yaml::{Place, Places};
 rules! {
     INVALID_VALUE = "invalid-value", Guard,
         when "a name, label, host, path, quantity, enum or range that Kubernetes refuses",
-        cure "follow the message";
+        cure "follow the message",
+        example "`resources: {limits: {memory: 128MB}}`",
+        source "https://kubernetes.io/docs/concepts/overview/working-with-objects/names/";
 }
 
 pub(crate) struct Report<'a> {
     subject: &'a Subject,
+    /// Those that callers name.
     places: &'a Places,
+    /// Those of the subject as it is written. They differ if the callers read a merged tree.
+    written: &'a Places,
     findings: &'a mut Vec<Finding>,
     /// A default that several components share is checked once for each of them. The number is the message's hash.
     seen: HashSet<(Place, Rule, u64)>,
@@ -33,12 +37,19 @@ impl<'a> Report<'a> {
         Self {
             subject,
             places,
+            written: places,
             findings,
             seen: HashSet::new(),
             unreadable: HashSet::new(),
             faulty: HashSet::new(),
             passed_over: Vec::new(),
         }
+    }
+
+    /// Takes the places of a tree that was merged from the subject, and reports where each value was written.
+    #[allow(dead_code)]
+    pub(crate) fn through(self, merged: &'a Places) -> Self {
+        Self { places: merged, ..self }
     }
 
     pub(crate) fn places(&self) -> &'a Places {
@@ -48,23 +59,26 @@ impl<'a> Report<'a> {
     /// Reports on the value at `place`.
     pub(crate) fn add(&mut self, rule: Rule, place: Place, message: impl Into<String>) -> Added<'_> {
         let message = message.into();
-        if rule.default_severity() == Severity::Error {
+        if rule.is_guard() {
             self.faulty.extend(self.places.ancestry(place));
         }
         let fingerprint = BuildHasherDefault::<DefaultHasher>::default().hash_one(&message);
         let follows = self.places.ancestry(place).any(|above| self.unreadable.contains(&above));
-        if follows || self.passed_over.contains(&rule) || !self.seen.insert((place, rule, fingerprint)) {
+        let origin = self.places.origin(place);
+        if follows || self.passed_over.contains(&rule) || !self.seen.insert((origin, rule, fingerprint)) {
             return Added(None);
         }
-        let span = self.places.span(place);
-        self.findings.push(Finding::new(rule, self.subject, field_path(self.places.steps(place)), span, &message));
+        self.findings.push(Finding::at(rule, self.subject, self.written, origin, &message));
         Added(self.findings.last_mut())
     }
 
     /// Reports on the key that leads to `place`.
     pub(crate) fn add_at_key(&mut self, rule: Rule, place: Place, message: impl Into<String>) -> Added<'_> {
-        let span = self.places.key_span(place);
-        self.add(rule, place, message).with(|finding| finding.span = span)
+        let span = self.written.key_span(self.places.origin(place));
+        self.add(rule, place, message).with(|finding| {
+            finding.span = span;
+            finding.elsewhere.iter_mut().for_each(|elsewhere| elsewhere.is_key = true);
+        })
     }
 
     /// Reports the outcome of a check that words its own complaint.

@@ -17,7 +17,7 @@ pub(super) enum Class {
     Foreign,
     Workload,
     Settings,
-    /// One of this function's kinds with a slip in `field`, which is at `span` and should say `meant`.
+    /// One of this function's kinds with a typo in `field`, which is at `span` and should say `meant`.
     Misspelt {
         field: &'static str,
         meant: &'static str,
@@ -59,8 +59,8 @@ pub(super) fn read<'a>(root: Reached<'a>, expander: &mut Expander<'a, '_>) -> Re
     }
 
     let class = match class_of(&item.subject.api_version, &item.subject.kind) {
-        Class::Workload if let Some(slip) = slip(api_version, kind, "Workload", root.span()) => slip,
-        Class::Settings if let Some(slip) = slip(api_version, kind, "WorkloadSettings", root.span()) => slip,
+        Class::Workload if let Some(typo) = typo(api_version, kind, "Workload", root.span()) => typo,
+        Class::Settings if let Some(typo) = typo(api_version, kind, "WorkloadSettings", root.span()) => typo,
         class => class,
     };
     Ok(Header { item, ownership, class })
@@ -126,7 +126,7 @@ fn class_of(api_version: &str, kind: &str) -> Class {
     }
 }
 
-/// Whether the type is one of ours, or has a slip in either part. That must not hide a Workload, whose
+/// Whether the type is one of ours, or has a typo in either part. That must not hide a Workload, whose
 /// objects would be pruned. Other projects have a `Workload` too, and other functions share the group.
 fn resembles(group: &str, has_group: bool, kind: &str, ours: &str) -> bool {
     const GROUP: &str = "fn.kpt.dev";
@@ -152,7 +152,7 @@ fn is_within(edits: usize, text: &str, name: &str) -> bool {
 
 type Field<'a> = Option<(Reached<'a>, Reached<'a>)>;
 
-fn slip(api_version: Field<'_>, kind: Field<'_>, ours: &'static str, item: Span) -> Option<Class> {
+fn typo(api_version: Field<'_>, kind: Field<'_>, ours: &'static str, item: Span) -> Option<Class> {
     [("kind", kind, ours), ("apiVersion", api_version, API_VERSION)].into_iter().find_map(|(field, written, meant)| {
         let span = match written {
             None => item,

@@ -22,7 +22,7 @@ pub(crate) struct Item {
     pub marks: Marks,
     pub role: Role,
     /// Filled from the start unless the role is `Foreign`. `None` inside means that it can't be read.
-    pub(super) body: OnceLock<Option<Box<Tree>>>,
+    pub body: OnceLock<Option<Box<Tree>>>,
 }
 
 /// What an item's annotations say about it and its host.

@@ -18,10 +18,14 @@ use crate::yaml::{Node, Value, scalar};
 rules! {
     WRONG_TYPE = "wrong-type", Guard,
         when "a list where a map belongs, text for a number, a null for a string",
-        cure "write the type that is named";
+        cure "write the type that is named",
+        example "`args: serve`",
+        source "workload.md";
     MISSING_FIELD = "missing-field", Guard,
         when "a required field is absent or empty (a warning for a FunctionConfig's `binaryExecutor.path`)",
-        cure "add it";
+        cure "add it",
+        example "`autoscaling: {minReplicas: 2}`",
+        source "workload.md";
 }
 
 pub(super) struct Context<'c, 'r> {
@@ -81,7 +85,7 @@ pub(super) struct NodeDeserializer<'n, 'c, 'r> {
 }
 
 impl<'c, 'r> NodeDeserializer<'_, 'c, 'r> {
-    /// The message never shows the value, which may be a secret that slipped into the wrong place.
+    /// The message never shows the value, which may be a secret that was written in the wrong place.
     #[cold]
     #[inline(never)]
     fn wrong_type(&mut self, wanted: &str) {
@@ -417,7 +421,7 @@ impl<'de> de::SeqAccess<'de> for PlaceAndValue<'_, '_, '_> {
         if std::mem::replace(&mut self.place_is_read, true) {
             Ok(self.value.context.read(self.value.node, seed).ok())
         } else {
-            seed.deserialize(self.value.node.place.index().into_deserializer()).map(Some)
+            seed.deserialize(u64::from(self.value.node.place).into_deserializer()).map(Some)
         }
     }
 }

@@ -92,7 +92,8 @@ impl<'a, 'b> Expander<'a, 'b> {
     pub(crate) fn tree(&mut self, root: Reached<'a>) -> Result<(Tree, Vec<Flaw>), Error> {
         self.places = Places::with_capacity(root.node.values());
         let root = self.node(root, None, None, 0);
-        let (places, flaws) = (std::mem::take(&mut self.places), std::mem::take(&mut self.flaws));
+        let (mut places, flaws) = (std::mem::take(&mut self.places), std::mem::take(&mut self.flaws));
+        places.has_flaws = !flaws.is_empty();
         Ok((Tree { root: root?, places }, flaws))
     }
 
@@ -219,9 +220,9 @@ impl<'a, 'b> Expander<'a, 'b> {
 
     fn map(&mut self, map: Reached<'a>, place: Place) -> Result<Vec<(SmolStr, Node)>, Error> {
         let entries = self.entries(map)?;
-        let outcomes = outcomes(&entries);
+        let key_uses = key_uses(&entries);
         let mut nodes = Vec::with_capacity(entries.len());
-        for (entry, outcome) in entries.iter().zip(outcomes) {
+        for (entry, key_use) in entries.iter().zip(key_uses) {
             let Kind::Scalar(_, key) = &entry.key.node.kind else {
                 self.flaws.push(Flaw {
                     is_duplicate_key: false,
@@ -230,7 +231,7 @@ impl<'a, 'b> Expander<'a, 'b> {
                 });
                 continue;
             };
-            if outcome == Outcome::Overridden {
+            if key_use == KeyUse::Overridden {
                 continue;
             }
             let node = self.node(entry.value, Some(place), Some((key.clone(), entry.key.span())), nodes.len())?;
@@ -240,7 +241,7 @@ impl<'a, 'b> Expander<'a, 'b> {
                     place: node.place,
                     message: "`<<` merges only maps; write an alias to a map, or a list of them",
                 });
-            } else if outcome == Outcome::Duplicate {
+            } else if key_use == KeyUse::Duplicate {
                 self.flaws.push(Flaw {
                     is_duplicate_key: true,
                     place: node.place,
@@ -265,23 +266,23 @@ fn has_few_distinct_keys(pairs: &[(Raw, Raw)]) -> bool {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-enum Outcome {
+enum KeyUse {
     Kept,
     Overridden,
     Duplicate,
 }
 
-fn outcomes(entries: &[Entry<'_>]) -> Vec<Outcome> {
+fn key_uses(entries: &[Entry<'_>]) -> Vec<KeyUse> {
     let mut order: Vec<_> =
         entries.iter().enumerate().map(|(index, entry)| (key_text(entry), entry.rank, index)).collect();
     order.sort_unstable();
-    let mut outcomes = vec![Outcome::Kept; entries.len()];
+    let mut key_uses = vec![KeyUse::Kept; entries.len()];
     for [(key, rank, _), (next_key, next_rank, index)] in order.array_windows() {
-        if let Some(outcome) = outcomes.get_mut(*index).filter(|_| key == next_key) {
-            *outcome = if rank == next_rank { Outcome::Duplicate } else { Outcome::Overridden };
+        if let Some(key_use) = key_uses.get_mut(*index).filter(|_| key == next_key) {
+            *key_use = if rank == next_rank { KeyUse::Duplicate } else { KeyUse::Overridden };
         }
     }
-    outcomes
+    key_uses
 }
 
 fn key_text<'a>(entry: &Entry<'a>) -> Option<&'a str> {

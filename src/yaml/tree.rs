@@ -17,6 +17,21 @@ impl Tree {
         places.adopt(&mut root, (None, None, 0), &self.places);
         Self { root, places }
     }
+
+    /// The same for a root that also holds nodes of other documents. [`Places::origin`] leads back to each.
+    #[allow(dead_code)]
+    pub(crate) fn merged(&self, root: Node) -> Self {
+        fn gather(node: &Node, origins: &mut Vec<Place>) {
+            origins.push(node.place);
+            node.children().for_each(|child| gather(child, origins));
+        }
+        let mut origins = Vec::with_capacity(2 * self.places.positions.len());
+        gather(&root, &mut origins);
+        let mut merged = Self { root, places: Places::with_capacity(origins.len()) };
+        merged.places.adopt(&mut merged.root, (None, None, 0), &self.places);
+        merged.places.origins = origins;
+        merged
+    }
 }
 
 /// A node that the function derives carries the place of the field that caused it.
@@ -120,6 +135,21 @@ impl Node {
         if let Value::List(items) = &self.value { items } else { &[] }
     }
 
+    /// The entries of a list, or the values of a map.
+    pub(crate) fn children(&self) -> impl Iterator<Item = &Self> {
+        self.items().iter().chain(self.entries().iter().map(|(_, node)| node))
+    }
+
+    /// Changes the place of this node and of all below it.
+    pub(crate) fn map_places(&mut self, change: &impl Fn(Place) -> Place) {
+        self.place = change(self.place);
+        match &mut self.value {
+            Value::List(items) => items.iter_mut().for_each(|item| item.map_places(change)),
+            Value::Map(entries) => entries.iter_mut().for_each(|(_, value)| value.map_places(change)),
+            _ => {}
+        }
+    }
+
     /// The entries of the list under a key.
     pub(crate) fn list(&self, key: &str) -> &[Self] {
         self.get(key).map_or(&[], Self::items)
@@ -152,29 +182,64 @@ impl Node {
         matches!(self.value, Value::Null)
     }
 
-    /// The number of nodes and of bytes of text, this node's included.
+    /// Its keys and values, itself included, and the bytes of their text.
     pub(crate) fn size(&self) -> (usize, usize) {
         let keys: usize = self.entries().iter().map(|(key, _)| key.len()).sum();
-        let children = self.items().iter().chain(self.entries().iter().map(|(_, node)| node));
-        let own = (1, keys + self.as_str().map_or(0, str::len));
-        children.map(Self::size).fold(own, |sum, child| (sum.0 + child.0, sum.1 + child.1))
+        let own = (1 + self.entries().len(), keys + self.as_str().map_or(0, str::len));
+        self.children().map(Self::size).fold(own, |sum, child| (sum.0 + child.0, sum.1 + child.1))
     }
 }
 
-/// A position in one [`Tree`]. The default is the root.
+/// Where a node was written. The default is the root of the resource at hand.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord, serde::Deserialize)]
-#[serde(transparent)]
-pub(crate) struct Place(u32);
+#[serde(from = "u64")]
+pub(crate) struct Place {
+    /// 0 for the resource at hand. Whoever merges other documents into it numbers those.
+    doc: u32,
+    /// A position in that document's [`Tree`].
+    index: u32,
+}
+
+// The document takes no room: it fills what would be padding.
+const _: () = assert!(size_of::<Node>() <= 40);
 
 impl Place {
-    pub(crate) const ROOT: Self = Self(0);
+    pub(crate) const ROOT: Self = Self::at(0);
 
     pub(crate) const fn at(index: u32) -> Self {
-        Self(index)
+        Self { doc: 0, index }
     }
 
     pub(crate) const fn index(self) -> u32 {
-        self.0
+        self.index
+    }
+
+    #[allow(dead_code)]
+    pub(crate) const fn doc(self) -> u32 {
+        self.doc
+    }
+
+    #[allow(dead_code)]
+    pub(crate) const fn in_doc(self, doc: u32) -> Self {
+        Self { doc, ..self }
+    }
+
+    /// Whether it lies in the resource at hand.
+    pub(crate) const fn is_own(self) -> bool {
+        self.doc == 0
+    }
+}
+
+/// As one number, a place passes through serde.
+impl From<Place> for u64 {
+    fn from(place: Place) -> Self {
+        Self::from(place.doc) << 32 | Self::from(place.index)
+    }
+}
+
+impl From<u64> for Place {
+    fn from(both: u64) -> Self {
+        Self { doc: (both >> 32) as u32, index: both as u32 }
     }
 }
 
@@ -186,7 +251,14 @@ pub(crate) enum Step {
 }
 
 #[derive(Debug, Default)]
-pub(crate) struct Places(Vec<Position>);
+pub(crate) struct Places {
+    positions: Vec<Position>,
+    /// Where each was written, if the tree was merged from several documents.
+    origins: Vec<Place>,
+    /// Whether a duplicate key or an unknown tag was left out of the tree.
+    #[allow(dead_code)]
+    pub has_flaws: bool,
+}
 
 #[derive(Debug)]
 pub(super) struct Position {
@@ -204,12 +276,12 @@ pub(super) struct Position {
 
 impl Places {
     pub(super) fn with_capacity(positions: usize) -> Self {
-        Self(Vec::with_capacity(positions))
+        Self { positions: Vec::with_capacity(positions), ..Self::default() }
     }
 
     pub(super) fn add(&mut self, position: Position) -> Place {
-        let place = Place(u32::try_from(self.0.len()).unwrap_or(u32::MAX));
-        self.0.push(position);
+        let place = Place::at(u32::try_from(self.positions.len()).unwrap_or(u32::MAX));
+        self.positions.push(position);
         place
     }
 
@@ -240,7 +312,7 @@ impl Places {
 
     /// Moves every span, for a tree that was parsed from a part of its text.
     pub(super) fn shift(&mut self, by: usize) {
-        for position in &mut self.0 {
+        for position in &mut self.positions {
             for span in position.key.iter_mut().map(|(_, span)| span).chain([&mut position.span]) {
                 *span = Span::new(span.start() + by, span.end() + by);
             }
@@ -248,7 +320,18 @@ impl Places {
     }
 
     pub(super) fn get(&self, place: Place) -> Option<&Position> {
-        self.0.get(place.0 as usize)
+        self.positions.get(place.index as usize).filter(|_| place.is_own())
+    }
+
+    /// Where a node of a merged tree was written. In any other tree that is the place itself.
+    pub(crate) fn origin(&self, place: Place) -> Place {
+        self.origins.get(place.index as usize).filter(|_| place.is_own()).copied().unwrap_or(place)
+    }
+
+    /// Gives whatever was made from a merged tree the places where it was written.
+    #[allow(dead_code)]
+    pub(crate) fn restore(&self, node: &mut Node) {
+        node.map_places(&|place| self.origin(place));
     }
 
     /// The place, its parent, and so on up to the root.
@@ -268,8 +351,9 @@ impl Places {
             .map(|step| step.key.as_ref().map_or(Step::Index(step.slot as usize), |(key, _)| Step::Key(key.clone())))
     }
 
-    /// The node at a place, under the root of the tree that these places belong to.
+    /// The node at a place, under the root of the tree that these places belong to. None for another document's.
     pub(crate) fn find<'a>(&self, root: &'a Node, place: Place) -> Option<&'a Node> {
+        let root = place.is_own().then_some(root)?;
         self.route(place).try_fold(root, |node, step| {
             let slot = step.slot as usize;
             node.items().get(slot).or_else(|| node.entries().get(slot).map(|(_, node)| node))
