@@ -172,7 +172,8 @@ fn ordered(variables: Vec<Variable>, are_lists: [bool; 2]) -> Vec<Variable> {
     if variables.iter().all(|variable| references(variable).next().is_none()) {
         return variables;
     }
-    let named = variables.iter().enumerate().rev().filter_map(|(index, one)| Some((one.name.as_deref()?, (index, one))));
+    let named =
+        variables.iter().enumerate().rev().filter_map(|(index, one)| Some((one.name.as_deref()?, (index, one))));
     let by_name: HashMap<_, _> = named.collect();
     let stays_behind = |user: &Variable, named: &Variable| {
         let sides = user.positions.iter().zip(named.positions).zip(are_lists);

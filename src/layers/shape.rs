@@ -47,7 +47,9 @@ impl Shape {
             (Self::Spec | Self::Container, "probes") => Self::Probes,
             (Self::Spec | Self::Container, "lifecycle") => Self::Lifecycle,
             (Self::Spec | Self::Container, "containerPorts") | (Self::ExtraService, "ports") => Self::OtherPorts,
-            (Self::Spec | Self::Container, "envFrom" | "tolerations") | (Self::Account, "imagePullSecrets") => Self::Set,
+            (Self::Spec | Self::Container, "envFrom" | "tolerations") | (Self::Account, "imagePullSecrets") => {
+                Self::Set
+            }
             (Self::Spec, "sidecars" | "initContainers") => Self::Containers,
             (Self::Spec, "volumes") => Self::Volumes,
             (Self::Spec, "expose") => Self::Expose,

@@ -118,7 +118,8 @@ pub(super) fn long_source(source: &Node, lower: Option<&Node>) -> Option<Node> {
         long.set(key, body);
     }
     if let Some(optional) = long.remove("optional") {
-        let reference = |source: &Node| ["secretKeyRef", "configMapKeyRef"].into_iter().find(|key| source.get(key).is_some());
+        let reference =
+            |source: &Node| ["secretKeyRef", "configMapKeyRef"].into_iter().find(|key| source.get(key).is_some());
         let key = reference(&long).or_else(|| reference(lower.filter(|_| long.entries().is_empty())?))?;
         long.get_or_insert(key, Node::map(optional.place, []))?.set("optional", optional);
     }
