@@ -1,6 +1,6 @@
 //! The items of a run, indexed by their headers. A body is parsed when it is first asked for.
 
-use std::cell::{Cell, OnceCell};
+use std::sync::OnceLock;
 
 use foldhash::HashMap;
 
@@ -8,21 +8,21 @@ use super::item::{Item, Resource};
 use super::layout::Layout;
 use super::object::Object;
 use crate::yaml::limits::{self, Allowance};
-use crate::yaml::reread;
+use crate::yaml::{Node, Tree, reread};
 
 pub(crate) struct Package<'a> {
     /// By `Subject::source`.
     pub texts: &'a [&'a str],
     pub items: &'a [Item],
     pub layout: Layout<'a>,
-    by_name: OnceCell<HashMap<&'a str, Vec<&'a Item>>>,
-    /// What aliases may add to foreign bodies. Running out makes a body unreadable, and is no fault.
-    aliases: Cell<Allowance>,
+    by_name: OnceLock<HashMap<&'a str, Vec<&'a Item>>>,
+    /// What aliases may add to one body. Running out makes it unreadable, and is no fault.
+    aliases: OnceLock<Allowance>,
 }
 
 impl<'a> Package<'a> {
     pub(crate) fn new(texts: &'a [&'a str], items: &'a [Item]) -> Self {
-        Self { texts, items, layout: Layout::new(items), by_name: OnceCell::new(), aliases: Cell::new(limits::ALIASES) }
+        Self { texts, items, layout: Layout::new(items), by_name: OnceLock::new(), aliases: OnceLock::new() }
     }
 
     /// Every item, and every item of a list.
@@ -47,13 +47,31 @@ impl<'a> Package<'a> {
 
     /// The item with its body. Nothing if that is no map, has a duplicate key or an unknown tag, or too many aliases.
     pub(crate) fn resource<'i>(&self, item: &'i Item) -> Option<Resource<'i>> {
-        item.body.get_or_init(|| {
-            let mut aliases = self.aliases.get();
-            let tree = reread(self.text(item), item.span, &mut aliases);
-            self.aliases.set(aliases);
-            tree.map(Box::new)
-        });
+        item.body.get_or_init(|| self.parse(item).map(Box::new));
         item.resource()
+    }
+
+    #[allow(dead_code)]
+    /// A copy of the item's body, which is not kept for the next caller.
+    pub(crate) fn copy_of(&self, item: &Item) -> Option<Node> {
+        match item.body.get() {
+            Some(body) => Some(body.as_ref()?.root.clone()),
+            None => Some(self.parse(item)?.root),
+        }
+    }
+
+    fn parse(&self, item: &Item) -> Option<Tree> {
+        // Equal shares, so that no body depends on which others were read before it.
+        let mut aliases = *self.aliases.get_or_init(|| {
+            let shares = self.items.iter().filter(|item| self.may_have_aliases(item)).count().max(1);
+            Allowance { nodes: limits::ALIASES.nodes / shares, bytes: limits::ALIASES.bytes / shares }
+        });
+        reread(self.text(item), item.span, &mut aliases)
+    }
+
+    fn may_have_aliases(&self, item: &Item) -> bool {
+        let text = self.text(item).get(item.span.range()).unwrap_or_default().as_bytes();
+        memchr::memchr(b'&', text).is_some() && memchr::memchr(b'*', text).is_some()
     }
 
     pub(crate) fn object(&self, item: &'a Item) -> Option<Object<'a>> {

@@ -3,8 +3,8 @@
 //! Under `kpt fn render` an item's path starts at its own package; under `kpt fn eval` it starts at
 //! the root. Here every path starts at the package that is running, whose own directory is `""`.
 
-use std::cell::OnceCell;
 use std::collections::BTreeMap;
+use std::sync::OnceLock;
 
 use foldhash::HashMap;
 use smol_str::format_smolstr;
@@ -20,7 +20,7 @@ pub(crate) struct Layout<'a> {
     root: &'a str,
     kptfiles: BTreeMap<String, Resource<'a>>,
     items: &'a [Item],
-    first_of_file: OnceCell<HashMap<String, &'a Item>>,
+    first_of_file: OnceLock<HashMap<String, &'a Item>>,
 }
 
 impl<'a> Layout<'a> {
@@ -29,7 +29,7 @@ impl<'a> Layout<'a> {
         let root =
             paths.reduce(|root, path| ancestors(root).find(|root| below(root, path).is_some()).unwrap_or_default());
         let mut layout =
-            Self { root: root.unwrap_or_default(), kptfiles: BTreeMap::new(), items, first_of_file: OnceCell::new() };
+            Self { root: root.unwrap_or_default(), kptfiles: BTreeMap::new(), items, first_of_file: OnceLock::new() };
         for kptfile in items.iter().filter_map(Item::kptfile) {
             layout.kptfiles.entry(directory(&layout.file_of(kptfile.item)).to_owned()).or_insert(kptfile);
         }

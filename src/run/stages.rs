@@ -13,16 +13,40 @@ use crate::settings::{Mode, Settings};
 use crate::yaml::{self, Patch};
 use crate::{apply, lint, porch, revise};
 
-/// Nothing is changed here, since a later finding may yet stop it all.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Options {
+    /// The items are what kustomize would send.
+    pub under_kustomize: bool,
+    /// The caller wants the objects as trees, and not as text.
+    pub keeps_objects: bool,
+}
+
+/// The objects of one Workload.
+#[allow(dead_code)]
+pub(super) struct Output {
+    pub workload: Option<package::ItemId>,
+    /// The tree that the objects' places point into, if that is not the Workload as it came.
+    pub revised: Option<yaml::Tree>,
+    pub objects: Vec<package::Built>,
+}
+
 pub(super) fn run(job: &Job<'_>, findings: &mut Vec<Finding>) -> Result<Changes, yaml::Error> {
+    run_with(job, Options::default(), findings).map(|(changes, _)| changes)
+}
+
+/// Nothing is changed here, since a later finding may yet stop it all.
+pub(super) fn run_with(job: &Job<'_>, options: Options, findings: &mut Vec<Finding>) -> Result<(Changes, Vec<Output>), yaml::Error> {
     let &Job { config, settings, host, style, .. } = job;
     let package = &Package::new(job.texts, job.items);
     if settings.mode == Mode::Import {
-        return super::import::run(job, package, findings);
+        return Ok((super::import::run(job, package, findings)?, Vec::new()));
     }
     let mut patches: Vec<_> = job.texts.iter().map(|_| Patch::default()).collect();
 
     let mut sources = apply::sources(package, config, host, settings, findings);
+    if options.under_kustomize {
+        sources.iter_mut().for_each(|source| source.delivery = package::Delivery::Kustomized);
+    }
     let families = package::families(package);
     let pipelines = &Pipelines::read(package, &sources, host, findings);
     let builder = Builder { resolver: Resolver::new(package, settings), pipelines, settings };
@@ -39,6 +63,11 @@ pub(super) fn run(job: &Job<'_>, findings: &mut Vec<Finding>) -> Result<Changes,
     revise::write_back(package, &expansions, &mut patches, findings);
     stale::compare(package, &expansions, &families, pipelines, settings, findings);
     let allowances = lint::Allowances::read(package, &expansions, findings);
+    let kept = expansions.iter().filter(|_| options.keeps_objects).filter_map(|it| {
+        let revised = it.source.revised.as_ref().map(|tree| tree.with_root(tree.root.clone()));
+        Some(Output { workload: it.source.id, revised, objects: it.objects.clone()? })
+    });
+    let outputs = kept.collect();
     let scene = Scene { package, pipelines, settings, host, style };
     let items = apply::run(scene, expansions, families, &mut patches, findings)?;
     stale::report_leftovers(package, settings, findings);
@@ -52,7 +81,7 @@ pub(super) fn run(job: &Job<'_>, findings: &mut Vec<Finding>) -> Result<Changes,
     };
     porch::check(package, config, &options, &mut patches, findings);
     allowances.apply(findings);
-    Ok(Changes { items, patches })
+    Ok((Changes { items, patches }, outputs))
 }
 
 /// Applies `rules` to the findings and puts them in order. Returns whether the changes may be made.
