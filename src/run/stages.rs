@@ -35,7 +35,11 @@ pub(super) fn run(job: &Job<'_>, findings: &mut Vec<Finding>) -> Result<Changes,
 }
 
 /// Nothing is changed here, since a later finding may yet stop it all.
-pub(super) fn run_with(job: &Job<'_>, options: Options, findings: &mut Vec<Finding>) -> Result<(Changes, Vec<Output>), yaml::Error> {
+pub(super) fn run_with(
+    job: &Job<'_>,
+    options: Options,
+    findings: &mut Vec<Finding>,
+) -> Result<(Changes, Vec<Output>), yaml::Error> {
     let &Job { config, settings, host, style, .. } = job;
     let package = &Package::new(job.texts, job.items);
     if settings.mode == Mode::Import {
