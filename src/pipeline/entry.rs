@@ -2,6 +2,7 @@
 
 use super::config::{Config, Obstacle, other_key};
 use super::function::{Edit, Function};
+use super::renaming::Rename;
 use super::replacements;
 use super::selection::{Candidate, Selection};
 use crate::finding::wording::quoted;
@@ -26,12 +27,14 @@ pub(super) enum Action<'a> {
     Expand,
     /// This function under `mode: check`.
     Check,
+    /// This function under `mode: seal`.
+    Seal,
     Followed(Edit<'a>),
     /// One of the four, which can't be followed exactly.
-    Obstructed(Obstacle),
+    NotFollowed(Obstacle),
     ApplySetters(Option<Config<'a>>),
     ApplyReplacements(Option<Config<'a>>),
-    EnsureNameSubstring(Option<Config<'a>>),
+    EnsureNameSubstring(Option<Rename<'a>>),
     Unknown,
 }
 
@@ -49,13 +52,16 @@ impl<'a> Entry<'a> {
             let image = ImageRef::split(node.text("image").unwrap_or_default());
             Edit::read(function, config()?, node.text("tag").or(image.tag()).unwrap_or_default())
         };
+        let mode = config().ok().and_then(mode);
         let action = match (name, Function::named(name)) {
-            (_, Some(function)) => edit(function).map_or_else(Action::Obstructed, Action::Followed),
-            (FUNCTION_NAME, _) if config().is_ok_and(only_checks) => Action::Check,
+            (_, Some(function)) => edit(function).map_or_else(Action::NotFollowed, Action::Followed),
+            (FUNCTION_NAME, _) if mode == Some("check") => Action::Check,
+            // Under any name, such as `cargo run`.
+            _ if mode == Some("seal") && !is_from_catalog(node) => Action::Seal,
             (FUNCTION_NAME, _) => Action::Expand,
             ("apply-setters", _) => Action::ApplySetters(config().ok()),
             ("apply-replacements", _) => Action::ApplyReplacements(config().ok()),
-            ("ensure-name-substring", _) => Action::EnsureNameSubstring(config().ok()),
+            ("ensure-name-substring", _) => Action::EnsureNameSubstring(config().ok().and_then(Rename::read)),
             _ => Action::Unknown,
         };
         Self { node, name, place: named.place, selection, action }
@@ -74,13 +80,17 @@ impl<'a> Entry<'a> {
 
     /// Whether it can change generated objects in a way that is not followed. Setters can't: they need a comment.
     pub(super) fn is_opaque(&self) -> bool {
-        !matches!(self.action, Action::Expand | Action::Check | Action::Followed(_) | Action::ApplySetters(_))
+        !self.is_ours() && !matches!(self.action, Action::Followed(_) | Action::ApplySetters(_))
+    }
+
+    pub(super) fn is_ours(&self) -> bool {
+        matches!(self.action, Action::Expand | Action::Check | Action::Seal)
     }
 
     /// Whether it may change this generated object, followed or not.
     pub(super) fn may_change(&self, candidate: Candidate<'_>) -> bool {
         match &self.action {
-            Action::Expand | Action::Check | Action::ApplySetters(_) => false,
+            Action::Expand | Action::Check | Action::Seal | Action::ApplySetters(_) => false,
             _ if !self.selection.selects(candidate) => false,
             Action::ApplyReplacements(Some(Config::Object(config))) => {
                 replacements::targets(config, candidate, true).next().is_some()
@@ -91,16 +101,17 @@ impl<'a> Entry<'a> {
 
     /// Whether it could be this function under another name, such as `cargo run`.
     pub(super) fn could_be_ours(&self) -> bool {
-        let image = self.node.text("image").unwrap_or_default();
-        let is_catalogs = image.contains("/kpt-fn/") || image.contains("/krm-functions-catalog/");
-        matches!(self.action, Action::Unknown) && !is_catalogs
+        matches!(self.action, Action::Unknown) && !is_from_catalog(self.node)
     }
 }
 
-fn only_checks(config: Config<'_>) -> bool {
-    let fields = match config {
-        Config::Data(data, _) => Some(data),
-        Config::Object(root) => root.get("spec"),
-    };
-    fields.and_then(|fields| fields.text("mode")) == Some("check")
+fn is_from_catalog(entry: &Node) -> bool {
+    entry.text("image").is_some_and(|image| image.contains("/kpt-fn/") || image.contains("/krm-functions-catalog/"))
+}
+
+fn mode(config: Config<'_>) -> Option<&str> {
+    match config {
+        Config::Data(data, _) => data.text("mode"),
+        Config::Object(root) => root.get("spec")?.text("mode"),
+    }
 }

@@ -7,6 +7,8 @@ mod function;
 mod hazards;
 mod maps;
 mod nesting;
+mod not_run;
+mod renaming;
 mod replacements;
 mod selection;
 mod sequence;
@@ -14,12 +16,13 @@ mod set_annotations;
 mod set_image;
 mod set_labels;
 mod set_namespace;
+mod setters;
 
 use foldhash::HashMap;
-use smol_str::SmolStr;
+use smol_str::{SmolStr, format_smolstr};
 
 use crate::finding::Finding;
-use crate::package::{Built, Delivery, Expansion, Host, Item, Package, Resource, Role, Source};
+use crate::package::{Built, Delivery, Expansion, Host, Item, Package, Resource, Source};
 use crate::yaml::{Node, Place, Step};
 use entry::{Action, Entry};
 pub(crate) use function::Function;
@@ -33,12 +36,14 @@ pub(crate) struct Pipelines<'a> {
     nesting: Nesting<'a>,
     /// For the package of each Workload, the directories whose pipelines run on it. The first is the one that expands it.
     chains: HashMap<String, Vec<&'a str>>,
+    /// By package and owner, the Workloads whose pipeline renames things before it expands them.
+    renamable: HashMap<(String, SmolStr), &'a Item>,
 }
 
 impl<'a> Pipelines<'a> {
     pub(crate) fn read(
         package: &'a Package<'a>,
-        sources: &[Source<'_>],
+        sources: &[Source<'a>],
         host: Host,
         findings: &mut Vec<Finding>,
     ) -> Self {
@@ -52,7 +57,11 @@ impl<'a> Pipelines<'a> {
                 chains.insert(directory.clone(), nesting.over(directory).map(|(above, _)| above).collect());
             }
         }
-        Self { package, host, nesting, chains }
+        let mut pipelines = Self { package, host, nesting, chains, renamable: HashMap::default() };
+        let renamable = sources.iter().filter(|source| pipelines.home(source).is_some_and(Pipeline::renames_first));
+        pipelines.renamable =
+            renamable.map(|source| ((source.owner.package.clone(), source.owner.name.clone()), source.item())).collect();
+        pipelines
     }
 
     fn chain(&self, source: &Source<'_>) -> &[&'a str] {
@@ -80,16 +89,53 @@ impl<'a> Pipelines<'a> {
 
     /// Does to the objects what the functions that can be followed would do.
     pub(crate) fn follow(&self, source: &Source<'_>, objects: &mut [Built]) {
-        if let Some(pipeline) = self.home(source) {
-            pipeline.follow(source, objects, source.delivery == Delivery::InPlace);
+        let Some(pipeline) = self.home(source) else { return };
+        if pipeline.renames_first() {
+            objects.iter_mut().for_each(|built| pipeline.renames.update_references(built.object.root_mut(), self.package));
         }
+        pipeline.follow(source, objects, source.delivery == Delivery::InPlace);
+    }
+
+    /// The owner and the given name that a stored object has now, if an earlier entry has renamed its Workload.
+    #[allow(dead_code)]
+    pub(crate) fn renamed_owner(&self, package: &str, owner: &str, given_name: &str) -> Option<(SmolStr, SmolStr)> {
+        if self.renamable.is_empty() {
+            return None;
+        }
+        let (namespace, old) = owner.split_at(owner.find('/').map_or(0, |slash| slash + 1));
+        let new = self.nesting.over(package).next()?.1.renames.apply(old);
+        let new_owner = format_smolstr!("{namespace}{new}");
+        let exists = |owner: &str| self.renamable.contains_key(&(package.to_owned(), owner.into()));
+        (exists(&new_owner) && !exists(owner)).then(|| (new_owner, given_name.replacen(old, &new, 1).into()))
+    }
+
+    /// A generated item as it is on disk, if an earlier entry may have renamed it or what it refers to.
+    #[allow(dead_code)]
+    pub(crate) fn before_renaming(&self, stored: &'a Item) -> Option<Node> {
+        if self.renamable.is_empty() {
+            return None;
+        }
+        let directory = self.package.layout.package_of(stored);
+        let (_, home) = self.nesting.over(&directory).next().filter(|(_, home)| home.renames_first())?;
+        // The user's objects are renamed along with the Workload, unless it calls them by their present names.
+        let renamed = self.renamed_owner(&directory, &stored.ownership()?.owner, "");
+        let workload = renamed.and_then(|(owner, _)| self.renamable.get(&(directory, owner)));
+        let spec = workload.and_then(|item| item.workload()?.tree.root.get("spec"));
+        home.renames.take_back(stored, self.package, &|name| spec.is_some_and(|spec| !mentions(spec, name)))
+    }
+
+    /// Whether an entry with `mode: seal` will record the objects as the pipeline leaves them.
+    #[allow(dead_code)]
+    pub(crate) fn is_closed(&self, source: &Source<'_>) -> bool {
+        self.home(source).is_some_and(|home| home.is_closed)
     }
 
     /// Reports functions that leave the objects stale or broken.
-    pub(crate) fn check(&self, expansions: &[Expansion<'_>], findings: &mut Vec<Finding>) {
+    pub(crate) fn check(&self, expansions: &[Expansion<'a>], findings: &mut Vec<Finding>) {
         if self.host == Host::Render {
             return;
         }
+        self.nesting.check_namespaces(self.package, expansions, findings);
         let mut by_home = std::collections::BTreeMap::<_, Vec<_>>::new();
         for expansion in expansions {
             if let Some(home) = self.chain(&expansion.source).first() {
@@ -143,48 +189,31 @@ impl<'a> Pipelines<'a> {
 
     /// Whether it may have run before this one, and so on the stored objects.
     pub(crate) fn lists_earlier(&self, package: &str, function: Function) -> bool {
-        self.nesting.over(package).next().is_some_and(|(_, home)| {
-            let earlier = if home.ours.is_some() { &home.before } else { &home.after };
-            earlier.followed.iter().any(|entry| entry.function() == Some(function))
-        })
+        self.earlier(package, function).next().is_some()
     }
 
-    /// For each Kptfile, the first mutator whose work the printed objects lack: it is not followed, or it changes an
-    /// item that this run does not build with it.
+    /// Whether such an entry has no selectors, and so has treated all stored objects alike.
+    #[allow(dead_code)]
+    pub(crate) fn earlier_takes_all(&self, package: &str, function: Function) -> bool {
+        self.earlier(package, function).any(|entry| entry.selection.takes_all())
+    }
+
+    fn earlier(&self, package: &str, function: Function) -> impl Iterator<Item = &Entry<'a>> {
+        let home = self.nesting.over(package).next().map(|(_, home)| home);
+        let earlier = home.into_iter().flat_map(|home| if home.ours.is_some() { &home.before.followed } else { &home.after.followed });
+        earlier.filter(move |entry| entry.function() == Some(function))
+    }
+
+    /// For each Kptfile, the first mutator whose work the printed objects lack.
     pub(crate) fn not_run(&self) -> Vec<(Resource<'a>, Place)> {
-        let layout = &self.package.layout;
-        let mut unreached: HashMap<_, Vec<&Item>> = HashMap::default();
-        for item in self.package.items {
-            let skipped = match item.role {
-                Role::Workload => 1,
-                Role::Foreign | Role::FunctionConfig | Role::List(_) if !item.marks.local_config => 0,
-                _ => continue,
-            };
-            for (directory, _) in self.nesting.over(&layout.package_of(item)).skip(skipped) {
-                unreached.entry(directory).or_default().push(item);
-            }
-        }
-        let first = |(directory, kptfile)| {
-            let items = unreached.get(directory).map_or(&[][..], Vec::as_slice);
-            let is_missed = |entry: &&Entry<'_>| {
-                !matches!(entry.action, Action::Followed(_)) || items.iter().any(|item| self.changes(entry, item))
-            };
-            Some((
-                kptfile,
-                self.nesting.get(directory)?.others().filter(is_missed).map(|entry| entry.node.place).min()?,
-            ))
-        };
-        layout.kptfiles().filter_map(first).collect()
+        not_run::find(&self.nesting, self.package)
     }
+}
 
-    fn changes(&self, entry: &Entry<'_>, item: &'a Item) -> bool {
-        let (Some(object), Role::Foreign) = (self.package.object(item), &item.role) else { return true };
-        entry.edit_for(Candidate::read(&object)).is_some_and(|edit| {
-            let mut edited = object.clone();
-            edit.apply(&mut edited);
-            !edited.means(&object)
-        })
-    }
+/// Whether the name is one of the node's values, alone or as in `NAME/KEY`.
+fn mentions(node: &Node, name: &str) -> bool {
+    let mut children = node.items().iter().chain(node.entries().iter().map(|(_, value)| value));
+    node.as_str().is_some_and(|text| text.split('/').next() == Some(name)) || children.any(|child| mentions(child, name))
 }
 
 /// The entry by which a package's own pipeline last runs this function to expand. Its config is its `configMap`, or

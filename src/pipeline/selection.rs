@@ -2,6 +2,7 @@
 
 use super::config::{Obstacle, other_key};
 use crate::finding::wording::quoted;
+use crate::kube::Kind;
 use crate::package::{Built, annotation};
 use crate::yaml::Node;
 
@@ -57,6 +58,12 @@ impl<'a> Selection<'a> {
 
     pub(super) fn takes_all(&self) -> bool {
         self.selectors.is_empty() && self.exclusions.is_empty()
+    }
+
+    /// False if it selects only kinds that no Workload gives.
+    pub(super) fn may_take_generated(&self) -> bool {
+        let may_take = |selector: &Node| selector.text("kind").is_none_or(|kind| kind.is_empty() || Kind::named(kind).is_some());
+        self.selectors.is_empty() || self.selectors.iter().any(may_take)
     }
 
     /// Fails if a criterion is about what is not known while the objects are built.

@@ -5,6 +5,7 @@ use smol_str::SmolStr;
 
 use super::entry::{Action, Entry};
 use super::function::{Edit, Function};
+use super::renaming::Renames;
 use super::selection::Candidate;
 use super::set_namespace::OwnSubjects;
 use crate::kube::Kind;
@@ -15,23 +16,29 @@ pub(super) struct Pipeline<'a> {
     pub kptfile: Resource<'a>,
     /// The entry of this function's last run.
     pub ours: Option<Entry<'a>>,
-    pub before: Stretch<'a>,
+    pub before: Entries<'a>,
     /// All of them, if it is not known where this function runs.
-    pub after: Stretch<'a>,
+    pub after: Entries<'a>,
     pub functions: HashSet<Function>,
+    /// Those of `before`.
+    pub renames: Renames<'a>,
+    /// Whether this very run is one of its entries, and a `mode: seal` for all items follows the last other function.
+    pub is_closed: bool,
 }
 
 /// Other functions' entries, sorted once by what is asked of them for each object.
 #[derive(Default)]
-pub(super) struct Stretch<'a> {
+pub(super) struct Entries<'a> {
     pub followed: Vec<Entry<'a>>,
     pub opaque: Vec<Entry<'a>>,
     pub setters: Vec<Entry<'a>>,
+    /// Only before this function: after it, renaming is opaque.
+    pub renames: Vec<Entry<'a>>,
 }
 
-impl<'a> Stretch<'a> {
+impl<'a> Entries<'a> {
     fn all(&self) -> impl Iterator<Item = &Entry<'a>> {
-        self.opaque.iter().chain(&self.followed).chain(&self.setters)
+        self.opaque.iter().chain(&self.followed).chain(&self.setters).chain(&self.renames)
     }
 
     fn push(&mut self, entry: Entry<'a>) {
@@ -45,27 +52,39 @@ impl<'a> Stretch<'a> {
 }
 
 impl<'a> Pipeline<'a> {
-    /// `is_running` says that this very run is one of the pipeline's functions.
-    pub(super) fn read(kptfile: Resource<'a>, directory: &str, package: &Package<'a>, is_running: bool) -> Self {
+    /// `is_running` says that this very run is one of the pipeline's functions, and `has_run` that an earlier one was.
+    pub(super) fn read(kptfile: Resource<'a>, directory: &str, package: &Package<'a>, is_running: bool, has_run: bool) -> Self {
         let entries: Vec<_> = mutators(kptfile.tree).iter().map(|node| Entry::read(node, directory, package)).collect();
         let named = entries.iter().rposition(|entry| matches!(entry.action, Action::Expand));
         let strangers: Vec<_> = entries.iter().zip(0..).filter(|(entry, _)| entry.could_be_ours()).collect();
         let position = match (named, strangers.as_slice()) {
-            (None, [(_, only)]) if is_running => Some(*only),
+            (None, [(_, only)]) if is_running || has_run => Some(*only),
             _ => named,
         };
 
         let functions = entries.iter().filter_map(Entry::function).collect();
-        let mut pipeline =
-            Self { kptfile, ours: None, before: Stretch::default(), after: Stretch::default(), functions };
+        let mut last_entries = entries.iter().rev().take_while(|entry| {
+            matches!(entry.action, Action::Check | Action::Seal | Action::ApplySetters(_))
+        });
+        let is_closed =
+            is_running && last_entries.any(|entry| matches!(entry.action, Action::Seal) && entry.selection.takes_all());
+        let (before, after, renames) = Default::default();
+        let mut pipeline = Self { kptfile, ours: None, before, after, functions, renames, is_closed };
         for (index, mut entry) in entries.into_iter().enumerate() {
             match position {
-                Some(ours) if index < ours => pipeline.before.push(entry),
+                Some(ours) if index < ours => {
+                    if let Action::EnsureNameSubstring(Some(rename)) = entry.action {
+                        pipeline.renames.0.push(rename);
+                        pipeline.before.renames.push(entry);
+                    } else {
+                        pipeline.before.push(entry);
+                    }
+                }
                 Some(ours) if index == ours => pipeline.ours = Some(entry),
                 _ => {
                     let selects_unknown = !pipeline.after.opaque.is_empty() && !entry.selection.goes_by_type();
                     if position.is_some() && selects_unknown && matches!(entry.action, Action::Followed(_)) {
-                        entry.action = Action::Obstructed("it selects by what an earlier function may change".into());
+                        entry.action = Action::NotFollowed("it selects by what an earlier function may change".into());
                     }
                     pipeline.after.push(entry);
                 }
@@ -77,6 +96,15 @@ impl<'a> Pipeline<'a> {
     /// The entries of all other functions.
     pub(super) fn others(&self) -> impl Iterator<Item = &Entry<'a>> {
         self.before.all().chain(self.after.all())
+    }
+
+    pub(super) fn renames_first(&self) -> bool {
+        !self.renames.0.is_empty()
+    }
+
+    /// Whether the objects are built as the entry would leave them.
+    pub(super) fn foresees(&self, entry: &Entry<'_>) -> bool {
+        matches!(entry.action, Action::Followed(_)) || self.before.renames.iter().any(|it| it.place == entry.place)
     }
 
     /// `runs_for_real` says that the functions after this one will get what it builds.
@@ -95,7 +123,7 @@ impl<'a> Pipeline<'a> {
                 *built = fallback;
             }
         }
-        subjects.mend(objects);
+        subjects.update(objects);
     }
 
     /// Whether the followed functions after this one still have work to do on the object.
@@ -118,8 +146,8 @@ pub(super) fn namespace<'p, 'a: 'p>(
     let mut movers = pipelines.filter(|pipeline| pipeline.functions.contains(&Function::Namespace)).peekable();
     movers.peek()?;
     let mut account = [outline_of_account(workload)];
-    for stretch in movers.flat_map(|pipeline| [&pipeline.before, &pipeline.after]) {
-        apply(&stretch.followed, owner, &mut account);
+    for entries in movers.flat_map(|pipeline| [&pipeline.before, &pipeline.after]) {
+        apply(&entries.followed, owner, &mut account);
     }
     let [account] = account;
     let namespace = account.object.namespace();

@@ -15,11 +15,12 @@ pub(super) struct SetImage {
     new_name: Option<SmolStr>,
     new_tag: Option<SmolStr>,
     digest: Option<SmolStr>,
+    /// v0.1 skips CronJobs, and an image that has both a tag and a digest.
+    is_v0_1: bool,
 }
 
 impl SetImage {
-    /// In v0.1 a digest takes the place of `newTag`; later versions write both.
-    pub(super) fn read(config: Config<'_>, digest_replaces_tag: bool) -> Result<Self, Obstacle> {
+    pub(super) fn read(config: Config<'_>, is_v0_1: bool) -> Result<Self, Obstacle> {
         let mut arguments = config.arguments(&["SetImage"], "image")?;
         let [name, new_name, new_tag, digest] =
             ["name", "newName", "newTag", "digest"].map(|key| arguments.remove(key).filter(|text| !text.is_empty()));
@@ -33,14 +34,19 @@ impl SetImage {
         if new_name.is_none() && new_tag.is_none() && digest.is_none() {
             return Err("its config has no `newName`, `newTag` or `digest`".into());
         }
-        let new_tag = if digest_replaces_tag && digest.is_some() { None } else { new_tag };
-        let this = Self { name, new_name, new_tag, digest };
+        if is_v0_1 && new_tag.is_some() && digest.is_some() {
+            return Err("v0.1 fails on both `newTag` and `digest`".into());
+        }
+        let this = Self { name, new_name, new_tag: new_tag.filter(|_| digest.is_none()), digest, is_v0_1 };
         let sample = this.rewritten(&ImageRef::split("image"));
         ImageRef::parse(&sample).map_err(|_| "its config gives no valid image")?;
         Ok(this)
     }
 
     pub(super) fn apply(&self, object: &mut Object<'_>) {
+        if self.is_v0_1 && object.kind() == Some(Kind::CronJob) {
+            return;
+        }
         // A bare Pod has its containers where a template has them.
         let template = object.kind().and_then(Kind::pod_template_path).unwrap_or_default();
         for list in ["containers", "initContainers"] {
@@ -60,6 +66,7 @@ impl SetImage {
         self.name.bytes().zip(start.bytes()).all(|(wanted, found)| wanted == found || wanted == b'.')
             && (tag.is_empty() || tag.strip_prefix(':').is_some_and(is_word))
             && is_word(digest)
+            && (!self.is_v0_1 || tag.is_empty() || digest.is_empty())
     }
 
     fn rewritten(&self, image: &ImageRef) -> String {

@@ -40,6 +40,10 @@ impl<'a> SetNamespace<'a> {
         if self.matcher.is_none_or(|matcher| matcher == old) { self.namespace } else { old }
     }
 
+    pub(super) fn moves_default(&self) -> bool {
+        self.replacement("") != "default"
+    }
+
     pub(super) fn apply(&self, object: &mut Object<'_>) {
         let (kind, old) = (object.kind(), SmolStr::from(object.namespace()));
         let root = object.root_mut();
@@ -110,7 +114,7 @@ impl OwnSubjects {
     }
 
     /// Points each at where its account is now.
-    pub(super) fn mend(&self, objects: &mut [Built]) {
+    pub(super) fn update(&self, objects: &mut [Built]) {
         for own in &self.0 {
             let namespace = objects.get(own.account).map(|account| SmolStr::from(account.object.namespace()));
             let (Some(namespace), Some(binding)) = (namespace, objects.get_mut(own.binding)) else { continue };

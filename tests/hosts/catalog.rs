@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use serde_yaml::Value;
 
-use crate::kpt::{EVAL, RENDER, assert_same_files, kptfile, package, render, settle};
+use crate::kpt::{EVAL, RENDER, assert_same_files, kptfile, package, refused, render, settle, workload};
 use crate::objects::Objects;
 use crate::sandbox::{Run, Sandbox, assert_contains, assert_lacks, read, repository};
 
@@ -139,30 +139,50 @@ fn the_real_set_namespace_finds_nothing_left_to_do_with_any_config() {
 #[test]
 fn setters_and_replacements_reach_the_objects_only_from_before() {
     for editor in ["apply-setters\n      configMap: {tag: two}", "apply-replacements\n      configPath: tag.yaml"] {
-        for (mutators, tag) in [([editor, US], "two"), ([US, editor], "1.0.0")] {
+        for mutators in [[editor, US], [US, editor]] {
             let sandbox = package(&mutators);
             install(&sandbox);
             sandbox.edit("pkg/web.yaml", "app:1.0.0", "app:1.0.0 # kpt-set: registry.example.com/app:${tag}");
             let target = "{select: {kind: Workload}, fieldPaths: [spec.image], options: {delimiter: ':', index: 1}}";
             sandbox.write("pkg/tag.yaml", replacement("two", target));
 
-            let report = sandbox.command(&format!("{RENDER} pkg")).succeeds().stderr;
-
-            assert_contains(&sandbox.read("pkg/web.yaml"), "app:two");
-            assert_eq!(
-                sandbox.objects("pkg/generated").container("web")["image"],
-                format!("registry.example.com/app:{tag}")
-            );
-            assert_eq!(report.contains("one render behind"), mutators[0] == US, "{report}");
+            if mutators[0] == US {
+                assert_contains(&refused(&sandbox, &format!("{RENDER} pkg")), "one render behind");
+            } else {
+                render(&sandbox, "pkg");
+                assert_contains(&sandbox.read("pkg/generated/deployment_web.yaml"), "app:two");
+            }
         }
     }
+}
+
+#[test]
+fn a_parents_namespace_is_refused_until_the_sub_package_lists_it_too() {
+    let sandbox = package(&[STAGING, US]);
+    install(&sandbox);
+    let fields = "  metrics: {}\n  resources: {requests: {cpu: 1}}\n  autoscaling: {maxReplicas: 2}\n  \
+                  expose: {route: {gateway: infra/public, host: a.example.com}}\n";
+    sandbox.write("pkg/sub/Kptfile", kptfile("sub", &[US]));
+    sandbox.write("pkg/sub/api.yaml", workload("api") + fields);
+    assert_contains(&refused(&sandbox, &format!("{RENDER} pkg")), "left without a namespace");
+
+    sandbox.write("pkg/Kptfile", kptfile("pkg", &[STAGING]));
+    sandbox.command(&format!("{RENDER} pkg")).succeeds();
+    let skipped = Vec::from_iter(sandbox.objects("pkg/sub/generated").ids().into_iter().filter(|id| !id.contains('/')));
+    assert_eq!(skipped, ["HTTPRoute api", "HorizontalPodAutoscaler api", "ServiceMonitor api"]);
+    assert_contains(&sandbox.command("krm-workload check pkg").fails().stdout, "error[namespace-not-set]");
+
+    sandbox.write("pkg/Kptfile", kptfile("pkg", &[STAGING, US]));
+    sandbox.write("pkg/sub/Kptfile", kptfile("sub", &[STAGING, US]));
+    render(&sandbox, "pkg");
+    assert!(sandbox.objects("pkg/sub/generated").ids().iter().all(|id| id.ends_with(" staging/api")));
 }
 
 /// Each function's entry, with the kustomization that does the same.
 const TWINS: [(&str, &str); 4] = [
     ("set-annotations:v0.1.4, configMap: {team: shop, paged: 'on'}", "commonAnnotations: {team: shop, paged: 'on'}"),
     (
-        "set-image:v0.1.1, configMap: {name: registry.example.com/shop, newName: mirror.example.com/shop, newTag: '2.0'}",
+        "set-image:v0.2.0, configMap: {name: registry.example.com/shop, newName: mirror.example.com/shop, newTag: '2.0'}",
         "images: [{name: registry.example.com/shop, newName: mirror.example.com/shop, newTag: '2.0'}]",
     ),
     ("set-labels:v0.1.5, configMap: {tier: front}", "labels: [{pairs: {tier: front}, includeSelectors: true}]"),
@@ -220,7 +240,7 @@ fn annotations_images_and_early_labels_agree_with_kustomize() {
 fn what_the_first_release_left_behind_such_a_function_keeps_its_selectors_and_pods() {
     for (entry, kustomization) in TWINS {
         let sandbox = Sandbox::new();
-        let released = repository().join("testdata/released/packages/examples");
+        let released = repository().join("testdata/released/0.1.0/packages/examples");
         for file in ignore::Walk::new(&released).map(|entry| entry.unwrap().into_path()).filter(|path| path.is_file()) {
             sandbox.write(&format!("pkg/{}", file.strip_prefix(&released).unwrap().display()), read(&file));
         }

@@ -121,10 +121,13 @@ fn images_are_matched_and_rewritten_as_the_function_does() {
         ("v0.1.1", "name: app, newTag: '2'", "acme.io/app:1", "acme.io/app:1"),
         ("v0.1.1", "name: localhost, newTag: '2'", "localhost:5000/app:1", "localhost:5000/app:1"),
         ("v0.1.1", "name: 'app:1', newTag: '2'", "app:1", "app:2"),
-        ("v0.1.1", "name: app, newName: 'mirror:5000/app'", "app:1@DIGEST", "mirror:5000/app:1@DIGEST"),
-        ("v0.1.1", "name: app, newTag: '2'", "app:1@DIGEST", "app:2"),
-        ("v0.1.1", "name: app, newTag: '2', digest: 'DIGEST'", "app:1", "app@DIGEST"),
-        ("v0.2.0", "name: app, newTag: '2', digest: 'DIGEST'", "app:1", "app:2@DIGEST"),
+        ("v0.1.1", "name: app, newName: 'mirror:5000/app'", "app:1@DIGEST", "app:1@DIGEST"),
+        ("v0.1.1", "name: app, newTag: '2'", "app:1@DIGEST", "app:1@DIGEST"),
+        ("v0.1.1", "name: app, newTag: '2'", "app@DIGEST", "app:2"),
+        ("v0.1.1", "name: app, digest: 'DIGEST'", "app:1", "app@DIGEST"),
+        ("v0.2.0", "name: app, newName: 'mirror:5000/app'", "app:1@DIGEST", "mirror:5000/app:1@DIGEST"),
+        ("v0.2.0", "name: app, newTag: '2'", "app:1@DIGEST", "app:2"),
+        ("v0.2.0", "name: app, newTag: '2', digest: 'DIGEST'", "app:1", "app@DIGEST"),
     ] {
         let [entry, spec, expected] = [
             &format!("{{image: 'set-image:{version}', configMap: {{{arguments}}}}}"),
@@ -137,6 +140,28 @@ fn images_are_matched_and_rewritten_as_the_function_does() {
         let pod = &followed(&[&entry], &spec, &[]).item("Deployment")["spec"]["template"]["spec"];
         assert_eq!([&pod["containers"][0]["image"], &pod["initContainers"][0]["image"]], [&expected; 2], "{arguments}");
     }
+}
+
+#[test]
+fn the_first_set_image_skips_cron_jobs() {
+    for (version, expected) in [("v0.1.1", "app:1"), ("v0.2.0", "app:2")] {
+        let entry = format!("{{image: 'set-image:{version}', configMap: {{name: app, newTag: '2'}}}}");
+        let job = followed(&[&entry], "{image: 'app:1', schedule: '@daily'}", &[]).item("CronJob");
+        assert_eq!(job["spec"]["jobTemplate"]["spec"]["template"]["spec"]["containers"][0]["image"], expected);
+    }
+}
+
+#[test]
+fn behind_a_renamer_references_follow_the_users_renamed_objects() {
+    let rename = "{image: ensure-name-substring, configMap: {prepend: dev-}}";
+    let own = |kind, name| format!("{{apiVersion: v1, kind: {kind}, metadata: {{name: {name}, annotations: {{{}}}}}}}", at(name));
+    let others = [own("ConfigMap", "dev-settings"), own("ConfigMap", "dev-token")];
+    let spec = "{image: 'app:1', envFrom: [{configMapRef: {name: settings}}, {secretRef: {name: token}}]}";
+    let sources = |mutators: &[&str]| {
+        run(mutators, spec, &others).item("Deployment")["spec"]["template"]["spec"]["containers"][0]["envFrom"].clone()
+    };
+    assert_eq!(sources(&[rename, US]), yaml("[{configMapRef: {name: dev-settings}}, {secretRef: {name: token}}]"));
+    assert_eq!(sources(&[US])[0]["configMapRef"]["name"], "settings");
 }
 
 #[test]

@@ -34,6 +34,7 @@ fn an_entry_that_cannot_be_followed_is_an_error_only_before_this_function() {
         ("set-image, configPath: suffix.yaml", "`tagSuffix`"),
         ("set-image, configMap: {name: 'acme.io/.*', newTag: '2'}", "regular expression"),
         ("set-image, configMap: {name: acme.io/app, newTag: 'a b'}", "no valid image"),
+        ("'set-image:v0.1.1', configMap: {name: acme.io/app, newTag: a, digest: b}", "fails on both"),
     ] {
         let entry = format!("{{image: {entry}}}");
         let before = run(&[&entry, US], SERVED, &others);
@@ -87,11 +88,43 @@ fn setters_after_the_last_run_are_reported_if_the_workload_uses_one() {
         about_pipelines(&run_on(&[workload, kptfile("Kptfile", mutators)]))
     };
     let setters = "{image: 'apply-setters:v0.2.2', configMap: {tag: '2'}}";
-    assert_eq!(findings(&[US, setters]), ["warning edited-after-expansion pipeline.mutators[1].image"]);
+    assert_eq!(findings(&[US, setters]), ["error edited-after-expansion pipeline.mutators[1].image"]);
+    assert_eq!(findings(&["{exec: cargo run}", setters]), ["error edited-after-expansion pipeline.mutators[1].image"]);
     assert_eq!(findings(&[setters, US]), QUIET);
     assert_eq!(findings(&[US, setters, US]), QUIET);
     assert_eq!(findings(&[US, &setters.replace("tag:", "other:")]), QUIET);
     assert_eq!(findings(&[US, &setters.replace("}}", "}, exclude: [{kind: Workload}]}")]), QUIET);
+}
+
+#[test]
+fn late_setters_are_an_error_only_if_they_change_an_input() {
+    let severity = |fields: &str, setters: &str| {
+        let workload = format!(
+            "apiVersion: fn.kpt.dev/v1alpha1\n  kind: Workload\n  metadata:\n    name: web\n    annotations:\n      \
+             note: old # kpt-set: ${{note}}\n      internal.config.kubernetes.io/path: web.yaml\n      \
+             internal.config.kubernetes.io/package-path: /repo\n  spec:\n    image: app:1\n    {}",
+            fields.replace('\n', "\n    ")
+        );
+        let setters = format!("{{image: apply-setters, configMap: {{{setters}}}}}");
+        let findings = about_pipelines(&run_on(&[workload, kptfile("Kptfile", &[US, &setters])]));
+        findings.first().and_then(|finding| finding.split(' ').next()).unwrap_or_default().to_owned()
+    };
+    let (url, args) = ("env:\n  URL: 'a.b:80' # kpt-set: ${host}:${port}", "args: # kpt-set: ${args}\n- a\n- -v");
+    for (fields, setters, expected) in [
+        (url, "host: a.b, port: '80'", "warning"),
+        (url, "port: '80'", "warning"),
+        (url, "host: a.b", "warning"),
+        (url, "host: a", "error"),
+        (url, "host: a.b, port: '8'", "error"),
+        (args, "args: '[a, -v]'", "warning"),
+        (args, r#"args: "- a\n- '-v'\n""#, "warning"),
+        (args, "args: '[a]'", "error"),
+        (args, "note: new", ""),
+        ("env: {A: a} # kpt-set: ${a}", "a: b", ""),
+        ("files:\n  /etc/a.yaml: |\n    a: a # kpt-set: ${a}", "a: b", ""),
+    ] {
+        assert_eq!(severity(fields, setters), expected, "{fields} {setters}");
+    }
 }
 
 #[test]
@@ -108,7 +141,7 @@ fn replacements_after_the_last_run_are_reported_if_they_are_aimed_at_the_workloa
         ("select: {kind: Workload}, fieldPaths: [metadata.annotations.note]", false),
     ] {
         let config = [config("r.yaml", "ApplyReplacements", &format!("replacements: [{{targets: [{{{target}}}]}}]"))];
-        let expected = is_aimed.then_some("warning edited-after-expansion pipeline.mutators[1].image");
+        let expected = is_aimed.then_some("error edited-after-expansion pipeline.mutators[1].image");
         assert_eq!(findings(&[US, entry], SERVED, &config), expected.as_slice(), "{target}");
         assert_eq!(findings(&[entry, US], SERVED, &config), QUIET, "{target}");
     }

@@ -46,7 +46,7 @@ fn where_parents_run_first_a_sub_packages_run_undoes_their_work() {
         let root = kptfile("Kptfile", parent).replace("annotations: {", &annotations);
         about_pipelines(&run_on(&[root, kptfile("sub/Kptfile", sub), workload("sub/web.yaml", SERVED)]))
     };
-    assert_eq!(findings("true", &[US, STAGING], &[US]), ["warning parent-mutator-undone pipeline.mutators[1].image"]);
+    assert_eq!(findings("true", &[US, STAGING], &[US]), ["error parent-mutator-undone pipeline.mutators[1].image"]);
     let secrets = STAGING.replace("}}", "}, selectors: [{kind: Secret}]}");
     for (flag, parent, sub) in [
         ("false", &[US, STAGING][..], &[US][..]),
@@ -56,5 +56,59 @@ fn where_parents_run_first_a_sub_packages_run_undoes_their_work() {
         ("true", &[US, &secrets], &[US]),
     ] {
         assert_eq!(findings(flag, parent, sub), [""; 0], "{flag} {parent:?} {sub:?}");
+    }
+}
+
+/// Runs a command on a package of files in flow style, and returns what it printed about it.
+fn report(command: &str, files: &[(&str, String)]) -> String {
+    let directory = tempfile::tempdir().unwrap();
+    std::fs::create_dir(directory.path().join("sub")).unwrap();
+    files.iter().for_each(|(name, text)| std::fs::write(directory.path().join(name), text).unwrap());
+    let run = support::run(binary().current_dir(&directory).args([command, "."]));
+    if command == "render" { run.stderr } else { run.stdout }
+}
+
+fn on_disk(mutators: &[&str]) -> String {
+    format!("{{apiVersion: kpt.dev/v1, kind: Kptfile, metadata: {{name: p}}, pipeline: {{mutators: [{}]}}}}", mutators.join(", "))
+}
+
+const WEB: &str = "apiVersion: fn.kpt.dev/v1alpha1\nkind: Workload\nmetadata: {name: web}\nspec:\n  \
+                   image: app:1 # kpt-set: app:${tag}\n  port: 80\n";
+
+#[test]
+fn check_refuses_a_parents_namespace_that_would_skip_an_object() {
+    let (monitored, elsewhere) = (format!("{WEB}  metrics: {{}}\n"), STAGING.replace("}}", ", namespaceMatcher: b}}"));
+    let services = STAGING.replace("}}", "}, selectors: [{kind: Service}]}");
+    for (parent, sub, workload, is_refused) in [
+        (&[STAGING][..], &[US][..], monitored.as_str(), true),
+        (&[US, STAGING], &[US], &monitored, true),
+        (&[STAGING], &[US], WEB, false),
+        (&[STAGING], &[US], &monitored.replace("name: web", "name: web, namespace: a"), false),
+        (&[STAGING], &[US, STAGING], &monitored, false),
+        (&[US, STAGING], &[], &monitored, false),
+        (&[&elsewhere], &[US], &monitored, false),
+        (&[&services], &[US], &monitored, false),
+    ] {
+        let files = [("Kptfile", on_disk(parent)), ("sub/Kptfile", on_disk(sub)), ("sub/web.yaml", workload.to_owned())];
+        let report = report("check", &files);
+        assert_eq!(report.contains("error[namespace-not-set]"), is_refused, "{parent:?} {sub:?}\n{report}");
+    }
+}
+
+#[test]
+fn render_names_only_a_mutator_that_would_change_its_output() {
+    for (before, after, is_missed) in [
+        ("{image: apply-setters, configMap: {tag: '1'}}", "", false),
+        ("{image: apply-setters, configMap: {tag: '2'}}", "", true),
+        ("{image: ensure-name-substring, configMap: {append: eb}}", "", false),
+        ("{image: ensure-name-substring, configMap: {append: -dev}}", "", true),
+        ("", "{image: starlark, selectors: [{kind: Secret}]}", false),
+        ("", "{image: starlark, selectors: [{kind: Service}]}", true),
+        ("", "{image: krm-workload, configMap: {mode: seal}}", false),
+        ("", "{image: starlark}", true),
+    ] {
+        let mutators: Vec<_> = [before, US, after].into_iter().filter(|entry| !entry.is_empty()).collect();
+        let report = report("render", &[("Kptfile", on_disk(&mutators)), ("web.yaml", WEB.to_owned())]);
+        assert_eq!(report.contains("[pipeline-not-run]"), is_missed, "{mutators:?}\n{report}");
     }
 }
