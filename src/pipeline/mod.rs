@@ -59,8 +59,9 @@ impl<'a> Pipelines<'a> {
         }
         let mut pipelines = Self { package, host, nesting, chains, renamable: HashMap::default() };
         let renamable = sources.iter().filter(|source| pipelines.home(source).is_some_and(Pipeline::renames_first));
-        pipelines.renamable =
-            renamable.map(|source| ((source.owner.package.clone(), source.owner.name.clone()), source.item())).collect();
+        pipelines.renamable = renamable
+            .map(|source| ((source.owner.package.clone(), source.owner.name.clone()), source.item()))
+            .collect();
         pipelines
     }
 
@@ -91,7 +92,9 @@ impl<'a> Pipelines<'a> {
     pub(crate) fn follow(&self, source: &Source<'_>, objects: &mut [Built]) {
         let Some(pipeline) = self.home(source) else { return };
         if pipeline.renames_first() {
-            objects.iter_mut().for_each(|built| pipeline.renames.update_references(built.object.root_mut(), self.package));
+            objects
+                .iter_mut()
+                .for_each(|built| pipeline.renames.update_references(built.object.root_mut(), self.package));
         }
         pipeline.follow(source, objects, source.delivery == Delivery::InPlace);
     }
@@ -200,7 +203,9 @@ impl<'a> Pipelines<'a> {
 
     fn earlier(&self, package: &str, function: Function) -> impl Iterator<Item = &Entry<'a>> {
         let home = self.nesting.over(package).next().map(|(_, home)| home);
-        let earlier = home.into_iter().flat_map(|home| if home.ours.is_some() { &home.before.followed } else { &home.after.followed });
+        let earlier = home
+            .into_iter()
+            .flat_map(|home| if home.ours.is_some() { &home.before.followed } else { &home.after.followed });
         earlier.filter(move |entry| entry.function() == Some(function))
     }
 
@@ -213,7 +218,8 @@ impl<'a> Pipelines<'a> {
 /// Whether the name is one of the node's values, alone or as in `NAME/KEY`.
 fn mentions(node: &Node, name: &str) -> bool {
     let mut children = node.items().iter().chain(node.entries().iter().map(|(_, value)| value));
-    node.as_str().is_some_and(|text| text.split('/').next() == Some(name)) || children.any(|child| mentions(child, name))
+    node.as_str().is_some_and(|text| text.split('/').next() == Some(name))
+        || children.any(|child| mentions(child, name))
 }
 
 /// The entry by which a package's own pipeline last runs this function to expand. Its config is its `configMap`, or

@@ -60,7 +60,12 @@ impl<'a> Nesting<'a> {
     }
 
     /// A sub-package's run can't see its parents' pipelines, and so can't follow their `set-namespace`.
-    pub(super) fn check_namespaces(&self, package: &Package<'a>, expansions: &[Expansion<'_>], findings: &mut Vec<Finding>) {
+    pub(super) fn check_namespaces(
+        &self,
+        package: &Package<'a>,
+        expansions: &[Expansion<'_>],
+        findings: &mut Vec<Finding>,
+    ) {
         if self.0.len() < 2 {
             return;
         }
@@ -68,8 +73,12 @@ impl<'a> Nesting<'a> {
         let mut check = |directory: &str, object: Candidate<'_>| {
             let kind = Kind::named(object.identifier("kind")).filter(|kind| SKIPPED_BY_SET_NAMESPACE.contains(kind));
             let mut pipelines = self.over(directory);
-            let (Some(kind), Some((home, own)), "") = (kind, pipelines.next(), object.identifier("namespace")) else { return };
-            if pipelines.flat_map(|(_, parent)| parent.others()).any(|entry| would_move(entry, object)) && reported.insert(home) {
+            let (Some(kind), Some((home, own)), "") = (kind, pipelines.next(), object.identifier("namespace")) else {
+                return;
+            };
+            if pipelines.flat_map(|(_, parent)| parent.others()).any(|entry| would_move(entry, object))
+                && reported.insert(home)
+            {
                 let message = format!(
                     "a parent package's `set-namespace` skips the {} {}, which would be left without a namespace; list that entry in this sub-package too",
                     kind.name(),
@@ -86,9 +95,12 @@ impl<'a> Nesting<'a> {
         }
         // Under kpt the sub-package has been rendered, and this run leaves its Workloads alone.
         let expanded: HashSet<_> = expansions.iter().map(|expansion| &expansion.source.owner.package).collect();
-        for item in package.items.iter().filter(|item| item.ownership().is_some() && item.subject.namespace.is_empty()) {
+        for item in package.items.iter().filter(|item| item.ownership().is_some() && item.subject.namespace.is_empty())
+        {
             let directory = package.layout.package_of(item);
-            if !expanded.contains(&directory) && let Some(object) = package.object(item) {
+            if !expanded.contains(&directory)
+                && let Some(object) = package.object(item)
+            {
                 check(&directory, Candidate::read(&object));
             }
         }

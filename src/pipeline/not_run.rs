@@ -23,7 +23,8 @@ pub(super) fn find<'a>(nesting: &Nesting<'a>, package: &Package<'a>) -> Vec<(Res
         let is_missed = |entry: &&Entry<'_>| {
             members.iter().any(|(item, is_nearest)| {
                 let is_foreseen = *is_nearest && pipeline.foresees(entry);
-                would_change(entry, item, package) || (item.workload().is_some() && !is_foreseen && reaches_objects(entry))
+                would_change(entry, item, package)
+                    || (item.workload().is_some() && !is_foreseen && reaches_objects(entry))
             })
         };
         Some((kptfile, pipeline.others().filter(is_missed).map(|entry| entry.node.place).min()?))

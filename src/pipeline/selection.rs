@@ -62,7 +62,8 @@ impl<'a> Selection<'a> {
 
     /// False if it selects only kinds that no Workload gives.
     pub(super) fn may_take_generated(&self) -> bool {
-        let may_take = |selector: &Node| selector.text("kind").is_none_or(|kind| kind.is_empty() || Kind::named(kind).is_some());
+        let may_take =
+            |selector: &Node| selector.text("kind").is_none_or(|kind| kind.is_empty() || Kind::named(kind).is_some());
         self.selectors.is_empty() || self.selectors.iter().any(may_take)
     }
 

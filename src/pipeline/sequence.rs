@@ -53,7 +53,13 @@ impl<'a> Entries<'a> {
 
 impl<'a> Pipeline<'a> {
     /// `is_running` says that this very run is one of the pipeline's functions, and `has_run` that an earlier one was.
-    pub(super) fn read(kptfile: Resource<'a>, directory: &str, package: &Package<'a>, is_running: bool, has_run: bool) -> Self {
+    pub(super) fn read(
+        kptfile: Resource<'a>,
+        directory: &str,
+        package: &Package<'a>,
+        is_running: bool,
+        has_run: bool,
+    ) -> Self {
         let entries: Vec<_> = mutators(kptfile.tree).iter().map(|node| Entry::read(node, directory, package)).collect();
         let named = entries.iter().rposition(|entry| matches!(entry.action, Action::Expand));
         let strangers: Vec<_> = entries.iter().zip(0..).filter(|(entry, _)| entry.could_be_ours()).collect();
@@ -63,9 +69,10 @@ impl<'a> Pipeline<'a> {
         };
 
         let functions = entries.iter().filter_map(Entry::function).collect();
-        let mut last_entries = entries.iter().rev().take_while(|entry| {
-            matches!(entry.action, Action::Check | Action::Seal | Action::ApplySetters(_))
-        });
+        let mut last_entries = entries
+            .iter()
+            .rev()
+            .take_while(|entry| matches!(entry.action, Action::Check | Action::Seal | Action::ApplySetters(_)));
         let is_closed =
             is_running && last_entries.any(|entry| matches!(entry.action, Action::Seal) && entry.selection.takes_all());
         let (before, after, renames) = Default::default();

@@ -154,7 +154,9 @@ fn the_first_set_image_skips_cron_jobs() {
 #[test]
 fn behind_a_renamer_references_follow_the_users_renamed_objects() {
     let rename = "{image: ensure-name-substring, configMap: {prepend: dev-}}";
-    let own = |kind, name| format!("{{apiVersion: v1, kind: {kind}, metadata: {{name: {name}, annotations: {{{}}}}}}}", at(name));
+    let own = |kind, name| {
+        format!("{{apiVersion: v1, kind: {kind}, metadata: {{name: {name}, annotations: {{{}}}}}}}", at(name))
+    };
     let others = [own("ConfigMap", "dev-settings"), own("ConfigMap", "dev-token")];
     let spec = "{image: 'app:1', envFrom: [{configMapRef: {name: settings}}, {secretRef: {name: token}}]}";
     let sources = |mutators: &[&str]| {

@@ -69,7 +69,10 @@ fn report(command: &str, files: &[(&str, String)]) -> String {
 }
 
 fn on_disk(mutators: &[&str]) -> String {
-    format!("{{apiVersion: kpt.dev/v1, kind: Kptfile, metadata: {{name: p}}, pipeline: {{mutators: [{}]}}}}", mutators.join(", "))
+    format!(
+        "{{apiVersion: kpt.dev/v1, kind: Kptfile, metadata: {{name: p}}, pipeline: {{mutators: [{}]}}}}",
+        mutators.join(", ")
+    )
 }
 
 const WEB: &str = "apiVersion: fn.kpt.dev/v1alpha1\nkind: Workload\nmetadata: {name: web}\nspec:\n  \
@@ -89,7 +92,8 @@ fn check_refuses_a_parents_namespace_that_would_skip_an_object() {
         (&[&elsewhere], &[US], &monitored, false),
         (&[&services], &[US], &monitored, false),
     ] {
-        let files = [("Kptfile", on_disk(parent)), ("sub/Kptfile", on_disk(sub)), ("sub/web.yaml", workload.to_owned())];
+        let files =
+            [("Kptfile", on_disk(parent)), ("sub/Kptfile", on_disk(sub)), ("sub/web.yaml", workload.to_owned())];
         let report = report("check", &files);
         assert_eq!(report.contains("error[namespace-not-set]"), is_refused, "{parent:?} {sub:?}\n{report}");
     }
