@@ -11,6 +11,8 @@ use crate::yaml::{Node, Place, Step};
 pub(crate) struct Change<'a> {
     /// From the object's root. An index is that of the new side, except the last one of a removed entry.
     pub path: Vec<Step>,
+    /// The same way with the old side's indices.
+    pub old_path: Vec<Step>,
     /// Absent if that side lacks the field, or has its default.
     pub old: Option<&'a Node>,
     pub new: Option<&'a Node>,
@@ -50,18 +52,20 @@ impl Change<'_> {
 
     /// [`Self::named_field`] without its first steps.
     pub(crate) fn named_field_from(&self, skipped: usize) -> String {
+        const USERS_MAPS: [&str; 6] = ["data", "binaryData", "labels", "annotations", "matchLabels", "nodeSelector"];
         let is_word = |key: &str| !key.is_empty() && key.bytes().all(|byte| byte.is_ascii_alphanumeric());
-        let (mut field, mut names) = (String::new(), self.entry_names.iter());
+        let (mut field, mut names, mut is_users_key) = (String::new(), self.entry_names.iter(), false);
         for (depth, step) in self.path.iter().enumerate() {
             let name = if matches!(step, Step::Index(_)) { names.next().and_then(Option::as_ref) } else { None };
             let _ = match (step, name) {
                 _ if depth < skipped => Ok(()),
-                (Step::Key(key), _) if is_word(key) => {
+                (Step::Key(key), _) if is_word(key) && !is_users_key => {
                     write!(field, "{}{key}", if field.is_empty() { "" } else { "." })
                 }
                 (Step::Key(name), _) | (_, Some(name)) => write!(field, "[{name}]"),
                 (Step::Index(index), None) => write!(field, "[{index}]"),
             };
+            is_users_key = matches!(step, Step::Key(key) if USERS_MAPS.contains(&key.as_str()));
         }
         field
     }
@@ -80,13 +84,23 @@ impl Change<'_> {
         self.way_in(object).last().unwrap_or(object).place
     }
 
-    fn way_in<'w>(&self, object: &'w Node) -> impl Iterator<Item = &'w Node> {
-        let mut steps = self.path.iter().take(self.path.len() - usize::from(self.removes_an_entry()));
-        std::iter::successors(Some(object), move |node| match steps.next()? {
-            Step::Key(key) => node.entries().iter().find(|(name, _)| name == key).map(|(_, value)| value),
-            Step::Index(index) => node.items().get(*index),
-        })
+    /// As [`Self::written`], for the old side.
+    pub(crate) fn written_before<'w>(&self, object: &'w Node) -> Option<&'w Node> {
+        let adds_an_entry = self.old.is_none() && matches!(self.path.last(), Some(Step::Index(_)));
+        way(object, self.old_path.iter()).nth(self.path.len()).filter(|_| !adds_an_entry)
     }
+
+    /// The nodes from the root of the new side to the field, as far as they exist.
+    pub(crate) fn way_in<'w>(&self, object: &'w Node) -> impl Iterator<Item = &'w Node> {
+        way(object, self.path.iter().take(self.path.len() - usize::from(self.removes_an_entry())))
+    }
+}
+
+fn way<'w, 's>(object: &'w Node, mut steps: impl Iterator<Item = &'s Step>) -> impl Iterator<Item = &'w Node> {
+    std::iter::successors(Some(object), move |node| match steps.next()? {
+        Step::Key(key) => node.entries().iter().find(|(name, _)| name == key).map(|(_, value)| value),
+        Step::Index(index) => node.items().get(*index),
+    })
 }
 
 pub(crate) fn keys_of(path: &[Step]) -> Vec<&str> {

@@ -4,10 +4,12 @@
 //! that depends on the cluster, such as `ipFamilies`, has none. Stored seals are hashes of what is
 //! left, so a new row makes the objects that it concerns miss their seals.
 
-use super::field::{Field, Pruner, flag, group, int, is_empty_map, number, quantity, strings, text, when, within};
+use super::field::{
+    Content, Field, Implied, Pruner, flag, group, int, is_empty_map, number, quantity, strings, text, when, within,
+};
 use super::pod::{CLAIM_SPEC, LABEL_SELECTOR, METADATA, TEMPLATE};
 use crate::kube::kind::Kind;
-use crate::yaml::{Node, Value};
+use crate::yaml::{Node, Scalar, Value};
 
 /// Takes out each `null`, and each field that only repeats the server's default, unless `keep` wants that key and
 /// value. What stays keeps its order, its spelling and its place.
@@ -17,6 +19,22 @@ pub(crate) fn drop_defaults(object: &mut Node, keep: &dyn Fn(&str, &Node) -> boo
         spell_out(pod);
     }
     Pruner { drops_empty_lists: kind.is_some_and(|kind| !kind.is_custom()), keep }.prune(object, fields_of(object));
+}
+
+/// What a server writes where the object lacks the field that `keys` lead to, if that is one fixed value.
+pub(crate) fn default_at(object: &Node, keys: &[&str]) -> Option<Scalar<'static>> {
+    let (last, above) = keys.split_last()?;
+    let mut tables = std::iter::once(fields_of(object)).chain(super::stored::tables_of(object).iter().copied());
+    tables.find_map(|table| {
+        let fields = above.iter().try_fold(table, |fields, key| match Field::find(fields, key)?.content {
+            Content::Fields(inner) => Some(inner),
+            _ => None,
+        })?;
+        match Field::find(fields, last)?.default {
+            Implied::Value(value) if value != Scalar::Text("") => Some(value),
+            _ => None,
+        }
+    })
 }
 
 fn kind_of(object: &Node) -> Option<Kind> {

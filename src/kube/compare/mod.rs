@@ -10,17 +10,21 @@ mod defaults;
 mod difference;
 mod equal;
 mod field;
+mod lists;
 mod normal;
 mod pair;
 mod pod;
+mod stored;
 #[cfg(test)]
 mod tests;
 mod walk;
 
 pub(crate) use change::{Change, Shape, keys_of};
-pub(crate) use defaults::drop_defaults;
+pub(crate) use defaults::{default_at, drop_defaults};
 pub(crate) use difference::Difference;
 pub(crate) use equal::{are_same, is_unchanged};
+pub(crate) use lists::{entry_name, merge_key};
 pub(crate) use normal::Normal;
 pub(crate) use pair::{Pair, pair};
-pub(crate) use walk::{changes, entry_name, merge_key};
+pub(crate) use stored::{pod_path, type_of};
+pub(crate) use walk::{aligned_changes, changes};

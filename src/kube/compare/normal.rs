@@ -7,7 +7,8 @@ use smol_str::{SmolStr, format_smolstr};
 use super::defaults::{drop_defaults, fields_of};
 use super::difference::{self, Difference};
 use super::equal::are_same;
-use super::field::{Content, Field};
+use super::field::{Content, Field, Pruner};
+use super::stored;
 use crate::kube::quantity;
 use crate::yaml::{Node, Scalar, Value};
 
@@ -28,6 +29,26 @@ impl Normal {
         drop_defaults(&mut root, &|_, _| false);
         let fields = fields_of(&root);
         respell(&mut root, Content::Fields(fields));
+        Self(root)
+    }
+
+    /// Closer to what a server stores: it knows more kinds and more defaults than a seal may.
+    pub(crate) fn as_stored(object: &Node, is_ignored: impl Fn(&str) -> bool) -> Self {
+        let mut root = object.clone();
+        match stored::type_of(object) {
+            ("", "Secret") => {
+                stored::unwrap_base64(root.get_mut("data"));
+                stored::fold_string_data(&mut root);
+            }
+            ("", "ConfigMap") => stored::unwrap_base64(root.get_mut("binaryData")),
+            _ => {}
+        }
+        let Self(mut root) = Self::from_owned(root, |key| is_ignored(key) || stored::is_bookkeeping(key));
+        let pruner = Pruner { drops_empty_lists: stored::is_built_in(object), keep: &|_, _| false };
+        for fields in stored::tables_of(object) {
+            pruner.prune(&mut root, fields);
+            respell(&mut root, Content::Fields(fields));
+        }
         Self(root)
     }
 

@@ -13,7 +13,7 @@ pub(super) const CLAIM_SPEC: Field =
 
 const RESOURCES: Field = group("resources", &[quantities("limits"), quantities("requests")]);
 
-const POD: &[Field] = &[
+pub(super) const POD: &[Field] = &[
     within("containers", CONTAINER),
     within("initContainers", CONTAINER),
     within("volumes", VOLUME),
