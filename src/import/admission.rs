@@ -60,13 +60,9 @@ impl Names {
     }
 
     /// The controller's name, or that and its kind where a controller of another kind has it too.
-    pub(super) fn free_for(&self, controller: &Original<'_>) -> Option<SmolStr> {
+    pub(super) fn take(&mut self, controller: &Original<'_>) -> Option<SmolStr> {
         let subject = &controller.item.subject;
         let candidates = [subject.name.clone(), format_smolstr!("{}-{}", subject.name, subject.kind.to_lowercase())];
-        candidates.into_iter().find(|name| !self.0.contains(&(subject.namespace.clone(), name.clone())))
-    }
-
-    pub(super) fn take(&mut self, controller: &Original<'_>, name: SmolStr) {
-        self.0.insert((controller.item.subject.namespace.clone(), name));
+        candidates.into_iter().find(|name| self.0.insert((subject.namespace.clone(), name.clone())))
     }
 }

@@ -1,4 +1,4 @@
-//! From one group to a proven Workload, leaving out the companions that stand in the way.
+//! From one group to a proven Workload, leaving out the related objects that stand in the way.
 
 use foldhash::{HashMap, HashSet};
 use smol_str::{SmolStr, format_smolstr};
@@ -8,14 +8,18 @@ use super::draft::{Draft, draft};
 use super::group::Group;
 use super::obstacle::Obstacle;
 use super::original::{Original, Originals};
-use super::proof::{Prover, mismatches, prove};
+use super::proof::{self, Mismatch, Refusal, mismatches, prove};
 use super::writer::{count_lines, write};
 use super::{patch, setters};
+use crate::kube::Kind;
 use crate::package::Built;
+use crate::settings::Settings;
 use crate::yaml::{Node, Place, Value};
 
-/// Each attempt drops every companion that it finds at fault, so few are needed. The last one has none.
-const MOST_ATTEMPTS: usize = 6;
+/// Each round drops every related object that it finds at fault, so few are needed.
+const MOST_ROUNDS: usize = 6;
+/// How many related objects are left out on trial, one at a time, if a fault points at none.
+const MOST_SUSPECTS: usize = 16;
 
 /// A Workload that gives exactly the objects that it covers.
 pub(super) struct Imported<'a> {
@@ -26,112 +30,140 @@ pub(super) struct Imported<'a> {
     /// The controller comes first.
     pub covered: Vec<&'a Original<'a>>,
     pub objects: Vec<Built>,
+    /// Why each other object of its group stays.
+    pub left: Vec<Obstacle>,
 }
 
-pub(super) struct Converter<'a, 'p> {
+#[derive(Clone, Copy)]
+pub(super) struct Converter<'a> {
     pub originals: &'a Originals<'a>,
-    pub prover: Prover<'p>,
+    pub settings: &'a Settings,
 }
 
-impl<'a> Converter<'a, '_> {
-    /// The Workload, and why each companion that it does not cover stays.
-    pub(super) fn convert(
-        &self,
-        mut group: Group<'a>,
-        name: &SmolStr,
-    ) -> Result<(Imported<'a>, Vec<Obstacle>), Obstacle> {
-        let mut left = Vec::new();
-        let mut attempts = 0;
-        loop {
-            attempts += 1;
-            let obstacles = match self.attempt(&group, name) {
-                Ok((imported, unused)) => return Ok((imported, left.into_iter().chain(unused).collect())),
-                Err(obstacles) => obstacles,
-            };
-            let first = obstacles.first().cloned().unwrap_or_else(|| Obstacle::new(Place::default(), ""));
-            if group.companions.is_empty() {
-                let is_own = group.controller.places.contains(&first.place);
-                return Err(if is_own { first } else { Obstacle::within(group.controller, None, first.reason) });
+impl<'a> Converter<'a> {
+    pub(super) fn convert(self, group: &Group<'a>, name: &SmolStr) -> Result<Imported<'a>, Obstacle> {
+        let mut obstacles = match self.attempt(group, name) {
+            Ok(imported) => return Ok(imported),
+            Err(obstacles) => obstacles,
+        };
+        let controller = group.controller;
+        let alone = self.attempt(&Group { controller, related: Vec::new() }, name).map_err(|obstacles| {
+            let first = first_of(&obstacles);
+            if controller.places.contains(&first.place) { first } else { Obstacle::within(controller, None, first.reason) }
+        })?;
+
+        let (mut group, mut left) = (group.clone(), Vec::new());
+        for _ in 0..MOST_ROUNDS {
+            let mut blamed = self.blame(&group, name, &obstacles);
+            if blamed.is_empty() {
+                break;
             }
-            let mut blamed = HashMap::default();
-            for obstacle in obstacles {
-                let culprit =
-                    self.originals.holding(obstacle.place).filter(|culprit| !culprit.is_same(group.controller));
-                if let Some(culprit) = culprit {
-                    blamed.entry(culprit.places.start).or_insert(obstacle);
+            group.related.retain(|member| blamed.remove(&member.places.start).map(|why| left.push(why)).is_none());
+            match self.attempt(&group, name) {
+                Ok(mut imported) => {
+                    imported.left.append(&mut left);
+                    return Ok(imported);
                 }
+                Err(remaining) => obstacles = remaining,
             }
-            if blamed.is_empty() || attempts + 1 >= MOST_ATTEMPTS {
-                left.extend(
-                    group.companions.drain(..).map(|companion| Obstacle::within(companion, None, &first.reason)),
-                );
-            }
-            group
-                .companions
-                .retain(|companion| blamed.remove(&companion.places.start).map(|why| left.push(why)).is_none());
         }
+        let reason = first_of(&obstacles).reason;
+        left.extend(group.related.iter().map(|member| Obstacle::within(member, None, &reason)));
+        Ok(Imported { left, ..alone })
     }
 
-    fn attempt(&self, group: &Group<'a>, name: &SmolStr) -> Result<(Imported<'a>, Vec<Obstacle>), Vec<Obstacle>> {
+    /// The related objects that are at fault, by their first place.
+    fn blame(self, group: &Group<'a>, name: &SmolStr, obstacles: &[Obstacle]) -> HashMap<Place, Obstacle> {
+        let mut blamed = HashMap::default();
+        for obstacle in obstacles {
+            if let Some(culprit) = self.originals.holding(obstacle.place).filter(|it| !it.is_same(group.controller)) {
+                blamed.entry(culprit.places.start).or_insert_with(|| obstacle.clone());
+            }
+        }
+        if !blamed.is_empty() {
+            return blamed;
+        }
+        // Other objects go with a Service or an account, so those are tried last.
+        let mut suspects = group.related.clone();
+        suspects.sort_by_key(|member| matches!(member.kind, Some(Kind::Service | Kind::ServiceAccount)));
+        let culprit = suspects.into_iter().take(MOST_SUSPECTS).find(|suspect| {
+            let related = group.related.iter().copied().filter(|member| !member.is_same(suspect)).collect();
+            self.attempt(&Group { related, ..*group }, name).is_ok()
+        });
+        let reason = first_of(obstacles).reason;
+        culprit.map(|culprit| (culprit.places.start, Obstacle::within(culprit, None, reason))).into_iter().collect()
+    }
+
+    fn attempt(self, group: &Group<'a>, name: &SmolStr) -> Result<Imported<'a>, Vec<Obstacle>> {
         let Draft { mut workload, covered, unused } = draft(group, name, &self.originals.notes);
-        let objects: Vec<_> = covered.iter().map(|original| &original.object).collect();
-        let mut expansion = self.expand(&workload, &covered)?;
-        if add_patches(&mut workload, &expansion.2, &covered)? {
-            expansion = self.expand(&workload, &covered)?;
-            prove(&expansion.2, &objects)?;
+        let originals: Vec<_> = covered.iter().map(|original| &original.object).collect();
+        let (mut comments, mut text, mut objects) = self.expand(&workload, &covered, &[])?;
+        let different = mismatches(&objects, &originals)?;
+        if !different.is_empty() {
+            let patches = patches(&objects, &different)?;
+            workload.get_mut("spec").into_iter().for_each(|spec| spec.set("patches", patches.clone()));
+            (comments, text, objects) = self.expand(&workload, &covered, &different)?;
+            prove(&objects, &originals)?;
         }
-        let (comments, text, objects) = expansion;
-        setters::check(&workload, &comments, &covered, self.originals, &self.prover)?;
-        Ok((Imported { workload, comments, text, covered, objects }, unused))
+        setters::check(&workload, &comments, &covered, self.originals, self.settings)?;
+        Ok(Imported { workload, comments, text, covered, objects, left: unused })
     }
 
-    fn expand(&self, workload: &Node, covered: &[&Original<'_>]) -> Result<(Notes, String, Vec<Built>), Vec<Obstacle>> {
+    /// `patched` are the differences that the Workload's patches make up for.
+    fn expand(
+        self,
+        workload: &Node,
+        covered: &[&Original<'_>],
+        patched: &[Mismatch<'_>],
+    ) -> Result<(Notes, String, Vec<Built>), Vec<Obstacle>> {
         let mut in_order = covered.to_vec();
         in_order.sort_by_key(|original| original.places.start);
         let comments =
             comments::place(workload, in_order.iter().flat_map(|original| self.originals.notes_of(original)));
         let text =
             write(workload, comments.clone()).map_err(|error| vec![Obstacle::new(workload.place, error.message)])?;
-        let objects = self.prover.expand(&text, workload)?;
-        Ok((comments, text, objects))
+        match proof::expand(&text, workload, self.settings) {
+            Ok(objects) => Ok((comments, text, objects)),
+            Err(Refusal::Faults(obstacles)) => Err(obstacles),
+            Err(Refusal::Overrides(places)) => {
+                let holders = places.into_iter().filter_map(|place| self.originals.holding(place));
+                let roots: HashSet<_> = holders.map(|original| original.object.place).collect();
+                Err(patched.iter().filter(|it| roots.contains(&it.original.place)).map(Mismatch::obstacle).collect())
+            }
+        }
     }
 }
 
-/// Adds a patch for each object that differs. Returns false if none does, which is the proof.
-fn add_patches(workload: &mut Node, built: &[Built], covered: &[&Original<'_>]) -> Result<bool, Vec<Obstacle>> {
-    let objects: Vec<_> = covered.iter().map(|original| &original.object).collect();
+fn first_of(obstacles: &[Obstacle]) -> Obstacle {
+    obstacles.first().cloned().unwrap_or_else(|| Obstacle::new(Place::default(), "a Workload would change it"))
+}
+
+/// A patch for each object that differs.
+fn patches(built: &[Built], different: &[Mismatch<'_>]) -> Result<Node, Vec<Obstacle>> {
     let mut kinds = HashSet::default();
     let repeated: HashSet<_> = built.iter().map(|built| built.kind).filter(|kind| !kinds.insert(*kind)).collect();
     let (mut patches, mut obstacles) = (Vec::new(), Vec::new());
-    for pair in mismatches(built, &objects)? {
-        let kind = pair.built.kind;
-        if let Some(namespace) = pair.original.at(&["metadata", "namespace"]).filter(|_| !kind.is_namespaced()) {
+    for mismatch in different {
+        let (kind, original) = (mismatch.built.kind, mismatch.original);
+        if let Some(namespace) = original.at(&["metadata", "namespace"]).filter(|_| !kind.is_namespaced()) {
             let reason = "it is cluster-wide and has a `namespace`, which the server ignores; remove that to import it";
             obstacles.push(Obstacle::new(namespace.place, reason));
             continue;
         }
-        let change = patch::between(kind, &pair.given, &pair.wanted, pair.original);
-        let Some(change) = change.filter(|change| !patch::removes(change) && change.get("apiVersion").is_none()) else {
-            obstacles.push(pair.obstacle());
+        let is_worthwhile = |patch: &Node| {
+            let is_short = kind.pod_template_path().is_some() || count_lines(patch) * 3 <= count_lines(original) * 2;
+            is_short && patch.get("apiVersion").is_none()
+        };
+        let Some(patch) = patch::of(&mismatch.changes(), kind, original).filter(is_worthwhile) else {
+            obstacles.push(mismatch.obstacle());
             continue;
         };
-        if kind.pod_template_path().is_none() && count_lines(&change) * 3 > count_lines(pair.original) * 2 {
-            let Obstacle { place, reason } = pair.obstacle();
-            obstacles.push(Obstacle::new(place, format!("{reason}, and a patch would repeat most of the object")));
-        }
         let target = if repeated.contains(&kind) {
-            format_smolstr!("{}/{}", kind.name(), pair.built.given_name)
+            format_smolstr!("{}/{}", kind.name(), mismatch.built.given_name)
         } else {
             kind.name().into()
         };
-        patches.push((target, change));
+        patches.push((target, patch));
     }
-    if !obstacles.is_empty() {
-        return Err(obstacles);
-    }
-    let is_needed = !patches.is_empty();
-    if is_needed && let Some(spec) = workload.get_mut("spec") {
-        spec.set("patches", Node::new(Place::default(), Value::Map(patches)));
-    }
-    Ok(is_needed)
+    if obstacles.is_empty() { Ok(Node::new(Place::default(), Value::Map(patches))) } else { Err(obstacles) }
 }

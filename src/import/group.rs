@@ -2,22 +2,22 @@
 
 use foldhash::HashMap;
 
-use super::holders::{Holders, Sole};
+use super::lookup::{LabelIndex, Sole};
 use super::original::Original;
 use crate::kube::Kind;
 use crate::package::Item;
 
-/// A controller, and the companions that nothing else in the input uses.
+/// A controller, and the objects that nothing else in the input uses.
 #[derive(Clone)]
 pub(super) struct Group<'a> {
     pub controller: &'a Original<'a>,
     /// In input order.
-    pub companions: Vec<&'a Original<'a>>,
+    pub related: Vec<&'a Original<'a>>,
 }
 
 impl<'a> Group<'a> {
     pub(super) fn of_kind(&self, kind: Kind) -> impl Iterator<Item = &'a Original<'a>> + Clone + use<'a, '_> {
-        self.companions.iter().copied().filter(move |companion| companion.kind == Some(kind))
+        self.related.iter().copied().filter(move |member| member.kind == Some(kind))
     }
 }
 
@@ -47,13 +47,13 @@ pub(super) fn group<'a>(all: &[&'a Original<'a>], items: &'a [Item]) -> Vec<Grou
         }
     }
 
-    let mut companions: HashMap<usize, Vec<_>> = HashMap::default();
+    let mut related: HashMap<usize, Vec<_>> = HashMap::default();
     for (original, owner) in all.iter().zip(owners).filter_map(|(original, owner)| Some((*original, owner?))) {
-        companions.entry(owner).or_default().push(original);
+        related.entry(owner).or_default().push(original);
     }
     let controllers = all.iter().enumerate().filter(|(_, original)| original.is_controller());
     controllers
-        .map(|(id, controller)| Group { controller, companions: companions.remove(&id).unwrap_or_default() })
+        .map(|(id, controller)| Group { controller, related: related.remove(&id).unwrap_or_default() })
         .collect()
 }
 
@@ -66,8 +66,8 @@ fn name_of<'a>(original: &'a Original<'a>) -> Name<'a> {
 /// Numbers are positions among the originals. Those beyond them stand for Workloads, whose pods count as well.
 struct Index<'a> {
     by_name: Sole<Name<'a>, usize>,
-    pods: Holders<'a>,
-    services: Holders<'a>,
+    pods: LabelIndex<'a>,
+    services: LabelIndex<'a>,
     /// By the account's namespace and name.
     account_users: Sole<(&'a str, &'a str), usize>,
     /// By the role.
@@ -76,7 +76,7 @@ struct Index<'a> {
 
 impl<'a> Index<'a> {
     fn new(all: &[&'a Original<'a>], items: &'a [Item]) -> Self {
-        let (mut pods, mut services) = (Holders::default(), Holders::default());
+        let (mut pods, mut services) = (LabelIndex::default(), LabelIndex::default());
         let (mut account_users, mut bindings) = (Vec::new(), Vec::new());
         for (id, original) in all.iter().copied().enumerate() {
             let (object, namespace) = (&original.object, original.object.namespace());

@@ -6,7 +6,6 @@ use smol_str::{SmolStr, ToSmolStr, format_smolstr};
 use super::comments::{self, Notes};
 use super::convert::Imported;
 use super::original::{Original, Originals};
-use super::plan::Plan;
 use super::writer::write;
 use crate::finding::{Finding, Rule, rules};
 use crate::package::{
@@ -18,10 +17,14 @@ use crate::yaml::{EntryStyle, Error, ListEdit, Node};
 rules! {
     IMPORTED = "imported", Info,
         when "`mode: import` made a Workload for a controller",
-        cure "edit the Workload from now on";
+        cure "edit the Workload from now on",
+        example "mode: import",
+        source "import.md#a-package-in-place";
     PIPELINE_ENTRY_NEEDED = "pipeline-entry-needed", Warning,
         when "`mode: import` made Workloads in a package whose pipeline does not expand them",
-        cure "add this function to the Kptfile's mutators";
+        cure "add this function to the Kptfile's mutators",
+        example "pipeline: {mutators: []}",
+        source "import.md#a-package-in-place";
 }
 
 /// By these kpt would put the original's comments back, which have moved to the Workload.
@@ -30,16 +33,16 @@ const IDS: [&str; 2] = ["internal.config.kubernetes.io/id", "config.k8s.io/id"];
 pub(super) fn edit(
     package: &Package<'_>,
     originals: &Originals<'_>,
-    plan: Plan<'_>,
+    workloads: Vec<Imported<'_>>,
     style: EntryStyle,
     findings: &mut Vec<Finding>,
 ) -> Result<ListEdit, Error> {
-    check_setup(package, &plan, findings);
+    check_setup(package, &workloads, findings);
     let ids: HashMap<usize, ItemId> = package.items.iter().map(|item| item.span.start()).zip(0..).collect();
     let id_of = |original: &Original<'_>| ids.get(&original.item.span.start()).copied();
     let mut files: HashSet<String> = package.items.iter().map(|item| package.layout.file_of(item)).collect();
     let mut edit = ListEdit::default();
-    for Imported { workload, comments, covered, objects, .. } in plan.workloads {
+    for Imported { workload, comments, covered, objects, .. } in workloads {
         let Some(controller) = covered.first() else { continue };
         let mut workload = Object::from(workload);
         let path = place(&mut workload, controller.item, package, &mut files);
@@ -125,8 +128,8 @@ fn entry(root: &Node, comments: Notes, style: EntryStyle) -> Result<String, Erro
     Ok(entry)
 }
 
-fn check_setup(package: &Package<'_>, plan: &Plan<'_>, findings: &mut Vec<Finding>) {
-    let Some(first) = plan.workloads.first().and_then(|imported| imported.covered.first()) else { return };
+fn check_setup(package: &Package<'_>, workloads: &[Imported<'_>], findings: &mut Vec<Finding>) {
+    let Some(first) = workloads.first().and_then(|imported| imported.covered.first()) else { return };
     if package.items.iter().any(|item| item.marks.selected) {
         let message = "a selector may hide objects that use or belong to this one; import the whole package";
         findings.push(first.item.finding(Rule::SELECTOR_ACTIVE, message));

@@ -65,6 +65,15 @@ impl LastApplied {
         self.get(key).is_some_and(|value| !value.is_null() && value != "")
     }
 
+    /// Whether a field of this name is in it, at any depth.
+    pub(super) fn mentions(&self, key: &str) -> bool {
+        fn is_in(value: &Json, key: &str) -> bool {
+            let fields = value.as_object().into_iter().flat_map(|fields| fields.values());
+            value.get(key).is_some() || fields.chain(value.as_array().into_iter().flatten()).any(|it| is_in(it, key))
+        }
+        self.0.as_ref().is_some_and(|applied| is_in(applied, key))
+    }
+
     fn get(&self, key: &str) -> Option<&Json> {
         self.0.as_ref()?.get("spec")?.get(key)
     }

@@ -5,7 +5,7 @@ mod comments;
 mod convert;
 mod draft;
 mod group;
-mod holders;
+mod lookup;
 mod in_place;
 mod live;
 mod obstacle;
@@ -23,8 +23,10 @@ use crate::package::{Host, Package};
 use crate::settings::Settings;
 use crate::yaml::{EntryStyle, Error, ListEdit};
 use comments::Layout;
+use convert::Converter;
 use original::Originals;
 use plan::Plan;
+use summary::Summary;
 
 /// The changes to the items. Under a host the originals become generated objects; in plain files they go.
 pub(crate) fn run<'a>(
@@ -35,10 +37,13 @@ pub(crate) fn run<'a>(
     findings: &mut Vec<Finding>,
 ) -> Result<ListEdit, Error> {
     let originals = Originals::read(package, if host.is_function() { Layout::Entry } else { Layout::Document });
-    let plan = Plan::make(package, &originals, host, settings, findings);
+    let plan = Plan::make(package, Converter { originals: &originals, settings }, host);
+    let (attempts, mut summary) = (plan.attempts(), Summary::default());
+    let workloads = plan.conclude(attempts, &mut summary, findings);
+    findings.push(summary.finding());
     if host.is_function() {
-        in_place::edit(package, &originals, plan, style, findings)
+        in_place::edit(package, &originals, workloads, style, findings)
     } else {
-        printed::edit(package, &originals, &plan)
+        printed::edit(package, &originals, &workloads, findings)
     }
 }

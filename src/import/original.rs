@@ -13,6 +13,10 @@ use crate::kube::compare::drop_defaults;
 use crate::package::{Host, Identity, Item, Object, Package, Role, annotation};
 use crate::yaml::{Error, Node, Place, Tree, Value, limits, reread};
 
+/// These defaults follow another field. Without them, a later change of that field would change them too.
+const DEPENDENT_DEFAULTS: [&str; 6] =
+    ["imagePullPolicy", "targetPort", "completions", "parallelism", "backoffLimit", "podReplacementPolicy"];
+
 /// An object that goes to the cluster, and that no Workload generated.
 pub(super) struct Original<'a> {
     pub item: &'a Item,
@@ -87,16 +91,13 @@ impl<'a> Originals<'a> {
         }
         let kind = item.kind();
         if kind.is_some() {
-            let has_setter = |key| has_setter_under(&root, key, &self.notes);
-            let needed = [
+            let is_needed = |key: &str, value: &Node| match key {
+                _ if self.notes.get(&value.place).is_some_and(|note| note.beside.is_some()) => true,
                 // A written `replicas: 1` takes back what `kubectl scale` did, so it says more than the default.
-                ("replicas", live.is_none()),
-                // These defaults follow another field, and would follow its setter.
-                ("targetPort", has_setter("port")),
-                ("imagePullPolicy", has_setter("image")),
-            ];
-            let has_remark = |value: &Node| self.notes.get(&value.place).is_some_and(|note| note.beside.is_some());
-            drop_defaults(&mut root, &|key, value| has_remark(value) || needed.contains(&(key, true)));
+                "replicas" => live.is_none(),
+                _ => DEPENDENT_DEFAULTS.contains(&key) && live.as_ref().is_none_or(|applied| applied.mentions(key)),
+            };
+            drop_defaults(&mut root, &is_needed);
         }
         self.all.push(Original { item, kind, object: root.into(), live, is_owned, tree, places: first..end });
     }
@@ -152,15 +153,6 @@ fn as_kubectl_reads(text: &str, item: &Item) -> Option<Node> {
         return None;
     }
     Some(reread(&format!("{text}\n"), item.span, &mut { limits::ALIASES })?.root)
-}
-
-fn has_setter_under(node: &Node, key: &str, notes: &Notes) -> bool {
-    let is_set = |value: &Node| notes.get(&value.place).and_then(Note::setter).is_some();
-    node.items().iter().any(|item| has_setter_under(item, key, notes))
-        || node
-            .entries()
-            .iter()
-            .any(|(name, value)| (name == key && is_set(value)) || has_setter_under(value, key, notes))
 }
 
 fn renumber(node: &mut Node, next: &mut Place) {

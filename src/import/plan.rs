@@ -1,142 +1,166 @@
-//! Tries each controller of a run, and reports what stays as it is.
+//! Tries each controller of an input, and reports what stays as it is.
 
 use foldhash::HashSet;
+use rayon::prelude::*;
+use smol_str::SmolStr;
 
 use super::admission::{self, Names};
 use super::convert::{Converter, Imported};
 use super::group::{Group, group};
-use super::holders::Sole;
+use super::lookup::Sole;
 use super::obstacle::Obstacle;
 use super::original::{Original, Originals};
-use super::proof::Prover;
 use super::summary::Summary;
-use crate::finding::{Finding, Rule, Subject, rules};
+use crate::finding::wording::quoted;
+use crate::finding::{Finding, Rule, rules};
 use crate::package::{Host, Identity, Item, Package, Role};
-use crate::settings::Settings;
-use crate::yaml::Span;
+use crate::yaml::Node;
 
 rules! {
     NOT_IMPORTED = "not-imported", Warning,
         when "`import` can't prove that a Workload would give a controller unchanged, so that stays as it is",
-        cure "keep it as a plain object, or change the field that the message names and import again";
+        cure "keep it as a plain object, or change the field that the message names and import again",
+        example "containers: [{name: web, image: $IMAGE}]",
+        source "import.md#what-stays";
     LEFT_PLAIN = "left-plain", Info,
         when "`import` made a Workload for a controller, but an object that belongs to it stays as it is",
-        cure "none is needed: the object is applied as before";
-    IMPORT_SUMMARY = "import-summary", Info,
-        when "an import ends, with its counts",
-        cure "none is needed";
+        cure "none is needed: the object is applied as before",
+        example "{apiVersion: autoscaling/v1, kind: HorizontalPodAutoscaler}",
+        source "import.md#what-stays";
+    FROZEN_CHECKSUM = "frozen-checksum", Warning,
+        when "an imported pod has a checksum annotation, which no template computes any more",
+        cure "replace it with `rollOnChange: true`, which restarts the pods once",
+        example "annotations: {checksum/config: 9f86d081}",
+        source "https://helm.sh/docs/howto/charts_tips_and_tricks/#automatically-roll-deployments";
 }
 
+/// Fewer controllers are not worth a thread.
+const FEWEST_IN_PARALLEL: usize = 32;
+
+/// A controller that a Workload can be tried for.
+pub(super) struct Candidate<'a> {
+    pub group: Group<'a>,
+    /// The Workload's.
+    pub name: SmolStr,
+}
+
+pub(super) type Attempt<'a> = Result<Imported<'a>, Obstacle>;
+
 pub(super) struct Plan<'a> {
-    pub workloads: Vec<Imported<'a>>,
+    pub converter: Converter<'a>,
+    pub candidates: Vec<Candidate<'a>>,
+    /// The other controllers.
+    refusals: Vec<Finding>,
+    left_out: usize,
 }
 
 impl<'a> Plan<'a> {
-    pub(super) fn make<'p: 'a>(
-        package: &'p Package<'p>,
-        originals: &'a Originals<'a>,
-        host: Host,
-        settings: &'p Settings,
-        findings: &mut Vec<Finding>,
-    ) -> Self {
-        let (owned, free): (Vec<_>, Vec<_>) = originals.all.iter().partition(|original| original.is_owned);
-        let mut summary = Summary::default();
-        let mut refusals = unreadable_controllers(package);
+    pub(super) fn make(package: &Package<'_>, converter: Converter<'a>, host: Host) -> Self {
+        let (owned, free): (Vec<_>, Vec<_>) = converter.originals.all.iter().partition(|original| original.is_owned);
+        let mut plan =
+            Self { converter, candidates: Vec::new(), refusals: unreadable_controllers(package), left_out: 0 };
         for original in owned {
             if original.is_left_out(host) {
-                summary.left_out += 1;
+                plan.left_out += 1;
             } else if original.is_controller() {
                 let owners = original.object.at(&["metadata", "ownerReferences"]);
-                refusals.push(report(
-                    Rule::NOT_IMPORTED,
-                    original,
-                    &Obstacle::within(original, owners, "another object owns it"),
-                ));
+                plan.refuse(original, &Obstacle::within(original, owners, "another object owns it"));
             }
         }
 
-        let mut importer = Importer {
-            package,
-            converter: Converter { originals, prover: Prover::new(package, settings) },
-            names: Names::of(package),
-            unique: package.all().map(|item| (Identity::of(&item.subject), ())).collect(),
-            fixed: package
-                .items
-                .iter()
-                .filter(|_| host.is_function())
-                .flat_map(Item::listed)
-                .map(|item| item.span.start())
-                .collect(),
+        let mut names = Names::of(package);
+        let unique: Sole<_, _> = package.all().map(|item| (Identity::of(&item.subject), ())).collect();
+        // No generated object can lie in a `List` of a package.
+        let lists = package.items.iter().filter(|_| host.is_function());
+        let listed: HashSet<_> = lists.flat_map(Item::listed).map(|item| item.span.start()).collect();
+        let mut admit = |controller: &Original<'_>| {
+            let refusal = |reason| Obstacle::within(controller, None, reason);
+            admission::check(controller)?;
+            unique.get(&Identity::of(&controller.item.subject)).ok_or_else(|| {
+                refusal("the input has it twice; import what `kustomize build` prints, with an `--env` for each variant")
+            })?;
+            if listed.contains(&controller.item.span.start()) {
+                return Err(refusal("it is inside a List; make it a document of its own"));
+            }
+            names.take(controller).ok_or_else(|| refusal("a Workload already has its name"))
         };
+        for mut group in group(&free, package.items).into_iter().filter(|group| !group.controller.is_generated()) {
+            if host.is_function() {
+                // A Workload owns objects only in its own package.
+                let home = package.layout.package_of(group.controller.item);
+                group.related.retain(|member| {
+                    !listed.contains(&member.item.span.start()) && package.layout.package_of(member.item) == home
+                });
+            }
+            match admit(group.controller) {
+                Ok(name) => plan.candidates.push(Candidate { group, name }),
+                Err(obstacle) => plan.refuse(group.controller, &obstacle),
+            }
+        }
+        plan
+    }
+
+    fn refuse(&mut self, controller: &Original<'_>, obstacle: &Obstacle) {
+        self.refusals.push(report(Rule::NOT_IMPORTED, controller, obstacle));
+    }
+
+    /// One for each candidate.
+    pub(super) fn attempts(&self) -> Vec<Attempt<'a>> {
+        let converter = self.converter;
+        let convert = |candidate: &Candidate<'a>| converter.convert(&candidate.group, &candidate.name);
+        if self.candidates.len() < FEWEST_IN_PARALLEL {
+            self.candidates.iter().map(convert).collect()
+        } else {
+            self.candidates.par_iter().map(convert).collect()
+        }
+    }
+
+    /// The Workloads. What stays goes into the findings, and the counts into the summary.
+    pub(super) fn conclude(
+        mut self,
+        attempts: Vec<Attempt<'a>>,
+        summary: &mut Summary,
+        findings: &mut Vec<Finding>,
+    ) -> Vec<Imported<'a>> {
         let mut workloads = Vec::new();
-        for group in group(&free, package.items).into_iter().filter(|group| !group.controller.is_generated()) {
-            let controller = group.controller;
-            match importer.import(group, host) {
-                Ok((imported, left)) => {
-                    let left = left
-                        .iter()
-                        .filter_map(|why| Some(report(Rule::LEFT_PLAIN, originals.holding(why.place)?, why)));
-                    findings.extend(left);
+        for (candidate, attempt) in std::mem::take(&mut self.candidates).into_iter().zip(attempts) {
+            match attempt {
+                Ok(imported) => {
+                    findings.extend(remarks(candidate.group.controller, &imported, self.converter.originals));
                     summary.add(&imported);
                     workloads.push(imported);
                 }
-                Err(obstacle) => refusals.push(report(Rule::NOT_IMPORTED, controller, &obstacle)),
+                Err(obstacle) => self.refuse(candidate.group.controller, &obstacle),
             }
         }
-        summary.left = refusals.len();
-        findings.append(&mut refusals);
-        let last = Subject { source: u32::MAX, ..Subject::default() };
-        findings.push(Finding::new(Rule::IMPORT_SUMMARY, &last, "", Span::default(), &summary.to_string()));
-        Self { workloads }
+        summary.left += self.refusals.len();
+        summary.left_out += self.left_out;
+        findings.append(&mut self.refusals);
+        workloads
     }
 }
 
-struct Importer<'a, 'p> {
-    package: &'p Package<'p>,
-    converter: Converter<'a, 'p>,
-    names: Names,
-    unique: Sole<Identity, ()>,
-    /// The offsets of the items that lie in a `List` of a package, where no generated object can be.
-    fixed: HashSet<usize>,
-}
-
-impl<'a> Importer<'a, '_> {
-    fn import(&mut self, mut group: Group<'a>, host: Host) -> Result<(Imported<'a>, Vec<Obstacle>), Obstacle> {
-        let controller = group.controller;
-        let refuse = |reason| Obstacle::within(controller, None, reason);
-        admission::check(controller)?;
-        if self.unique.get(&Identity::of(&controller.item.subject)).is_none() {
-            return Err(refuse(
-                "the input has it twice; import what `kustomize build` prints, or one variant at a time",
-            ));
-        }
-        if self.fixed.contains(&controller.item.span.start()) {
-            return Err(refuse("it is inside a List; make it a document of its own"));
-        }
-        let name = self.names.free_for(controller).ok_or_else(|| refuse("a Workload already has its name"))?;
-        if host.is_function() {
-            // A Workload owns objects only in its own package.
-            let home = self.package.layout.package_of(controller.item);
-            group.companions.retain(|companion| {
-                !self.fixed.contains(&companion.item.span.start())
-                    && self.package.layout.package_of(companion.item) == home
-            });
-        }
-        let outcome = self.converter.convert(group, &name)?;
-        self.names.take(controller, name);
-        Ok(outcome)
-    }
+fn remarks(controller: &Original<'_>, imported: &Imported<'_>, originals: &Originals<'_>) -> Vec<Finding> {
+    let left = imported.left.iter().filter_map(|why| Some(report(Rule::LEFT_PLAIN, originals.holding(why.place)?, why)));
+    let annotations = controller.object.pod_template().and_then(|template| template.at(&["metadata", "annotations"]));
+    let is_checksum = |key: &str| key.starts_with("checksum/") || key.ends_with("/checksum");
+    let checksum = annotations.map_or(&[][..], Node::entries).iter().find(|(key, _)| is_checksum(key));
+    let frozen = checksum.map(|(key, value)| {
+        let message = format!(
+            "no template computes {} any more, so a change of the configuration restarts no pod; replace the annotation with `rollOnChange: true`, which restarts them once",
+            quoted(key)
+        );
+        controller.finding(Rule::FROZEN_CHECKSUM, value.place, &message)
+    });
+    left.chain(frozen).collect()
 }
 
 fn report(rule: Rule, original: &Original<'_>, obstacle: &Obstacle) -> Finding {
-    original.finding(
-        rule,
-        obstacle.place,
-        &format!("{} stays as it is, since {}", original.item.subject, obstacle.reason),
-    )
+    let message = format!("{} stays as it is, since {}", original.item.subject, obstacle.reason);
+    original.finding(rule, obstacle.place, &message)
 }
 
-fn unreadable_controllers<'a>(package: &Package<'a>) -> Vec<Finding> {
+fn unreadable_controllers(package: &Package<'_>) -> Vec<Finding> {
     let is_controller = |item: &&Item| item.kind().is_some_and(|kind| kind.pod_template_path().is_some());
     let unreadable = package
         .all()

@@ -4,9 +4,10 @@ use std::collections::hash_map::Entry;
 
 use foldhash::HashMap;
 
-use super::comments::{Layout, comments_in, extent};
+use super::comments::{Layout, comments_in, extent, is_helm_source};
+use super::convert::Imported;
 use super::original::Originals;
-use super::plan::Plan;
+use crate::finding::{Finding, Rule};
 use crate::package::{Host, Item, Package, Reader};
 use crate::yaml::{Error, ListEdit, line_start};
 
@@ -17,10 +18,11 @@ fn key(item: &Item) -> Key {
     (item.subject.source, item.span.start())
 }
 
-pub(super) fn edit(package: &Package<'_>, originals: &Originals<'_>, plan: &Plan<'_>) -> Result<ListEdit, Error> {
+pub(super) fn edit(package: &Package<'_>, originals: &Originals<'_>, workloads: &[Imported<'_>], findings: &mut Vec<Finding>) -> Result<ListEdit, Error> {
+    findings.extend(package.items.iter().filter_map(not_a_resource));
     // No document means that the item goes.
     let mut changed: HashMap<Key, Option<String>> = HashMap::default();
-    for imported in &plan.workloads {
+    for imported in workloads {
         let mut text = Some(imported.text.clone());
         changed.extend(imported.covered.iter().map(|original| (key(original.item), text.take())));
     }
@@ -37,9 +39,31 @@ pub(super) fn edit(package: &Package<'_>, originals: &Originals<'_>, plan: &Plan
             edit.replaced.insert(id, document.into_iter().collect());
         } else if item.listed().iter().any(|listed| changed.contains_key(&key(listed))) {
             edit.replaced.insert(id, unpack(package, item, &mut changed)?);
+        } else if let Some(document) = without_source(package, item) {
+            edit.replaced.insert(id, vec![document]);
         }
     }
     Ok(edit)
+}
+
+/// `render` would refuse such a document in the output.
+pub(super) fn not_a_resource(item: &Item) -> Option<Finding> {
+    let subject = &item.subject;
+    let message = "this is no Kubernetes resource; give it an `apiVersion` and a `kind`, or leave it out of the input";
+    (subject.api_version.is_empty() || subject.kind.is_empty()).then(|| Finding {
+        path: if subject.kind.is_empty() { "kind" } else { "apiVersion" }.into(),
+        ..item.finding(Rule::NOT_A_RESOURCE, message)
+    })
+}
+
+/// The item's document without Helm's `# Source:` line. Nothing if it has none.
+fn without_source(package: &Package<'_>, item: &Item) -> Option<String> {
+    let text = package.text(item);
+    let whole = extent(text, item.span, Layout::Document);
+    let head = text.get(whole.start()..item.span.start()).filter(|head| head.lines().any(is_helm_source))?;
+    let kept = head.split_inclusive('\n').skip_while(|line| line.trim().is_empty()).filter(|line| !is_helm_source(line));
+    let document: String = kept.chain(text.get(item.span.start()..whole.end())).collect();
+    Some(if document.ends_with('\n') { document } else { document + "\n" })
 }
 
 /// A Workload is not expanded inside a `List`, so each entry becomes a document.

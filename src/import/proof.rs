@@ -1,4 +1,4 @@
-//! Expands a Workload from the text that was written for it, and holds the result against the originals.
+//! Expands a Workload from the text that was written for it, and compares the result with the originals.
 
 use foldhash::HashMap;
 
@@ -6,52 +6,47 @@ use super::obstacle::Obstacle;
 use crate::expand::{Resolver, Surroundings};
 use crate::finding::wording::quoted;
 use crate::finding::{Finding, Rule, Severity};
-use crate::kube::compare::Normal;
+use crate::kube::compare::{Change, Normal, Pair, changes, pair};
 use crate::package::{Built, Object, Package, Reader, annotation};
 use crate::settings::Settings;
-use crate::yaml::{Node, Place, Places};
+use crate::yaml::{Node, Place, Places, Scalar};
 
-pub(super) struct Prover<'a> {
-    resolver: Resolver<'a>,
-    settings: &'a Settings,
+/// Why a Workload gives no objects.
+pub(super) enum Refusal {
+    Faults(Vec<Obstacle>),
+    /// The places of patches that override a field, which would mislead whoever edits that field.
+    Overrides(Vec<Place>),
 }
 
-impl<'a> Prover<'a> {
-    pub(super) fn new(package: &'a Package<'a>, settings: &'a Settings) -> Self {
-        Self { resolver: Resolver::new(package, settings), settings }
-    }
+/// `text` spells `draft`, whose places say which original each error is about.
+pub(super) fn expand(text: &str, draft: &Node, settings: &Settings) -> Result<Vec<Built>, Refusal> {
+    let unreadable = |cause: &str| {
+        Refusal::Faults(vec![Obstacle::new(draft.place, format!("its Workload could not be read back: {cause}"))])
+    };
+    let mut reader = Reader::default();
+    let documents = reader.documents(text, false).map_err(|error| unreadable(&error.message))?;
+    let [document] = documents.as_slice() else { return Err(unreadable("it is not one document")) };
+    let workload = document.item.workload().ok_or_else(|| unreadable("it is no Workload"))?;
 
-    /// `text` spells `draft`, whose places say which original each error is about.
-    pub(super) fn expand(&self, text: &str, draft: &Node) -> Result<Vec<Built>, Vec<Obstacle>> {
-        let unreadable =
-            |cause: &str| vec![Obstacle::new(draft.place, format!("its Workload could not be read back: {cause}"))];
-        let mut reader = Reader::default();
-        let documents = reader.documents(text, false).map_err(|error| unreadable(&error.message))?;
-        let [document] = documents.as_slice() else { return Err(unreadable("it is not one document")) };
-        let workload = document.item.workload().ok_or_else(|| unreadable("it is no Workload"))?;
-
-        let mut findings = reader.findings;
-        let surroundings =
-            Surroundings { under_kustomize: false, namespace: None, namespace_of_peer: &|_| None, follow: &|_| {} };
-        let objects = self.resolver.resolve(workload, &surroundings, &mut findings);
-        // A field that a patch overrides would mislead whoever edits it.
-        findings.retain(|finding| {
-            self.settings.severity(finding) == Severity::Error || finding.rule == Rule::PATCH_OVERRIDE
-        });
-        if findings.is_empty() {
-            return Ok(objects);
-        }
-        let mut origins = HashMap::default();
-        trace(&workload.tree.root, &workload.tree.places, draft, draft.place, &mut origins);
-        let obstacle = |finding: Finding| {
-            let place = origins.get(&finding.span.start()).copied().unwrap_or_default();
-            if finding.rule == Rule::PATCH_OVERRIDE {
-                return Obstacle::new(place, "a Workload's own field would give this another value");
-            }
-            Obstacle::new(place, format!("a Workload would refuse it ({}): {}", finding.rule.id(), finding.message))
-        };
-        Err(findings.into_iter().map(obstacle).collect())
+    let mut findings = reader.findings;
+    let surroundings =
+        Surroundings { under_kustomize: false, namespace: None, namespace_of_peer: &|_| None, follow: &|_| {} };
+    let alone = Package::new(&[], &[]);
+    let objects = Resolver::new(&alone, settings).resolve(workload, &surroundings, &mut findings);
+    let (overrides, mut faults): (Vec<_>, Vec<_>) =
+        findings.into_iter().partition(|finding| finding.rule == Rule::PATCH_OVERRIDE);
+    faults.retain(|finding| settings.severity(finding) == Severity::Error);
+    if faults.is_empty() && overrides.is_empty() {
+        return Ok(objects);
     }
+    let mut origins = HashMap::default();
+    trace(&workload.tree.root, &workload.tree.places, draft, draft.place, &mut origins);
+    let origin = |finding: &Finding| origins.get(&finding.span.start()).copied().unwrap_or_default();
+    if faults.is_empty() {
+        return Err(Refusal::Overrides(overrides.iter().map(origin).collect()));
+    }
+    let reason = |fault: &Finding| format!("a Workload would refuse it ({}): {}", fault.rule.id(), fault.message);
+    Err(Refusal::Faults(faults.iter().map(|fault| Obstacle::new(origin(fault), reason(fault))).collect()))
 }
 
 /// Maps each offset of the text to the nearest node that was copied from an original.
@@ -69,59 +64,89 @@ fn children(node: &Node) -> impl Iterator<Item = &Node> {
     node.items().iter().chain(node.entries().iter().map(|(_, value)| value))
 }
 
-/// An original, and what the Workload gives in its place.
-pub(super) struct Pair<'a> {
+/// An original, and the different object that the Workload gives in its place.
+pub(super) struct Mismatch<'a> {
     pub built: &'a Built,
     pub original: &'a Object<'static>,
-    pub given: Normal,
-    pub wanted: Normal,
+    given: Normal,
+    wanted: Normal,
 }
 
-/// The pairs that differ. It is an obstacle if the Workload adds an object or lacks one.
+pub(super) fn normal(object: &Node) -> Normal {
+    Normal::of(object, annotation::is_placement)
+}
+
+/// It is an obstacle if the Workload adds an object or lacks one.
 pub(super) fn mismatches<'a>(
     built: &'a [Built],
     originals: &[&'a Object<'static>],
-) -> Result<Vec<Pair<'a>>, Vec<Obstacle>> {
-    let mut unpaired: HashMap<_, _> = built.iter().map(|built| (built.object.identity(), built)).collect();
-    let (mut pairs, mut obstacles) = (Vec::new(), Vec::new());
-    for &original in originals {
-        let Some(built) = unpaired.remove(&original.identity()) else {
-            obstacles.push(Obstacle::new(original.place, "a Workload would give it another name"));
-            continue;
-        };
-        let [given, wanted] = [&built.object, original].map(|object| Normal::of(object, annotation::is_placement));
-        if given != wanted {
-            pairs.push(Pair { built, original, given, wanted });
+) -> Result<Vec<Mismatch<'a>>, Vec<Obstacle>> {
+    let built = built.iter().map(|built| (built.object.identity(), built));
+    let (mut mismatches, mut obstacles) = (Vec::new(), Vec::new());
+    for pair in pair(built, originals.iter().map(|original| (original.identity(), *original))) {
+        match pair {
+            Pair::Both(built, original) => {
+                let (given, wanted) = (normal(&built.object), normal(original));
+                mismatches.extend((given != wanted).then_some(Mismatch { built, original, given, wanted }));
+            }
+            Pair::Added(original) => {
+                obstacles.push(Obstacle::new(original.place, "a Workload would give it another name"));
+            }
+            Pair::Removed(built) if obstacles.is_empty() => {
+                let reason = format!("its Workload would add {}", built.object.identity());
+                obstacles.push(Obstacle::new(Place::default(), reason));
+            }
+            Pair::Removed(_) => {}
         }
     }
-    if obstacles.is_empty() && built.len() > originals.len() {
-        let added = built.iter().map(|built| built.object.identity()).find(|identity| unpaired.contains_key(identity));
-        let added = added.map_or("an object twice".to_owned(), |identity| identity.to_string());
-        obstacles.push(Obstacle::new(Place::default(), format!("its Workload would add {added}")));
-    }
-    if obstacles.is_empty() { Ok(pairs) } else { Err(obstacles) }
+    if obstacles.is_empty() { Ok(mismatches) } else { Err(obstacles) }
 }
 
 /// Succeeds only if applying `built` changes nothing in a cluster that has the originals.
 pub(super) fn prove(built: &[Built], originals: &[&Object<'static>]) -> Result<(), Vec<Obstacle>> {
-    let obstacles: Vec<_> = mismatches(built, originals)?.iter().map(Pair::obstacle).collect();
+    let obstacles: Vec<_> = mismatches(built, originals)?.iter().map(Mismatch::obstacle).collect();
     if obstacles.is_empty() { Ok(()) } else { Err(obstacles) }
 }
 
-impl Pair<'_> {
-    /// Names the first field that differs. It shows no value, since that may be a secret.
+impl Mismatch<'_> {
+    pub(super) fn changes(&self) -> Vec<Change<'_>> {
+        changes(&self.given, &self.wanted)
+    }
+
+    /// Names a field that differs, the cause and the cure. It shows no value, since that may be a secret.
     pub(super) fn obstacle(&self) -> Obstacle {
-        let differences = self.given.differences(&self.wanted);
-        let first = differences.iter().find(|difference| difference.right.is_none()).or(differences.first());
-        let field = quoted(&first.map(|difference| difference.path()).unwrap_or_default());
-        match first.and_then(|difference| difference.right) {
-            Some(wanted) if self.given.get("apiVersion").and_then(Node::as_str) != self.wanted.text("apiVersion") => {
+        let changes = self.changes();
+        // A field that the Workload merely lacks is no obstacle, since a patch can add it.
+        let Some(change) = changes.iter().find(|change| change.old.is_some()).or(changes.first()) else {
+            return Obstacle::new(self.original.place, "a Workload would change it");
+        };
+        let field = quoted(&change.field());
+        let is_text = |node: Option<&Node>| Some(matches!(node?.scalar()?, Scalar::Text(_)));
+        let reason = match (change.keys().as_slice(), is_text(change.old), is_text(change.new)) {
+            (["apiVersion"], ..) => {
                 let served = quoted(self.given.text("apiVersion").unwrap_or_default());
-                Obstacle::new(wanted.place, format!("a Workload gives {served} for this `kubeVersion`"))
+                format!("a Workload gives {served} for this `kubeVersion`; move to that API, or pass `--kube-version`")
             }
-            Some(wanted) => Obstacle::new(wanted.place, format!("a Workload would change {field}")),
-            None => Obstacle::new(self.original.place, format!("a Workload would add {field}")),
-        }
+            (_, Some(true), Some(false)) => {
+                format!("{field} is a number or a boolean where the API server takes only text; quote it")
+            }
+            (_, Some(false), Some(true)) => {
+                format!("{field} is text where the API server takes a number or a boolean; remove its quotes")
+            }
+            (["spec", "rules", ..], ..) => format!(
+                "a Workload would change {field}: it gives every host the same paths, each to one port of its Service; keep this object plain"
+            ),
+            (["subjects", ..], ..) => format!(
+                "a Workload would change {field}: it binds its account in its own namespace; give the subject and the account the same `namespace`"
+            ),
+            _ if change.new.is_none() => {
+                format!("a Workload would add {field}, which it derives from its other fields; write that field, or keep this object plain")
+            }
+            _ => format!(
+                "a Workload would change {field}, which it derives from its other fields; keep this object plain"
+            ),
+        };
+        Obstacle::new(change.new_place, reason)
     }
 }
 
@@ -139,10 +164,12 @@ mod tests {
         let read = |text: &str| reread(text, Span::new(0, text.len()), &mut { limits::ALIASES }).unwrap().root;
         let text =
             format!("{{apiVersion: fn.kpt.dev/v1alpha1, kind: Workload, metadata: {{name: web}}, spec: {{{spec}}}}}");
-        let (package, settings) = (Package::new(&[], &[]), Settings::default());
-        let built = Prover::new(&package, &settings).expand(&text, &read(&text));
-        let outcome = built.and_then(|built| prove(&built, &[&read(ORIGINAL).into()]));
-        outcome.err().into_iter().flatten().map(|obstacle| obstacle.reason).collect()
+        let obstacles = match expand(&text, &read(&text), &Settings::default()) {
+            Ok(built) => prove(&built, &[&read(ORIGINAL).into()]).err().unwrap_or_default(),
+            Err(Refusal::Faults(obstacles)) => obstacles,
+            Err(Refusal::Overrides(_)) => panic!("no case has a patch"),
+        };
+        obstacles.into_iter().map(|obstacle| obstacle.reason).collect()
     }
 
     #[test]
@@ -152,7 +179,7 @@ mod tests {
         for (old, new, reason) in [
             ("web:1", "web:2", "would change `spec.template.spec.containers[0].image`"),
             ("[a, b]", "[b, a]", "would change `spec.template.spec.containers[0].args[0]`"),
-            ("args:", "labels: {team: a}, args:", "would add `metadata.labels`"),
+            ("args:", "labels: {team: a}, args:", "would add `metadata.labels.team`"),
             ("args:", "podTemplate: {spec: {affinity: {}}}, args:", "would add `spec.template.spec.affinity`"),
             ("args:", "port: 80, args:", "would add Service web"),
             ("args:", "kind: DaemonSet, args:", "would give it another name"),

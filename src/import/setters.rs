@@ -5,9 +5,10 @@ use foldhash::HashMap;
 use super::comments::{Note, Notes};
 use super::obstacle::Obstacle;
 use super::original::{Original, Originals};
-use super::proof::{Prover, prove};
+use super::proof::{expand, prove};
 use super::writer::write;
 use crate::package::Object;
+use crate::settings::Settings;
 use crate::yaml::{Node, Place, Scalar, Value};
 
 const NO_FIELD: &str = "no field of a Workload gives just the value that this `# kpt-set:` comment sets";
@@ -18,7 +19,7 @@ pub(super) fn check(
     placed: &Notes,
     covered: &[&Original<'_>],
     originals: &Originals<'_>,
-    prover: &Prover<'_>,
+    settings: &Settings,
 ) -> Result<(), Vec<Obstacle>> {
     let notes = covered.iter().flat_map(|original| originals.notes_of(original));
     if notes.clone().all(|(_, note)| note.setter().is_none()) {
@@ -52,7 +53,7 @@ pub(super) fn check(
         node
     };
     let workload = varied(workload, placed);
-    let Some(built) = write(&workload, Notes::new()).ok().and_then(|text| prover.expand(&text, &workload).ok()) else {
+    let Some(built) = write(&workload, Notes::new()).ok().and_then(|text| expand(&text, &workload, settings).ok()) else {
         return Ok(());
     };
     let objects: Vec<Object<'static>> =

@@ -4,6 +4,16 @@ use std::fmt;
 
 use super::convert::Imported;
 use super::writer::count_lines;
+use crate::finding::{Finding, Rule, Subject, rules};
+use crate::yaml::Span;
+
+rules! {
+    IMPORT_SUMMARY = "import-summary", Info,
+        when "an import ends, with its counts",
+        cure "none is needed",
+        example "mode: import",
+        source "import.md";
+}
 
 #[derive(Default)]
 pub(super) struct Summary {
@@ -22,6 +32,12 @@ impl Summary {
         self.patched += usize::from(imported.workload.at(&["spec", "patches"]).is_some());
         self.lines_before += imported.covered.iter().map(|original| count_lines(&original.tree.root)).sum::<usize>();
         self.lines_after += count_lines(&imported.workload);
+    }
+
+    /// It sorts after every other.
+    pub(super) fn finding(&self) -> Finding {
+        let last = Subject { source: u32::MAX, ..Subject::default() };
+        Finding::new(Rule::IMPORT_SUMMARY, &last, "", Span::default(), &self.to_string())
     }
 }
 

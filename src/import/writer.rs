@@ -1,9 +1,13 @@
-//! Writes a tree in block style, with its comments. The emitter knows none, so it only spells the scalars.
+//! Writes a tree with its comments. The emitter knows none, so it only spells the scalars.
 
 use super::comments::{Note, Notes};
-use crate::yaml::{EntryStyle, Error, Node, Value, scalar};
+use crate::yaml::{EntryStyle, Error, Node, Scalar, Value, scalar};
 
 const STEP: usize = 2;
+/// The longest list or map that stays on one line.
+const LONGEST_FLOW: usize = 60;
+/// A map of only these keys is one value to its reader: a variable's source, or a directive.
+const INLINE_KEYS: [&str; 5] = ["secret", "configMap", "field", "optional", "$patch"];
 
 /// Where a place occurs twice, the first node gets its comments. The root's stand above the document.
 pub(super) fn write(root: &Node, mut notes: Notes) -> Result<String, Error> {
@@ -61,12 +65,15 @@ impl Writer {
                 self.indent(column);
             }
             match key {
-                Some(key) if is_simple(key) => self.text.extend([key, ":"]),
+                Some(key) if is_simple(key.strip_prefix('$').unwrap_or(key)) => self.text.extend([key, ":"]),
                 Some(key) => self.text.extend([&EntryStyle::Flow.write(key)?, ":"]),
                 None => self.text.push('-'),
             }
             if !has_children(child) {
                 self.scalar(child, &note, column)?;
+            } else if let Some(flow) = key.and_then(|_| self.flow(child, &note)) {
+                self.text.extend([" ", &flow]);
+                self.end_line(&note);
             } else if key.is_some() {
                 self.end_line(&note);
                 self.children(child, column + STEP, false)?;
@@ -76,6 +83,23 @@ impl Writer {
             }
         }
         Ok(())
+    }
+
+    /// A short collection of scalars in brackets, unless a comment needs a line of it.
+    fn flow(&self, node: &Node, note: &Note) -> Option<String> {
+        if note.setter().is_some() || !node.entries().iter().all(|(key, _)| INLINE_KEYS.contains(&key.as_str())) {
+            return None;
+        }
+        let spell = |node: &Node| match spelling(node).filter(|text| !text.contains(':')) {
+            _ if self.notes.contains_key(&node.place) => None,
+            Some(text) => Some(text),
+            // One word on each line is easier to read than escapes.
+            None => node.as_str().filter(|text| !text.contains(['"', '\\', '\n'])).and_then(|text| EntryStyle::Flow.write(&text).ok()),
+        };
+        let entries = node.entries().iter().map(|(key, value)| Some(format!("{key}: {}", spell(value)?)));
+        let parts = node.items().iter().map(spell).chain(entries).collect::<Option<Vec<_>>>()?.join(", ");
+        let flow = if node.items().is_empty() { format!("{{{parts}}}") } else { format!("[{parts}]") };
+        (flow.len() <= LONGEST_FLOW).then_some(flow)
     }
 
     /// What stands above the first line of a list's entry goes above its dash.
@@ -100,13 +124,10 @@ impl Writer {
     }
 
     fn scalar(&mut self, node: &Node, note: &Note, column: usize) -> Result<(), Error> {
-        let spelt = match &node.value {
-            Value::Plain(text) if !text.contains('\n') && (is_simple(text) || !scalar::is_surely_string(text)) => {
-                format!("k: {text}")
-            }
-            Value::Text(text) if is_simple(text) => format!("k: {text}"),
+        let spelt = match spelling(node) {
+            Some(text) => format!("k: {text}"),
             // Under a key, a block scalar gets the indentation that it needs here.
-            _ => EntryStyle::Document.write(&Node::map(node.place, [("k", Some(node.clone()))]))?,
+            None => EntryStyle::Document.write(&Node::map(node.place, [("k", Some(node.clone()))]))?,
         };
         let mut lines = spelt.strip_prefix("k:").unwrap_or_default().split_terminator('\n');
         self.text.push_str(lines.next().unwrap_or_default());
@@ -116,6 +137,17 @@ impl Writer {
             self.text.extend([line, "\n"]);
         }
         Ok(())
+    }
+}
+
+/// A scalar without quotes, if kubectl and kustomize both read it so. A number keeps its spelling.
+fn spelling(node: &Node) -> Option<String> {
+    match node.scalar()? {
+        Scalar::Bool(flag) => Some(flag.to_string()),
+        Scalar::Int(number) => Some(node.as_str().map_or_else(|| number.to_string(), str::to_owned)),
+        Scalar::Float(_) => node.as_str().map(str::to_owned),
+        Scalar::Text(text) => is_simple(text).then(|| text.to_owned()),
+        Scalar::Null => None,
     }
 }
 

@@ -8,4 +8,4 @@ mod scan;
 pub(super) use extent::{Layout, extent};
 pub(super) use note::{Note, Notes};
 pub(super) use placing::place;
-pub(super) use scan::{comments_in, scan};
+pub(super) use scan::{comments_in, is_helm_source, scan};

@@ -16,12 +16,12 @@ pub(crate) fn place<'a>(workload: &Node, notes: impl Iterator<Item = (&'a Place,
     if notes.peek().is_some() {
         gather(workload, &mut written);
     }
-    let (kept, homeless): (Vec<_>, Vec<_>) = notes
+    let (kept, unplaced): (Vec<_>, Vec<_>) = notes
         .partition(|(place, note)| written.contains(*place) && (!note.is_of_an_object() || **place == workload.place));
     // Files of one project start with the same licence, and repeat the same label with the same remark.
     let mut seen: HashSet<Vec<&String>> = kept.iter().map(|(_, note)| note.lines().collect()).collect();
     let mut placed: Notes = kept.into_iter().map(|(place, note)| (*place, note.clone())).collect();
-    for (_, note) in homeless.into_iter().filter(|(_, note)| seen.insert(note.lines().collect())) {
+    for (_, note) in unplaced.into_iter().filter(|(_, note)| seen.insert(note.lines().collect())) {
         let neighbour = written.range(note.neighbours.clone()).next().copied();
         let target = placed.entry(neighbour.unwrap_or(workload.place)).or_default();
         let beside = note.beside.iter().filter(|_| note.setter().is_none()).cloned();

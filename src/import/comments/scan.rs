@@ -6,6 +6,11 @@ use crate::yaml::{Node, Place, Span, Tree, Value};
 /// kpt's own record of an object's origin. It means nothing on another resource.
 const MERGE_MARK: &str = "# kpt-merge:";
 
+/// Whether the comment names the template that `helm template` made an object from.
+pub(crate) fn is_helm_source(comment: &str) -> bool {
+    comment.trim_end().strip_prefix("# Source: ").is_some_and(|path| path.contains('/') && !path.contains([' ', ':']))
+}
+
 /// Adds the comments within `extent`. `first` is the place that the root has among the `notes`.
 pub(crate) fn scan(text: &str, extent: Span, tree: &Tree, first: Place, notes: &mut Notes) {
     if !text.get(extent.range()).is_some_and(|text| text.contains('#')) {
@@ -27,7 +32,7 @@ pub(crate) fn scan(text: &str, extent: Span, tree: &Tree, first: Place, notes: &
                 .bytes()
                 .map(|byte| isize::from(b"[{".contains(&byte)) - isize::from(b"]}".contains(&byte)))
                 .sum::<isize>();
-            let Some(comment) = comment.filter(|comment| !comment.starts_with(MERGE_MARK)) else { continue };
+            let Some(comment) = comment.filter(|it| !it.starts_with(MERGE_MARK) && !is_helm_source(it)) else { continue };
             match previous {
                 Some(node) if index == 0 || code.contains([']', '}']) => {
                     let closed = outline.ancestor(node, open_brackets.min(0).unsigned_abs());

@@ -10,17 +10,17 @@ use crate::yaml::Node;
 /// `used` is the name in the pod, and `workload` the Workload's.
 pub(super) fn draft(choice: &Choice<'_>, used: Option<Node>, workload: &Node, shared: &Shared<'_>) -> Option<Node> {
     let Some(account) = choice.account else { return used };
-    let (object, like) = (&account.object, shared.like);
+    let (object, compare) = (&account.object, shared.compare);
     let secrets = object
         .list("imagePullSecrets")
         .iter()
         .map(|secret| secret.get("name").filter(|_| has_only(secret, &["name"])).unwrap_or(secret).clone());
     let mut of_rights = choice.rights().map(|member| annotations_of(&member.object));
     let first = of_rights.next().flatten().map(|annotations| annotations.entries().to_vec()).unwrap_or_default();
-    let role_annotations = of_rights.fold(first, |common, annotations| like.shared(&common, annotations.as_ref()));
+    let role_annotations = of_rights.fold(first, |common, annotations| compare.shared(&common, annotations.as_ref()));
     let own = fields([
-        ("name", like.unless(name_of(object), workload)),
-        ("labels", shared.further(&common_labels(std::iter::once(account).chain(choice.rights()), like))),
+        ("name", compare.unless(name_of(object), workload)),
+        ("labels", shared.further(&common_labels(std::iter::once(account).chain(choice.rights()), compare))),
         ("annotations", annotations_of(object)),
         ("automountToken", object.get("automountServiceAccountToken").cloned()),
         ("imagePullSecrets", list(NEW, secrets.collect())),
@@ -37,8 +37,8 @@ fn rights(rights: &Rights<'_>, keys: [&'static str; 4], workload: &Node, shared:
     let own = rights.own.and_then(|(role, binding)| {
         let name = name_of(&role.object)?;
         fields([
-            (role_name, shared.like.unless(Some(name), workload)),
-            (binding_name, shared.like.unless(name_of(&binding.object), name)),
+            (role_name, shared.compare.unless(Some(name), workload)),
+            (binding_name, shared.compare.unless(name_of(&binding.object), name)),
             (rules, role.object.get("rules").cloned()),
         ])
     });

@@ -1,7 +1,7 @@
-//! Gives each companion its part in the Workload, which has room for one of most kinds.
+//! Gives each related object its part in the Workload, which has room for one of most kinds.
 
 use super::metadata::labels_of;
-use super::nodes::Likeness;
+use super::nodes::Comparer;
 use super::services::is_headless;
 use crate::import::group::{Group, backend_of};
 use crate::import::obstacle::Obstacle;
@@ -33,14 +33,14 @@ pub(super) struct Rights<'a> {
 }
 
 impl<'a> Choice<'a> {
-    pub(super) fn of(group: &Group<'a>, like: Likeness<'_>) -> Self {
+    pub(super) fn of(group: &Group<'a>, compare: Comparer<'_>) -> Self {
         let mut services: Vec<_> = group.of_kind(Kind::Service).collect();
         let router = group.of_kind(Kind::Ingress).chain(group.of_kind(Kind::HttpRoute)).next();
         let backend = router.and_then(backend_of);
         let scraper = group.of_kind(Kind::ServiceMonitor).next();
         let rank = |service: Member<'_>| {
             let name = service.object.name();
-            let is_scraped = scraper.is_some_and(|monitor| selects(monitor, service, like));
+            let is_scraped = scraper.is_some_and(|monitor| selects(monitor, service, compare));
             (Some(name) != backend, !is_scraped, name != group.controller.object.name(), is_headless(service))
         };
         if let Some(main) = services.iter().enumerate().min_by_key(|(_, service)| rank(service)).map(|(index, _)| index)
@@ -57,7 +57,7 @@ impl<'a> Choice<'a> {
             route: group.of_kind(Kind::HttpRoute).find(leads_to_main),
             monitor: group
                 .of_kind(Kind::ServiceMonitor)
-                .find(|monitor| main.is_some_and(|main| selects(monitor, main, like))),
+                .find(|monitor| main.is_some_and(|main| selects(monitor, main, compare))),
             autoscaler: group.of_kind(Kind::HorizontalPodAutoscaler).next(),
             budget: group.of_kind(Kind::PodDisruptionBudget).next(),
             in_namespace: rights(Kind::Role, Kind::RoleBinding),
@@ -78,24 +78,24 @@ impl<'a> Choice<'a> {
         })
     }
 
-    /// Why each of the other companions stays.
+    /// Why each of the other related objects stays.
     pub(super) fn unused(&self, group: &Group<'a>) -> Vec<Obstacle> {
         let used: foldhash::HashSet<_> = self.members().map(|member| member.places.start).collect();
-        let unused = group.companions.iter().filter(|companion| !used.contains(&companion.places.start));
+        let unused = group.related.iter().filter(|member| !used.contains(&member.places.start));
         let references = self.rights().filter_map(|member| member.object.get("roleRef"));
         let bound: foldhash::HashSet<_> = references.map(|role| (role.text("kind"), role.text("name"))).collect();
-        let why = |companion: &Member<'a>| {
-            let reason = match companion.kind {
+        let why = |member: &Member<'a>| {
+            let reason = match member.kind {
                 Some(Kind::Role | Kind::ClusterRole | Kind::RoleBinding | Kind::ClusterRoleBinding)
                     if self.account.is_none() =>
                 {
                     "its account is no part of the Workload"
                 }
-                Some(Kind::Role | Kind::ClusterRole) if companion.object.list("rules").is_empty() => {
+                Some(Kind::Role | Kind::ClusterRole) if member.object.list("rules").is_empty() => {
                     "it has no rules of its own"
                 }
                 Some(Kind::Role | Kind::ClusterRole)
-                    if !bound.contains(&(companion.object.text("kind"), Some(companion.object.name()))) =>
+                    if !bound.contains(&(member.object.text("kind"), Some(member.object.name()))) =>
                 {
                     "its binding is no part of the Workload"
                 }
@@ -107,15 +107,15 @@ impl<'a> Choice<'a> {
                 }
                 _ => "a Workload has only one of this kind",
             };
-            Obstacle::within(companion, None, reason)
+            Obstacle::within(member, None, reason)
         };
         unused.map(why).collect()
     }
 }
 
-fn selects(monitor: Member<'_>, service: Member<'_>, like: Likeness<'_>) -> bool {
+fn selects(monitor: Member<'_>, service: Member<'_>, compare: Comparer<'_>) -> bool {
     let selector = monitor.object.at(&["spec", "selector", "matchLabels"]).map_or(&[][..], Node::entries);
-    like.split(selector, labels_of(&service.object)).1.is_empty()
+    compare.split(selector, labels_of(&service.object)).1.is_empty()
 }
 
 impl<'a> Rights<'a> {

@@ -1,6 +1,6 @@
 //! The fields of a controller's spec around its pod.
 
-use super::nodes::{Likeness, fields, joined, non_empty, text};
+use super::nodes::{Comparer, fields, joined, non_empty, text};
 use crate::kube::Kind;
 use crate::yaml::Node;
 
@@ -18,11 +18,11 @@ pub(super) fn rollout(spec: &mut Node, kind: Kind) -> Option<Node> {
 
 /// `statefulSet`, `job` or `cronJob`, with what no other field has taken. `headless` is the name of the main Service, if
 /// that is headless: it governs a StatefulSet that names no other.
-pub(super) fn rest(mut spec: Node, kind: Kind, headless: Option<&Node>, like: Likeness<'_>) -> Option<Node> {
+pub(super) fn rest(mut spec: Node, kind: Kind, headless: Option<&Node>, compare: Comparer<'_>) -> Option<Node> {
     spec.remove("template");
     match kind {
         Kind::StatefulSet => {
-            if headless.is_some() && like.agree(spec.get("serviceName"), headless) {
+            if headless.is_some() && compare.agree(spec.get("serviceName"), headless) {
                 spec.remove("serviceName");
             } else if headless.is_some() {
                 spec.get_or_insert("serviceName", text(""));

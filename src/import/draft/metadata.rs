@@ -1,13 +1,13 @@
 //! Names, labels and annotations: what the objects share is written once.
 
-use super::nodes::{Entries, Likeness, NEW, fields, map};
+use super::nodes::{Entries, Comparer, NEW, fields, map};
 use crate::import::original::Original;
 use crate::package::annotation;
 use crate::yaml::Node;
 
 pub(super) struct Shared<'a> {
-    pub like: Likeness<'a>,
-    /// The controller's, which companions get unless they have their own.
+    pub compare: Comparer<'a>,
+    /// The controller's, which related objects get unless they have their own.
     pub name: &'a Node,
     /// What every object has.
     pub labels: Entries,
@@ -31,22 +31,22 @@ pub(super) fn annotations_of(object: &Node) -> Option<Node> {
 }
 
 /// The labels that all of the objects have, in the order of the first.
-pub(super) fn common_labels<'o>(objects: impl IntoIterator<Item = &'o Original<'o>>, like: Likeness<'_>) -> Entries {
+pub(super) fn common_labels<'o>(objects: impl IntoIterator<Item = &'o Original<'o>>, compare: Comparer<'_>) -> Entries {
     let mut all = objects.into_iter().map(|original| labels_of(&original.object));
     let first = all.next().unwrap_or_default().to_vec();
-    all.fold(first, |common, labels| like.split(&common, labels).0)
+    all.fold(first, |common, labels| compare.split(&common, labels).0)
 }
 
 impl Shared<'_> {
     /// The labels that not every object has.
     pub(super) fn further(&self, labels: &[(smol_str::SmolStr, Node)]) -> Option<Node> {
-        map(NEW, self.like.split(labels, &self.labels).1)
+        map(NEW, self.compare.split(labels, &self.labels).1)
     }
 
-    /// A companion's `name`, `labels` and `annotations`.
+    /// A related object's `name`, `labels` and `annotations`.
     pub(super) fn of(&self, object: &Node) -> Option<Node> {
         fields([
-            ("name", self.like.unless(name_of(object), self.name)),
+            ("name", self.compare.unless(name_of(object), self.name)),
             ("labels", self.further(labels_of(object))),
             ("annotations", annotations_of(object)),
         ])

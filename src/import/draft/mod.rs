@@ -4,7 +4,7 @@
 
 mod account;
 mod choice;
-mod companions;
+mod related;
 mod container;
 mod controller;
 mod metadata;

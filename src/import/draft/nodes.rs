@@ -53,11 +53,11 @@ pub(super) fn one_or_many(one: &'static str, many: &'static str, items: Vec<Node
     }
 }
 
-/// Two values are alike if they are equal and will stay so, since the same setter sets them or none does.
+/// Takes two values for the same if they are equal and will stay so, since one setter sets both or none does.
 #[derive(Clone, Copy)]
-pub(super) struct Likeness<'a>(pub &'a Notes);
+pub(super) struct Comparer<'a>(pub &'a Notes);
 
-impl Likeness<'_> {
+impl Comparer<'_> {
     pub(super) fn setter(&self, node: &Node) -> Option<&str> {
         self.0.get(&node.place).and_then(Note::setter)
     }

@@ -2,7 +2,7 @@
 
 use foldhash::HashSet;
 
-use super::nodes::{Likeness, NEW, has_only, list};
+use super::nodes::{Comparer, NEW, has_only, list};
 use crate::kube::format;
 use crate::yaml::{Node, Scalar, Value};
 
@@ -14,9 +14,9 @@ pub(super) struct Ports {
 }
 
 /// `served` are the main Service's ports, and `declared` the container's.
-pub(super) fn of_container(served: &[Node], declared: Option<Node>, like: Likeness<'_>) -> Ports {
+pub(super) fn of_container(served: &[Node], declared: Option<Node>, compare: Comparer<'_>) -> Ports {
     let derived = derived_ports(served);
-    let is_derived = like.agree(list(NEW, derived.clone()).as_ref(), declared.as_ref());
+    let is_derived = compare.agree(list(NEW, derived.clone()).as_ref(), declared.as_ref());
     let probed = match (served, derived.as_slice()) {
         ([only], _) if only.get("protocol").is_some() => None,
         ([_], [derived]) => derived.get("name").filter(|_| is_derived).or(derived.get("containerPort")).cloned(),
@@ -30,7 +30,7 @@ pub(super) fn of_container(served: &[Node], declared: Option<Node>, like: Likene
         let entries = declared.iter().flat_map(Node::items).map(|port| shortest(port, "containerPort"));
         match &declared {
             // A setter gives the whole list, in Kubernetes' form.
-            Some(whole) if like.setter(whole).is_some() => whole.clone(),
+            Some(whole) if compare.setter(whole).is_some() => whole.clone(),
             _ => Node::new(declared.as_ref().map_or(NEW, |list| list.place), Value::List(entries.collect())),
         }
     });

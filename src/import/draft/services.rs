@@ -26,7 +26,7 @@ pub(super) fn draft(
     let settings = joined(shared.of(&main.object), settings(main, selector, shared));
     let written = main.object.at(&["spec", "ports"]);
     let (port, service) = match ports_of(main) {
-        [only] if written.is_some_and(|ports| shared.like.setter(ports).is_none()) => {
+        [only] if written.is_some_and(|ports| shared.compare.setter(ports).is_none()) => {
             let port = Some(shortest(only, "port"));
             if settings.is_none() { (port, None) } else { (None, joined(settings, fields([("port", port)]))) }
         }
@@ -43,7 +43,7 @@ fn settings(service: &Original<'_>, selector: Option<&Node>, shared: &Shared<'_>
     fields([
         ("type", spec.get("type").cloned()),
         ("headless", headless.map(|address| Node::new(address.place, Value::Bool(true)))),
-        ("selector", spec.get("selector").filter(|own| !shared.like.agree(Some(own), selector)).cloned()),
+        ("selector", spec.get("selector").filter(|own| !shared.compare.agree(Some(own), selector)).cloned()),
     ])
 }
 
@@ -57,7 +57,7 @@ fn extra(
     let is_shared = |own: &Node, other: &Node| {
         let mut other = other.clone();
         other.remove("nodePort");
-        shared.like.same(own, &other)
+        shared.compare.same(own, &other)
     };
     let ports = ports_of(service);
     let has_all = ports.len() == ports_of(main).len()

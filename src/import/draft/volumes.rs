@@ -6,7 +6,7 @@ use std::collections::VecDeque;
 use foldhash::HashSet;
 use smol_str::SmolStr;
 
-use super::nodes::{Likeness, NEW, fields, has_only, joined, list, map, text};
+use super::nodes::{Comparer, NEW, fields, has_only, joined, list, map, text};
 use crate::kube::validate::pod::containers;
 use crate::yaml::{Node, Value};
 
@@ -19,14 +19,14 @@ pub(super) struct Mounts {
 
 impl Mounts {
     /// `pod` still has its main container. Nothing is taken from a list that a setter gives.
-    pub(super) fn of(pod: &Node, like: Likeness<'_>) -> Self {
+    pub(super) fn of(pod: &Node, compare: Comparer<'_>) -> Self {
         let uses = containers(pod)
             .flat_map(|container| container.list("volumeMounts").iter().chain(container.list("volumeDevices")));
         let own = pod
             .list("containers")
             .first()
             .and_then(|main| main.get("volumeMounts"))
-            .filter(|mounts| like.setter(mounts).is_none());
+            .filter(|mounts| compare.setter(mounts).is_none());
         Self {
             waiting: own.map_or(&[][..], Node::items).iter().cloned().collect(),
             used: uses.filter_map(|mount| mount.text("name")).map(SmolStr::from).collect(),
@@ -34,9 +34,9 @@ impl Mounts {
     }
 
     /// The next mount without its name, if it is this volume's and a first-class field can say it.
-    fn take(&mut self, name: &Node, like: Likeness<'_>) -> Option<Node> {
+    fn take(&mut self, name: &Node, compare: Comparer<'_>) -> Option<Node> {
         let fits = |mount: &mut Node| {
-            like.agree(mount.get("name"), Some(name)) && has_only(mount, &["name", "mountPath", "readOnly", "subPath"])
+            compare.agree(mount.get("name"), Some(name)) && has_only(mount, &["name", "mountPath", "readOnly", "subPath"])
         };
         let mut mount = self.waiting.pop_front_if(fits)?;
         mount.remove("name");
@@ -48,8 +48,8 @@ impl Mounts {
     }
 
     /// Leaves in the container the mounts that no field took.
-    pub(super) fn leave_rest(self, container: &mut Node, like: Likeness<'_>) {
-        let Some(mounts) = container.get_mut("volumeMounts").filter(|mounts| like.setter(mounts).is_none()) else {
+    pub(super) fn leave_rest(self, container: &mut Node, compare: Comparer<'_>) {
+        let Some(mounts) = container.get_mut("volumeMounts").filter(|mounts| compare.setter(mounts).is_none()) else {
             return;
         };
         if self.waiting.is_empty() {
@@ -61,14 +61,14 @@ impl Mounts {
 }
 
 /// Takes volumes out of the pod, up to the first that nothing mounts.
-pub(super) fn volumes(pod: &mut Node, mounts: &mut Mounts, like: Likeness<'_>) -> Option<Node> {
-    let all = pod.get("volumes").filter(|volumes| like.setter(volumes).is_none())?;
+pub(super) fn volumes(pod: &mut Node, mounts: &mut Mounts, compare: Comparer<'_>) -> Option<Node> {
+    let all = pod.get("volumes").filter(|volumes| compare.setter(volumes).is_none())?;
     let count = all.items().iter().take_while(|volume| mounts.is_used(volume.get("name"))).count();
     let (taken, rest) = all.items().split_at_checked(count)?;
     let entries = taken.iter().filter_map(|volume| {
         let mut source = volume.clone();
         let name = source.remove("name")?;
-        let mount = mounts.take(&name, like);
+        let mount = mounts.take(&name, compare);
         Some(Node { place: volume.place, ..joined(fields([("name", Some(name))]), joined(mount, Some(source)))? })
     });
     let (entries, rest) = (list(all.place, entries.collect()), list(all.place, rest.to_vec()));
@@ -80,10 +80,10 @@ pub(super) fn volumes(pod: &mut Node, mounts: &mut Mounts, like: Likeness<'_>) -
 }
 
 /// Takes the claim templates out of a StatefulSet's spec, if `storage` can say all of them.
-pub(super) fn storage(spec: &mut Node, mounts: &mut Mounts, like: Likeness<'_>) -> Option<Node> {
+pub(super) fn storage(spec: &mut Node, mounts: &mut Mounts, compare: Comparer<'_>) -> Option<Node> {
     let is_simple = |claim: &Node| {
         let only = |path: &[&str], keys| claim.at(path).is_some_and(|map| has_only(map, keys));
-        let name = claim.at(&["metadata", "name"]).filter(|name| like.setter(name).is_none());
+        let name = claim.at(&["metadata", "name"]).filter(|name| compare.setter(name).is_none());
         has_only(claim, &["metadata", "spec"])
             && only(&["metadata"], &["name"])
             && only(&["spec"], &["accessModes", "resources", "storageClassName"])
@@ -102,9 +102,9 @@ pub(super) fn storage(spec: &mut Node, mounts: &mut Mounts, like: Likeness<'_>) 
         let own = fields([
             ("size", spec.at(&["resources", "requests", "storage"]).cloned()),
             ("storageClass", spec.get("storageClassName").cloned()),
-            ("accessModes", like.unless(spec.get("accessModes"), &usual_modes)),
+            ("accessModes", compare.unless(spec.get("accessModes"), &usual_modes)),
         ]);
-        Some((name.as_str()?.into(), Node { place: name.place, ..joined(mounts.take(name, like), own)? }))
+        Some((name.as_str()?.into(), Node { place: name.place, ..joined(mounts.take(name, compare), own)? }))
     });
     map(claims.place, entries.collect())
 }

@@ -4,10 +4,10 @@ use smol_str::SmolStr;
 
 use super::choice::Choice;
 use super::metadata::{Shared, annotations_of, common_labels, labels_of, name_of};
-use super::nodes::{Likeness, NEW, fields, joined, list, map, non_empty, text};
+use super::nodes::{Comparer, NEW, fields, joined, list, map, non_empty, text};
 use super::services::{is_headless, ports_of};
 use super::volumes::Mounts;
-use super::{account, companions, container, controller, ports, routing, services, volumes};
+use super::{account, related, container, controller, ports, routing, services, volumes};
 use crate::import::comments::Notes;
 use crate::import::group::Group;
 use crate::import::obstacle::Obstacle;
@@ -26,22 +26,23 @@ pub(crate) struct Draft<'a> {
     pub workload: Node,
     /// The controller comes first.
     pub covered: Vec<&'a Original<'a>>,
-    /// Why each other companion has no part in it.
+    /// Why each other related object has no part in it.
     pub unused: Vec<Obstacle>,
 }
 
 pub(crate) fn draft<'a>(group: &Group<'a>, name: &SmolStr, notes: &Notes) -> Draft<'a> {
-    let (object, like) = (&group.controller.object, Likeness(notes));
-    let choice = Choice::of(group, like);
+    let (object, compare) = (&group.controller.object, Comparer(notes));
+    let choice = Choice::of(group, compare);
     let covered: Vec<_> = std::iter::once(group.controller).chain(choice.members()).collect();
     let own_name = name_of(object).cloned().unwrap_or(text(""));
     let name = if object.name() == name { own_name.clone() } else { text(name.clone()) };
-    let shared = Shared { like, name: &own_name, labels: common_labels(covered.iter().copied(), like) };
+    let shared = Shared { compare, name: &own_name, labels: common_labels(covered.iter().copied(), compare) };
 
     let mut spec = spec(group.controller, &choice, &name, &shared).unwrap_or(Node::map(NEW, []));
     if let Value::Map(entries) = &mut spec.value {
         entries.sort_by_cached_key(|(key, _)| ORDER.split(' ').position(|known| known == key));
     }
+    put_names_first(&mut spec);
     let metadata = fields([
         ("name", Some(name)),
         ("namespace", object.at(&["metadata", "namespace"]).cloned()),
@@ -56,8 +57,24 @@ pub(crate) fn draft<'a>(group: &Group<'a>, name: &SmolStr, notes: &Notes) -> Dra
     Draft { workload: Node::map(NEW, root), unused: choice.unused(group), covered }
 }
 
+/// Input that went through kustomize has sorted keys, which hides each entry's name in its middle.
+fn put_names_first(node: &mut Node) {
+    match &mut node.value {
+        Value::Map(entries) => entries.iter_mut().for_each(|(_, value)| put_names_first(value)),
+        Value::List(items) => {
+            for item in items {
+                if let Value::Map(entries) = &mut item.value {
+                    entries.sort_by_key(|(key, _)| key != "name");
+                }
+                put_names_first(item);
+            }
+        }
+        _ => {}
+    }
+}
+
 fn spec(original: &Original<'_>, choice: &Choice<'_>, name: &Node, shared: &Shared<'_>) -> Option<Node> {
-    let (object, kind, like) = (&original.object, original.kind?, shared.like);
+    let (object, kind, compare) = (&original.object, original.kind?, shared.compare);
     let mut spec = object.get("spec")?.clone();
     let selector = if kind.is_batch() { None } else { spec.remove("selector")?.remove("matchLabels") };
     let mut template = object.pod_template()?.clone();
@@ -69,7 +86,7 @@ fn spec(original: &Original<'_>, choice: &Choice<'_>, name: &Node, shared: &Shar
     let own = fields([
         ("bare", Some(Node::new(NEW, Value::Bool(true)))),
         ("kind", object.get("kind").filter(|_| !matches!(kind, Kind::Deployment | Kind::CronJob)).cloned()),
-        ("name", like.unless(Some(shared.name), name)),
+        ("name", compare.unless(Some(shared.name), name)),
         ("schedule", spec.remove("schedule")),
         ("timeZone", spec.remove("timeZone")),
         ("replicas", spec.remove("replicas")),
@@ -78,7 +95,7 @@ fn spec(original: &Original<'_>, choice: &Choice<'_>, name: &Node, shared: &Shar
         ("serviceAccount", account::draft(choice, account, name, shared)),
     ]);
     let headless = main.filter(|main| is_headless(main)).and_then(|main| name_of(&main.object));
-    let rest = controller::rest(spec, kind, headless, like);
+    let rest = controller::rest(spec, kind, headless, compare);
     let around = around(choice, selector.as_ref(), shared);
     [labels, pod, rest, around, fields([("selector", selector)])].into_iter().fold(own, joined)
 }
@@ -91,22 +108,22 @@ fn labels(
     choice: &Choice<'_>,
     shared: &Shared<'_>,
 ) -> Option<Node> {
-    let like = shared.like;
+    let compare = shared.compare;
     let selected = selector.map_or(&[][..], Node::entries);
-    let (mut everywhere, mut on_objects) = like.split(&shared.labels, labels_of(template));
+    let (mut everywhere, mut on_objects) = compare.split(&shared.labels, labels_of(template));
     let given = [selected, &everywhere].concat();
-    let has_selector = !selected.is_empty() && like.split(selected, &everywhere).1.is_empty();
+    let has_selector = !selected.is_empty() && compare.split(selected, &everywhere).1.is_empty();
     if has_selector {
-        everywhere = like.split(&everywhere, selected).1;
+        everywhere = compare.split(&everywhere, selected).1;
     }
-    let further = map(NEW, like.split(labels_of(template), &given).1);
+    let further = map(NEW, compare.split(labels_of(template), &given).1);
     if let Some(metadata) = template.get_mut("metadata") {
         match further {
             Some(further) => metadata.set("labels", further),
             None => drop(metadata.remove("labels")),
         }
     }
-    let mut on_controller = like.split(labels_of(controller), &shared.labels).1;
+    let mut on_controller = compare.split(labels_of(controller), &shared.labels).1;
     if choice.members().next().is_none() {
         std::mem::swap(&mut on_objects, &mut on_controller);
     }
@@ -120,33 +137,33 @@ fn labels(
 
 /// The fields that give the pod, with `podTemplate`. `spec` is the controller's.
 fn pod(mut template: Node, spec: &mut Node, kind: Kind, choice: &Choice<'_>, shared: &Shared<'_>) -> Option<Node> {
-    let like = shared.like;
+    let compare = shared.compare;
     let mut pod = template.remove("spec")?;
-    let mut mounts = Mounts::of(&pod, like);
+    let mut mounts = Mounts::of(&pod, compare);
     let containers = pod.remove("containers")?;
     let (main, sidecars) = containers.items().split_first()?;
     let mut main = main.clone();
     let served = choice.services.first().map_or(&[][..], |service| ports_of(service));
-    let ports = ports::of_container(served, main.remove("ports"), like);
-    if kind.is_batch() && like.agree(pod.get("restartPolicy"), Some(&text("Never"))) {
+    let ports = ports::of_container(served, main.remove("ports"), compare);
+    if kind.is_batch() && compare.agree(pod.get("restartPolicy"), Some(&text("Never"))) {
         pod.remove("restartPolicy");
     }
     let own = fields([
         ("image", main.remove("image")),
-        ("containerName", like.unless(main.get("name"), shared.name)),
+        ("containerName", compare.unless(main.get("name"), shared.name)),
         ("command", main.remove("command")),
         ("args", main.remove("args")),
-        ("env", main.remove("env").map(|list| container::env(list, like))),
+        ("env", main.remove("env").map(|list| container::env(list, compare))),
         ("envFrom", main.remove("envFrom")),
         ("resources", main.remove("resources")),
         ("containerPorts", ports.declared),
-        ("probes", container::probes(&mut main, ports.probed.as_ref(), like)),
-        ("volumes", volumes::volumes(&mut pod, &mut mounts, like)),
-        ("storage", volumes::storage(spec, &mut mounts, like)),
+        ("probes", container::probes(&mut main, ports.probed.as_ref(), compare)),
+        ("volumes", volumes::volumes(&mut pod, &mut mounts, compare)),
+        ("storage", volumes::storage(spec, &mut mounts, compare)),
         ("security", container::security(&mut pod, &mut main)),
         ("terminationGracePeriodSeconds", pod.remove("terminationGracePeriodSeconds")),
     ]);
-    mounts.leave_rest(&mut main, like);
+    mounts.leave_rest(&mut main, compare);
 
     let name = main.remove("name");
     let main = non_empty(main).and_then(|rest| joined(fields([("name", name)]), Some(rest)));
@@ -156,26 +173,26 @@ fn pod(mut template: Node, spec: &mut Node, kind: Kind, choice: &Choice<'_>, sha
     joined(own, fields([("podTemplate", fields([("metadata", metadata), ("spec", rest)]))]))
 }
 
-/// The fields that give the companions, but for the account.
+/// The fields that give the related objects, but for the account.
 fn around(choice: &Choice<'_>, selector: Option<&Node>, shared: &Shared<'_>) -> Option<Node> {
     let main = choice.services.first();
     let served = main.map_or(&[][..], |service| ports_of(service));
     let (port, services) = services::draft(&choice.services, selector, shared);
     let routing = fields([
-        ("ingress", choice.ingress.and_then(|ingress| routing::ingress(&ingress.object, served, shared))),
-        ("route", choice.route.and_then(|route| routing::route(&route.object, served, shared))),
+        ("ingress", field_for(choice.ingress, |ingress| routing::ingress(ingress, served, shared))),
+        ("route", field_for(choice.route, |route| routing::route(route, served, shared))),
     ]);
     fields([
         ("port", port),
         ("expose", joined(services, routing)),
-        (
-            "metrics",
-            choice
-                .monitor
-                .zip(main)
-                .and_then(|(monitor, main)| companions::metrics(&monitor.object, &main.object, shared)),
-        ),
-        ("autoscaling", choice.autoscaler.and_then(|autoscaler| companions::autoscaling(&autoscaler.object, shared))),
-        ("disruptionBudget", choice.budget.and_then(|budget| companions::budget(&budget.object, selector, shared))),
+        ("metrics", field_for(choice.monitor, |monitor| related::metrics(monitor, &main?.object, shared))),
+        ("autoscaling", field_for(choice.autoscaler, |autoscaler| related::autoscaling(autoscaler, shared))),
+        ("disruptionBudget", field_for(choice.budget, |budget| related::budget(budget, selector, shared))),
     ])
+}
+
+/// The field takes the place of the object's `spec`, so that a fault of the whole field is traced to that object.
+fn field_for(original: Option<&Original<'_>>, draft: impl FnOnce(&Node) -> Option<Node>) -> Option<Node> {
+    let object = &original?.object;
+    Some(Node { place: object.get("spec")?.place, ..draft(object)? })
 }

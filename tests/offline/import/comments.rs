@@ -27,7 +27,7 @@ fn a_comment_on_any_line_is_kept_once() {
 fn a_hash_in_a_value_is_no_comment() {
     let input = format!("{DEPLOYMENT}        args: ['a #1', \"b #2\", c#3] # all\n");
     let output = import(&input).stdout;
-    assert_contains(&output, "  args: # all\n");
+    assert_contains(&output, "  args: [\"a #1\", \"b #2\", \"c#3\"] # all\n");
     assert_eq!(output.matches('#').count(), 4, "{output}");
 }
 

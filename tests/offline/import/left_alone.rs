@@ -1,9 +1,10 @@
 //! What can't be proven stays byte for byte, and a finding says why.
 
 use super::run::{DEPLOYMENT, SERVICE, assert_contains, command, import};
+use crate::support::{binary, run};
 
 #[test]
-fn a_controller_that_no_workload_gives_stays_with_its_companions() {
+fn a_controller_that_no_workload_gives_stays_with_its_related_objects() {
     let owner = "  name: web\n  ownerReferences: [{apiVersion: v1, kind: Pod, name: a, uid: b}]\nspec";
     for (old, new, reason) in [
         ("image: web:1", "image: $IMAGE", "placeholder"),
@@ -19,7 +20,7 @@ fn a_controller_that_no_workload_gives_stays_with_its_companions() {
         ),
         ("image: web:1", "image: web:1\n        image: web:2", "a key twice"),
         ("image: web:1", "image: web:1\n        imag: web:2", "a Workload would refuse it (unknown-field)"),
-        ("image: web:1", "image: web:1\n        args: [1.10]", "would give this another value"),
+        ("image: web:1", "image: web:1\n        args: [1.10]", "`spec.template.spec.containers[0].args[0]` is a number or a boolean where the API server takes only text; quote it"),
     ] {
         let input = format!("---\n{}{SERVICE}", DEPLOYMENT.replace(old, new));
         let run = command("import", &input);
@@ -39,7 +40,7 @@ fn an_object_that_is_there_twice_stays() {
 }
 
 #[test]
-fn a_companion_that_stays_does_not_hold_back_its_controller() {
+fn a_related_object_that_stays_does_not_hold_back_its_controller() {
     let autoscaler = "---\napiVersion: autoscaling/v1\nkind: HorizontalPodAutoscaler\nmetadata: {name: web}\n\
                       spec: {scaleTargetRef: {apiVersion: apps/v1, kind: Deployment, name: web}, maxReplicas: 3}\n";
     let run = import(&format!("{DEPLOYMENT}        resources: {{requests: {{cpu: 1}}}}\n{SERVICE}{autoscaler}"));
@@ -119,4 +120,46 @@ fn a_plain_pod_shares_a_service_and_an_account_unless_it_is_a_charts_test() {
     };
     assert_eq!(with_pod("labels: {app: web}", "serviceAccount: web"), [true, true]);
     assert_eq!(with_pod("labels: {app: web}, annotations: {helm.sh/hook: test}", ""), [false, false]);
+}
+
+#[test]
+fn an_autoscaler_that_can_never_act_keeps_only_itself_out() {
+    for percent in [70, 80] {
+        let autoscaler = format!(
+            "---\napiVersion: autoscaling/v2\nkind: HorizontalPodAutoscaler\nmetadata: {{name: web}}\n\
+             spec: {{scaleTargetRef: {{apiVersion: apps/v1, kind: Deployment, name: web}}, maxReplicas: 3, metrics: \
+             [{{type: Resource, resource: {{name: cpu, target: {{type: Utilization, averageUtilization: {percent}}}}}}}]}}\n"
+        );
+        let account = "---\napiVersion: v1\nkind: ServiceAccount\nmetadata: {name: web}\n";
+        let run = import(&format!("{DEPLOYMENT}      serviceAccountName: web\n{SERVICE}{account}{autoscaler}"));
+        assert!(run.stdout.ends_with(&autoscaler) && !run.stdout.contains("kind: Service"), "{}", run.stdout);
+        assert_eq!(run.stderr.matches("stays as it is").count(), 1, "{}", run.stderr);
+    }
+}
+
+#[test]
+fn an_ingress_with_other_paths_for_each_host_is_told_the_field_the_cause_and_the_cure() {
+    let rule = |host: &str| {
+        format!(
+            "{{host: {host}.example.com, http: {{paths: [{{path: /{host}, pathType: Prefix, \
+             backend: {{service: {{name: web, port: {{number: 80}}}}}}}}]}}}}"
+        )
+    };
+    let ingress = format!(
+        "---\napiVersion: networking.k8s.io/v1\nkind: Ingress\nmetadata: {{name: web}}\nspec: {{rules: [{}, {}]}}\n",
+        rule("a"),
+        rule("b")
+    );
+    let run = import(&format!("{DEPLOYMENT}{SERVICE}{ingress}"));
+    assert_contains(&run.stderr, "`spec.rules[1].http.paths[0].path`: it gives every host the same paths");
+    assert_contains(&run.stderr, "keep this object plain");
+}
+
+#[test]
+fn import_and_render_agree_on_what_is_a_resource() {
+    let code = |name: &str, input: &str| run(binary().args([name, "-"]).write_stdin(input)).code;
+    for document in ["{}\n", "replicas: 2\n", "kind: Service\n", "null\n", "# nothing\n"] {
+        let input = format!("{DEPLOYMENT}---\n{document}");
+        assert_eq!(code("import", &input), code("render", &input), "{document}");
+    }
 }

@@ -1,4 +1,4 @@
-//! Imports a text, and holds the result to the promise.
+//! Imports a text, and checks that the result gives the same objects.
 
 use serde_json::Value;
 

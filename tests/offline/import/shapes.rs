@@ -7,7 +7,7 @@ use serde_json::Value;
 
 use super::meaning::documents;
 use super::mutation;
-use super::run::{command, import};
+use super::run::{DEPLOYMENT, SERVICE, assert_contains, command, import};
 
 fn repository(path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
@@ -32,8 +32,11 @@ fn examples() -> Vec<String> {
 fn each_application_gives_its_expected_file() {
     for name in APPLICATIONS {
         let run = import(&read(name));
+        if std::env::var_os("UPDATE_GOLDEN").is_some() {
+            fs::write(repository(&format!("tests/offline/import/apps/{name}.imported.yaml")), &run.stdout).unwrap();
+        }
         assert_eq!(run.stdout, read(&format!("{name}.imported")), "{name}");
-        assert_eq!(run.stderr.lines().count(), 1, "{}", run.stderr);
+        assert!(!run.stderr.contains("stays as it is"), "{}", run.stderr);
     }
 }
 
@@ -77,4 +80,39 @@ fn changed_applications_are_imported_exactly_or_left_alone() {
     let texts = APPLICATIONS.map(read).into_iter().chain(examples());
     let applications: Vec<Vec<Value>> = texts.map(|text| documents(&text)).collect();
     mutation::check(&applications, 200);
+}
+
+#[test]
+fn a_written_default_that_follows_another_field_stays() {
+    for (image, policy) in [("web", "Always"), ("web:latest", "Always"), ("web:1", "IfNotPresent")] {
+        let input = DEPLOYMENT.replace("web:1", &format!("{image}\n        imagePullPolicy: {policy}"));
+        let output = import(&format!("{input}{SERVICE}    targetPort: 80\n    protocol: TCP\n")).stdout;
+        assert_contains(&output, &format!("imagePullPolicy: {policy}\n"));
+        assert!(output.contains("targetPort: 80") && !output.contains("TCP"), "{output}");
+    }
+}
+
+#[test]
+fn a_checksum_annotation_gets_a_warning() {
+    let annotated = |key: &str| {
+        DEPLOYMENT.replace("      labels:\n", &format!("      annotations: {{{key}: abc}}\n      labels:\n"))
+    };
+    let stderr = import(&annotated("checksum/config")).stderr;
+    assert!(stderr.contains("warning[frozen-checksum]") && stderr.contains("`rollOnChange: true`"), "{stderr}");
+    assert!(!import(&annotated("example.com/verify-checksums")).stderr.contains("warning"));
+}
+
+#[test]
+fn a_short_list_of_scalars_stays_on_one_line() {
+    let output = |args: &str| import(&format!("{DEPLOYMENT}        args: {args}\n")).stdout;
+    assert_contains(&output("[serve, --port=80, 'a:b', 'on', 'x, y']"), r#"args: [serve, --port=80, "a:b", "on", "x, y"]"#);
+    assert_contains(&output(&format!("[{}]", ["--long-argument"; 4].join(", "))), "args:\n    - --long-argument\n");
+}
+
+#[test]
+fn the_comments_that_name_a_charts_templates_go() {
+    let source = "---\n# Source: web/templates/all.yaml\n";
+    let map = "# Source: the wiki\napiVersion: v1\nkind: ConfigMap\nmetadata: {name: web}\n";
+    let output = import(&format!("{source}{DEPLOYMENT}{source}{map}")).stdout;
+    assert!(!output.contains("templates") && output.ends_with(&format!("---\n{map}")), "{output}");
 }

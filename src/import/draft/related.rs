@@ -36,7 +36,7 @@ pub(super) fn budget(object: &Node, selector: Option<&Node>, shared: &Shared<'_>
         ("maxUnavailable", spec.get("maxUnavailable").cloned()),
         (
             "selector",
-            spec.at(&["selector", "matchLabels"]).filter(|own| !shared.like.agree(Some(own), selector)).cloned(),
+            spec.at(&["selector", "matchLabels"]).filter(|own| !shared.compare.agree(Some(own), selector)).cloned(),
         ),
     ]);
     joined(shared.of(object), own)
@@ -46,7 +46,7 @@ pub(super) fn metrics(object: &Node, service: &Node, shared: &Shared<'_>) -> Opt
     let spec = object.get("spec")?;
     let mut endpoint = spec.list("endpoints").first()?.clone();
     let selector = spec.at(&["selector", "matchLabels"]);
-    let is_implied = shared.like.agree(selector, map(NEW, labels_of(service).to_vec()).as_ref());
+    let is_implied = shared.compare.agree(selector, map(NEW, labels_of(service).to_vec()).as_ref());
     let own = fields([
         ("port", endpoint.remove("port")),
         ("path", endpoint.remove("path")),

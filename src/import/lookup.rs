@@ -30,9 +30,9 @@ type Label<'a> = (&'a str, &'a str, &'a str);
 
 /// Things that have labels, each under a number of the caller's.
 #[derive(Default)]
-pub(super) struct Holders<'a>(HashMap<Label<'a>, HashSet<usize>>);
+pub(super) struct LabelIndex<'a>(HashMap<Label<'a>, HashSet<usize>>);
 
-impl<'a> Holders<'a> {
+impl<'a> LabelIndex<'a> {
     pub(super) fn add(&mut self, holder: usize, namespace: &'a str, labels: &'a Node) {
         for label in pairs(namespace, labels) {
             self.0.entry(label).or_default().insert(holder);
