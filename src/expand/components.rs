@@ -4,19 +4,15 @@ use foldhash::{HashMap, HashSet};
 use smol_str::{SmolStr, format_smolstr};
 
 use super::context::Context;
-use super::kinds::{self, Use};
-use super::parts::{Pairs, text};
+use super::inheritance::WORKLOADS_OWN;
+use super::kinds;
+use super::parts::{Pairs, one_or_items, text};
 use super::spec::{Field, Spec, TextMap};
 use crate::finding::Rule;
-use crate::kube::merge::is_deletion;
 use crate::kube::{Kind, format};
+use crate::layers::{Use, use_of};
 use crate::read::{At, Placed, fields_of};
-use crate::yaml::{Node, Place, Value};
-
-/// The fields of the top level that are no defaults.
-const WORKLOADS_OWN: [&str; 4] = ["components", "serviceAccount", "patches", "bare"];
-/// The maps of which a component adds, replaces or deletes single entries.
-const MERGED_MAPS: [&str; 6] = ["env", "files", "labels", "annotations", "objectLabels", "controllerLabels"];
+use crate::yaml::{Node, Place};
 
 /// What one controller is made from. A Workload without `components` has a single one.
 pub(super) struct Component<'s> {
@@ -32,7 +28,7 @@ pub(super) struct Component<'s> {
 
 impl<'s> Component<'s> {
     pub(super) fn is_enabled(&self) -> bool {
-        self.name.is_none() || self.own.enabled.is_none_or(|enabled| enabled.value)
+        is_enabled(self.own) && self.defaults.is_none_or(is_enabled)
     }
 
     /// The component's own field, else the default.
@@ -63,6 +59,21 @@ impl<'s> Component<'s> {
         merged
     }
 
+    /// The patches of `podTemplate`, in the order in which they apply.
+    pub(super) fn pod_templates<'a>(&self, cx: &Context<'a, '_>) -> Vec<&'a Node> {
+        self.layers(|spec| &spec.pod_template).flat_map(|written| one_or_items(cx.node(written.place))).collect()
+    }
+
+    /// The written entries of `sidecars`.
+    pub(super) fn sidecars<'a>(&self, cx: &Context<'a, '_>) -> &'a [Node] {
+        self.get(|spec| &spec.sidecars).map_or(&[], |list| cx.node(list.place).items())
+    }
+
+    /// A component with its own `image` does not inherit the tag of another.
+    pub(super) fn image_tag(&self) -> Option<&'s impl Placed> {
+        if self.own.image.is_some() { self.own.image_tag.as_ref() } else { self.get(|spec| &spec.image_tag) }
+    }
+
     pub(super) fn container_name(&self, cx: &Context<'_, '_>) -> At<SmolStr> {
         match self.get(|spec| &spec.container_name).filter(|name| !cx.report.is_faulty(name.place)) {
             Some(name) => text(name),
@@ -76,9 +87,18 @@ impl<'s> Component<'s> {
         self.giver_of(|spec| [place_of(&spec.port), place_of(&spec.expose)])
     }
 
+    /// The top level, if the component's own `expose` takes the place of one that it would inherit.
+    pub(super) fn replaced_exposure(&self) -> Option<&'s Spec> {
+        let is_inherited = |place: &Place| !self.dropped.contains(place);
+        self.defaults.filter(|defaults| {
+            self.own.expose.is_some()
+                && [place_of(&defaults.port), place_of(&defaults.expose)].iter().flatten().all(is_inherited)
+        })
+    }
+
     /// The spec that gives `replicas` and `autoscaling`, if the kind has such a thing.
     pub(super) fn scaling(&self) -> Option<&'s Spec> {
-        let scales = kinds::use_of("replicas", self.kind) != Use::Never;
+        let scales = use_of("replicas", self.kind) != Use::Never;
         scales.then(|| self.giver_of(|spec| [place_of(&spec.replicas), place_of(&spec.autoscaling)]))
     }
 
@@ -92,40 +112,16 @@ impl<'s> Component<'s> {
     }
 }
 
-/// Readies each `{$patch: delete}` in a component for typed reading: a field becomes null, and an entry of a map an
-/// empty text. Returns the places of the latter. `kpt pkg update` drops a null, and keeps this spelling.
-pub(super) fn take_deletions(workload: &mut Node) -> HashSet<Place> {
-    fn entries(node: &mut Node) -> &mut [(SmolStr, Node)] {
-        if let Value::Map(entries) = &mut node.value { entries } else { &mut [] }
-    }
-    let mut deletions = HashSet::default();
-    let components = workload.at_mut(&["spec", "components"]).into_iter().flat_map(entries);
-    for (field, value) in components.flat_map(|(_, component)| entries(component)) {
-        if is_deletion(value) {
-            value.value = Value::Null;
-        } else if MERGED_MAPS.contains(&field.as_str()) {
-            for (_, entry) in entries(value).iter_mut().filter(|(_, entry)| is_deletion(entry)) {
-                entry.value = Value::Text(SmolStr::default());
-                deletions.insert(entry.place);
-            }
-        }
-    }
-    deletions
+pub(super) fn is_enabled(spec: &Spec) -> bool {
+    spec.enabled.is_none_or(|enabled| enabled.value)
 }
 
 /// All components, also those that are switched off.
 pub(super) fn split<'s>(spec: &'s At<Spec>, cx: &mut Context<'_, '_>) -> Vec<Component<'s>> {
     let may_have_name = cx.is_bare && spec.components.is_none();
-    for (place, message) in [
-        (
-            if may_have_name { None } else { place_of(&spec.name) },
-            "only a component has a `name` here; move it under the Workload's `metadata`",
-        ),
-        (place_of(&spec.enabled), "only a component can be switched off; remove this, or move it into one"),
-    ] {
-        if let Some(place) = place {
-            cx.refuse(Rule::UNKNOWN_FIELD, place, message);
-        }
+    if let Some(place) = place_of(&spec.name).filter(|_| !may_have_name) {
+        let message = "only a component has a `name` here; move it under the Workload's `metadata`";
+        cx.refuse(Rule::UNKNOWN_FIELD, place, message);
     }
     let Some(components) = &spec.components else {
         let kind = kinds::written(spec).unwrap_or(Kind::Deployment);
@@ -142,9 +138,6 @@ pub(super) fn split<'s>(spec: &'s At<Spec>, cx: &mut Context<'_, '_>) -> Vec<Com
         );
     }
     refuse_unshareable(spec, cx);
-    if !cx.affords(components.0.len().saturating_sub(1), shared_size(spec.place, cx), components.place) {
-        return Vec::new();
-    }
     let components: Vec<_> = components.0.iter().map(|(name, own)| component(name, own, spec, cx)).collect();
     refuse_unused(spec, &components, cx);
     components
@@ -175,8 +168,10 @@ fn component<'s>(
     let kind = kinds::written(own).or(inherited_kind).unwrap_or(Kind::Deployment);
     let mut dropped = refuse_unusable(own, kind, cx);
     let known = fields_of::<Spec>();
-    let is_dropped =
-        |field: &str| known.contains(&field) && (is_null(field) || kinds::use_of(field, kind) != Use::Inherited);
+    let is_merged = |field: &str| written.get(field).is_some_and(|own| cx.merged.contains(&own.place));
+    let is_dropped = |field: &str| {
+        known.contains(&field) && (is_null(field) || is_merged(field) || use_of(field, kind) != Use::Inherited)
+    };
     let shared = cx.node(defaults.place).entries();
     dropped.extend(shared.iter().filter(|(field, _)| is_dropped(field)).map(|(_, default)| default.place));
     Component { kind, object_name, name: Some(name), own, defaults: Some(defaults), dropped }
@@ -190,7 +185,7 @@ fn place_of<T>(field: &Field<T>) -> Option<Place> {
 fn refuse_unusable(spec: &At<Spec>, kind: Kind, cx: &mut Context<'_, '_>) -> Vec<Place> {
     let is_known = spec.kind.is_none_or(|kind| !cx.report.is_faulty(kind.place));
     let fields = cx.node(spec.place).entries().iter();
-    let unusable = fields.filter(|(field, value)| !value.is_null() && kinds::use_of(field, kind) == Use::Never);
+    let unusable = fields.filter(|(field, value)| !value.is_null() && use_of(field, kind) == Use::Never);
     let places = unusable.map(|(field, value)| {
         if is_known {
             let message = format!("a {} has no `{field}`; {}", kind.name(), kinds::cure(field, kind));
@@ -209,7 +204,7 @@ fn refuse_unused(spec: &At<Spec>, components: &[Component<'_>], cx: &mut Context
         return;
     }
     for (field, default) in cx.node(spec.place).entries().iter().filter(|(_, default)| !default.is_null()) {
-        if kinds.iter().all(|kind| kinds::use_of(field, *kind) != Use::Inherited) {
+        if kinds.iter().all(|kind| use_of(field, *kind) != Use::Inherited) {
             let message = format!(
                 "no component is of a kind that inherits `{field}`; remove it, or move it into the one that it is for"
             );
@@ -236,11 +231,4 @@ fn refuse_unshareable(spec: &Spec, cx: &mut Context<'_, '_>) {
             "components can't share this; move it into the component that it is for",
         );
     }
-}
-
-/// The size of what each component gets a copy of.
-fn shared_size(spec: Place, cx: &Context<'_, '_>) -> (usize, usize) {
-    let defaults = cx.node(spec).entries().iter().filter(|(key, _)| !WORKLOADS_OWN.contains(&key.as_str()));
-    let sized = |(key, node): &(SmolStr, Node)| (node.size().0, node.size().1 + key.len());
-    defaults.chain(cx.workload_labels()).map(sized).fold((0, 0), |sum, size| (sum.0 + size.0, sum.1 + size.1))
 }

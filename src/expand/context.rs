@@ -1,39 +1,56 @@
 //! What every step of resolving one Workload needs.
 
-use std::cell::Cell;
-
 use foldhash::{HashMap, HashSet};
 use serde::de::DeserializeOwned;
 use smol_str::SmolStr;
 
+use super::budget::Budget;
 use super::parts::tidy;
 use super::spec::Field;
 use crate::finding::{Report, Rule};
-use crate::kube::{KubeVersion, Rules};
+use crate::kube::{Kind, KubeVersion, Rules};
 use crate::read::{self, At, Placed};
-use crate::yaml::limits::{self, Allowance};
 use crate::yaml::{Node, Place, Value};
 
 pub(super) struct Context<'a, 'r> {
     /// The Workload, with each scalar in the type that its field has.
     pub root: &'a Node,
+    pub nodes: HashMap<Place, &'a Node>,
     pub name: At<SmolStr>,
     pub namespace: Option<At<SmolStr>>,
     pub is_bare: bool,
     pub version: KubeVersion,
+    pub under_kustomize: bool,
     /// The entries of a component's maps that say `{$patch: delete}`.
     pub deletions: HashSet<Place>,
-    pub repeats: &'a Cell<Allowance>,
+    /// The fields of components that already hold all that they inherit.
+    pub merged: HashSet<Place>,
+    /// The kinds of the objects that an `enabled: false` leaves out.
+    pub switched_off: Vec<Kind>,
+    /// Each value that `podTemplate` or a patch replaced or removed, with the place that did so.
+    pub overridden: Vec<(Node, Place)>,
+    pub budget: &'a mut Budget,
     pub report: &'a mut Report<'r>,
     pub service_names: HashSet<SmolStr>,
     /// For each node port, the Service and the port number that have it.
     pub node_ports: HashMap<i32, (SmolStr, i32)>,
 }
 
+/// Each node by its place. Of nodes that share one, the outermost counts.
+pub(super) fn index(root: &Node) -> HashMap<Place, &Node> {
+    fn add<'n>(node: &'n Node, nodes: &mut HashMap<Place, &'n Node>) {
+        nodes.entry(node.place).or_insert(node);
+        node.items().iter().chain(node.entries().iter().map(|(_, value)| value)).for_each(|child| add(child, nodes));
+    }
+    let mut nodes = HashMap::with_capacity_and_hasher(root.size().0, Default::default());
+    add(root, &mut nodes);
+    nodes
+}
+
 impl<'a> Context<'a, '_> {
     pub(super) fn node(&self, place: Place) -> &'a Node {
         static NOWHERE: Node = Node { place: Place::ROOT, value: Value::Broken };
-        self.report.places().find(self.root, place).unwrap_or(&NOWHERE)
+        self.nodes.get(&place).copied().unwrap_or(&NOWHERE)
     }
 
     /// A copy of a part that goes to the output as the user wrote it.
@@ -106,17 +123,7 @@ impl<'a> Context<'a, '_> {
     }
 
     /// Whether the run can afford that many further copies of something of this size.
-    pub(super) fn affords(&mut self, copies: usize, (nodes, bytes): (usize, usize), place: Place) -> bool {
-        let mut repeats = self.repeats.get();
-        let affordable = repeats.spend(copies.saturating_mul(nodes), copies.saturating_mul(bytes));
-        self.repeats.set(repeats);
-        if !affordable {
-            let message = format!(
-                "this repeats more than the limit of {} for one run; split the package, or share less",
-                limits::REPEATS
-            );
-            self.report.add(Rule::TOO_LARGE, place, message);
-        }
-        affordable
+    pub(super) fn affords(&mut self, copies: usize, size: (usize, usize), place: Place) -> bool {
+        self.budget.affords(copies, size, place, self.report)
     }
 }

@@ -31,7 +31,8 @@ impl Dialect for WorkloadDialect {
         match (owner, field) {
             ("ObjectMeta", _) => self.rules.check_field(owner, field, node, report),
             ("Spec" | "ExposedService" | "ExtraService" | "MetricsSpec" | "DisruptionBudget", "selector")
-            | (_, "labels" | "objectLabels" | "controllerLabels") => kube::check_labels(node, report),
+            | (_, "labels" | "objectLabels" | "controllerLabels" | "podLabels") => kube::check_labels(node, report),
+            ("Spec", "podAnnotations") => kube::check_annotations(node, report),
             (_, "annotations" | "roleAnnotations") => {
                 kube::check_annotations(node, report);
                 check_reserved(node, report);

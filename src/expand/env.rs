@@ -1,4 +1,4 @@
-//! The main container's variables.
+//! A container's variables.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
@@ -6,20 +6,20 @@ use std::collections::BinaryHeap;
 use foldhash::HashMap;
 use smol_str::SmolStr;
 
-use super::components::Component;
 use super::context::Context;
 use super::parts::{map, non_empty};
-use super::spec::{Env, EnvValue};
+use super::spec::ENV_VAR_FIELDS;
 use crate::finding::wording::quoted;
 use crate::finding::{Rule, rules};
 use crate::kube::env_references;
-use crate::read::At;
 use crate::yaml::{Node, Value};
 
 rules! {
     ENV_ORDER = "env-order", Guard,
         when "variables refer to each other with `$(NAME)` in a circle",
-        cure "write one of them out";
+        cure "write one of them out",
+        example "env: {A: $(B), B: $(A)}",
+        source "https://kubernetes.io/docs/tasks/inject-data-application/define-interdependent-environment-variables/";
 }
 
 struct Variable {
@@ -38,24 +38,11 @@ impl Variable {
     }
 }
 
-pub(super) fn resolve(component: &Component<'_>, cx: &mut Context<'_, '_>) -> Vec<Node> {
-    let layers = component.layers(|spec| &spec.env).map(|layer| match &layer.value {
-        Env::Map(map) => {
-            map.0.iter().map(|(name, value)| Variable { entry: entry(name, value, cx), is_from_map: true }).collect()
-        }
-        Env::List(list) => cx
-            .node(list.place)
-            .items()
-            .iter()
-            .map(|entry| Variable { entry: entry.clone(), is_from_map: false })
-            .collect(),
-        Env::Unreadable => Vec::new(),
-    });
-    let mut layers = layers.collect::<Vec<Vec<_>>>().into_iter();
-    let defaults = layers.next().unwrap_or_default();
-    let mut variables = match layers.next() {
-        Some(own) => merge(defaults, own),
-        None => defaults,
+/// `shared` is the top level's `env` for a component's `own`.
+pub(super) fn resolve(shared: Option<&Node>, own: &Node, cx: &mut Context<'_, '_>) -> Vec<Node> {
+    let mut variables = match shared {
+        Some(shared) => merge(read(shared, cx), read(own, cx)),
+        None => read(own, cx),
     };
     variables.retain(|variable| !cx.deletions.contains(&variable.entry.place));
     if variables.iter().any(|variable| variable.is_from_map && variable.references().next().is_some()) {
@@ -64,17 +51,38 @@ pub(super) fn resolve(component: &Component<'_>, cx: &mut Context<'_, '_>) -> Ve
     variables.into_iter().map(|variable| variable.entry).collect()
 }
 
-fn entry(name: &SmolStr, value: &At<EnvValue>, cx: &mut Context<'_, '_>) -> Node {
+fn read(env: &Node, cx: &mut Context<'_, '_>) -> Vec<Variable> {
+    if let Value::List(items) = &env.value {
+        return items.iter().map(|item| Variable { entry: listed_entry(item, cx), is_from_map: false }).collect();
+    }
+    env.entries().iter().map(|(name, value)| Variable { entry: entry(name, value, cx), is_from_map: true }).collect()
+}
+
+fn listed_entry(item: &Node, cx: &mut Context<'_, '_>) -> Node {
+    match item.entries() {
+        entries if entries.iter().any(|(key, _)| ENV_VAR_FIELDS.contains(&key.as_str())) => item.clone(),
+        [] => item.clone(),
+        [(name, value), others @ ..] => {
+            if let Some((_, second)) = others.first() {
+                let message = "an entry holds one variable; start this line with `-`, or write `name` and `value`";
+                cx.refuse(Rule::CONFLICTING_FIELDS, second.place, message);
+            }
+            entry(name, value, cx)
+        }
+    }
+}
+
+fn entry(name: &SmolStr, value: &Node, cx: &mut Context<'_, '_>) -> Node {
     match &value.value {
-        EnvValue::Literal(text) => map!(value.place; "name": name, "value": text),
-        EnvValue::From(written) => {
-            let mut source = cx.node(written.place).clone();
+        Value::Text(_) => map!(value.place; "name": name, "value": value),
+        Value::Map(_) => {
+            let mut source = value.clone();
             spell_out(&mut source, cx);
             let text = source.remove("value").filter(|text| !text.is_null());
             let source = if text.is_some() { non_empty(source) } else { Some(source) };
             map!(value.place; "name": name, "value": text, "valueFrom": source)
         }
-        EnvValue::Unreadable => map!(value.place; "name": name),
+        _ => map!(value.place; "name": name),
     }
 }
 

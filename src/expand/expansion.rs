@@ -1,29 +1,20 @@
-//! The steps from one Workload to its objects: read, resolve, build, patch, validate.
+//! The steps from one Workload to its objects: resolve, build, patch, validate.
 
-use std::cell::Cell;
-use std::rc::Rc;
+use std::sync::Arc;
 
 use smol_str::SmolStr;
 
 use super::components::{self, Component};
 use super::context::Context;
-use super::dialect::WorkloadDialect;
 use super::peers::{Components, Namesakes, Peer, Peers};
-use super::spec::{self, Spec};
+use super::spec::Spec;
 use super::unit::{self, Unit};
-use super::{config_hash, files, job_name, objects, patches, pod};
-use crate::finding::{Report, Rule, rules};
-use crate::kube::{Kind, KubeVersion, Rules, format, validate};
+use super::{config_hash, files, job_name, objects, patches, pod, unquoted};
+use crate::finding::Rule;
+use crate::kube::{Kind, validate};
 use crate::package::{Built, Resource};
-use crate::read::{self, At};
-use crate::yaml::limits::Allowance;
+use crate::read::At;
 use crate::yaml::{Node, Value};
-
-rules! {
-    TOO_LARGE = "too-large", Guard,
-        when "a Workload or one of its objects passes a [limit](limits.md)",
-        cure "split the package";
-}
 
 /// etcd's limit for one request.
 const LARGEST_OBJECT: usize = 1536 * 1024;
@@ -43,70 +34,9 @@ pub(crate) struct Surroundings<'a> {
 pub(super) struct Neighbours<'a> {
     pub workloads: Namesakes<'a>,
     pub workload_names: &'a dyn Fn() -> Vec<SmolStr>,
-    pub data: config_hash::Lookup<'a>,
-}
-
-/// Reads a Workload by its types, and hands it to `then` unless it has no `spec`.
-pub(super) fn read<T>(
-    written: &Node,
-    version: KubeVersion,
-    under_kustomize: bool,
-    repeats: &Cell<Allowance>,
-    report: &mut Report<'_>,
-    then: impl FnOnce(&At<Spec>, &mut Context<'_, '_>) -> T,
-) -> Option<T> {
-    objects::account::refuse_switch(written, report);
-    let mut root = written.clone();
-    let deletions = components::take_deletions(&mut root);
-    let dialect = WorkloadDialect { rules: Rules { version, complete: false }, under_kustomize };
-    let manifest: spec::Workload = read::read(&mut root, &dialect, report);
-
-    let name = checked_name(&root, report);
-    let namespace = root.at(&["metadata", "namespace"]).filter(|namespace| namespace.as_str() != Some(""));
-    let namespace =
-        namespace.map(|node| At { place: node.place, value: SmolStr::from(node.as_str().unwrap_or_default()) });
-    if let Some(namespace) = &namespace {
-        report.check(namespace.place, format::dns_label(namespace));
-    }
-    let Some(spec) = manifest.spec else {
-        report
-            .add(Rule::MISSING_FIELD, root.place, "a Workload needs a `spec` with an `image`; add it")
-            .with(|finding| finding.path = "spec".into());
-        return None;
-    };
-    let is_bare = spec.bare.is_some_and(|bare| bare.value);
-    if is_bare {
-        // Many running applications probe a port that they don't declare, and declaring it would restart them.
-        report.pass_over(Rule::UNDECLARED_PORT);
-    }
-    let (service_names, node_ports) = Default::default();
-    let cx = &mut Context {
-        root: &root,
-        name,
-        namespace,
-        is_bare,
-        version,
-        deletions,
-        repeats,
-        report,
-        service_names,
-        node_ports,
-    };
-    Some(then(&spec, cx))
-}
-
-/// A name that is missing or invalid is reported once, not again for each name made from it.
-fn checked_name(root: &Node, report: &mut Report<'_>) -> At<SmolStr> {
-    let Some(name) = root.at(&["metadata", "name"]) else {
-        let metadata = root.get("metadata").unwrap_or(root);
-        report
-            .add(Rule::MISSING_FIELD, metadata.place, "a Workload needs a name; add `metadata.name`")
-            .with(|finding| finding.path = "metadata.name".into());
-        return At { place: metadata.place, value: "unnamed".into() };
-    };
-    let text = name.as_str().unwrap_or_default();
-    report.check(name.place, format::dns_subdomain(text));
-    At { place: name.place, value: if report.is_faulty(name.place) { "unnamed".into() } else { text.into() } }
+    /// Absent in a kustomize generator, which sees no other object.
+    pub data: Option<config_hash::Lookup<'a>>,
+    pub generated: job_name::Generated<'a>,
 }
 
 pub(super) fn expand(
@@ -115,6 +45,9 @@ pub(super) fn expand(
     neighbours: &Neighbours<'_>,
     cx: &mut Context<'_, '_>,
 ) -> Vec<Built> {
+    if !components::is_enabled(spec) {
+        return Vec::new();
+    }
     let namespace = surroundings.namespace.clone().or_else(|| Some(cx.namespace.as_ref()?.value.clone()));
     let (account, mut objects) = objects::account::build(spec, namespace.as_ref(), cx);
     let components = components::split(spec, cx);
@@ -129,33 +62,37 @@ pub(super) fn expand(
         other_names: neighbours.workload_names,
         namespace,
     };
-    for unit in &units {
-        objects.extend(objects::of_unit(unit, &peers, cx));
+    let controllers: Vec<_> = units.iter().map(|unit| (unit.component, !unit.files.is_empty())).collect();
+    for unit in units {
+        objects::of_unit(unit, &peers, &mut objects, cx);
     }
-    let is_patched = patches::apply(spec, &mut objects, cx);
+    let is_patched = patches::apply(spec, &components, &mut objects, cx);
     for (built, is_patched) in objects.iter_mut().zip(&is_patched) {
         if *is_patched || !is_checked_as_built(built.kind) {
             validate::object(built.object.root_mut(), built.kind, cx.version, cx.report);
         }
         check_size(built, cx);
+        if cx.under_kustomize {
+            unquoted::check(&built.object, "", cx);
+        }
     }
 
     let own_data = config_hash::of_own(&objects);
     let templates = objects.iter_mut().zip(is_patched).filter(|(built, _)| built.kind.pod_template_path().is_some());
-    for ((built, is_patched), unit) in templates.zip(&units) {
+    for ((built, is_patched), (component, has_files)) in templates.zip(controllers) {
         let Some(template) = built.kind.pod_template_path().and_then(|path| built.object.root_mut().at_mut(path))
         else {
             continue;
         };
         if is_patched {
-            pod::check_profile(unit.component, template, cx);
+            pod::check_profile(component, template, cx);
         }
-        config_hash::annotate(unit, template, &own_data, neighbours.data, cx);
+        config_hash::annotate(component, has_files, template, &own_data, neighbours.data, cx);
     }
     // A Job's name depends on its final image and labels.
     (surroundings.follow)(&mut objects);
     if !cx.is_bare {
-        objects.iter_mut().filter(|built| built.kind == Kind::Job).for_each(|job| job_name::add_hash(job, cx));
+        objects.iter_mut().filter(|built| built.kind == Kind::Job).for_each(|job| job_name::add_hash(job, neighbours.generated, cx));
     }
     objects
 }
@@ -192,7 +129,7 @@ fn units<'s>(
 fn pods(components: &[Component<'_>], units: &[Unit<'_>], namespace: &SmolStr) -> Components {
     let key = |component: &Component<'_>| component.name.cloned().unwrap_or_default();
     let running =
-        units.iter().map(|unit| (key(unit.component), Some(Rc::new(Peer::of(unit).in_namespace(namespace.clone())))));
+        units.iter().map(|unit| (key(unit.component), Some(Arc::new(Peer::of(unit).in_namespace(namespace.clone())))));
     components.iter().map(|component| (key(component), None)).chain(running).collect()
 }
 
@@ -207,6 +144,7 @@ fn is_checked_as_built(kind: Kind) -> bool {
             | Kind::PersistentVolumeClaim
             | Kind::NetworkPolicy
             | Kind::ClusterRole
+            | Kind::ServiceMonitor
     )
 }
 

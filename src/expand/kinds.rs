@@ -1,15 +1,7 @@
-//! Which of a spec's fields each kind of controller can use.
+//! The kind of controller that a spec asks for.
 
 use super::spec::{ControllerKind, Spec};
 use crate::kube::Kind;
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Use {
-    Inherited,
-    /// It works if the component asks for it, but a default is meant for the others.
-    OwnOnly,
-    Never,
-}
 
 /// The kind that a spec itself asks for.
 pub(super) fn written(spec: &Spec) -> Option<Kind> {
@@ -21,20 +13,6 @@ pub(super) fn written(spec: &Spec) -> Option<Kind> {
         ControllerKind::Job => Kind::Job,
         ControllerKind::CronJob => Kind::CronJob,
     })
-}
-
-pub(super) fn use_of(field: &str, kind: Kind) -> Use {
-    let only_if = |fits| if fits { Use::Inherited } else { Use::Never };
-    match field {
-        "replicas" | "autoscaling" => only_if(matches!(kind, Kind::Deployment | Kind::StatefulSet)),
-        "rollout" | "selector" | "disruptionBudget" if kind.is_batch() => Use::Never,
-        "disruptionBudget" if kind == Kind::DaemonSet => Use::OwnOnly,
-        "port" | "expose" | "containerPorts" | "probes" | "metrics" if kind.is_batch() => Use::OwnOnly,
-        "statefulSet" => only_if(kind == Kind::StatefulSet),
-        "job" => only_if(kind.is_batch()),
-        "schedule" | "timeZone" | "cronJob" => only_if(kind == Kind::CronJob),
-        _ => Use::Inherited,
-    }
 }
 
 /// What to do about a field that the kind can never use.

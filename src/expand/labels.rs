@@ -81,6 +81,11 @@ impl Labels {
         if further.is_empty() { self } else { Self { of_objects: self.of_object(further, report), ..self } }
     }
 
+    /// Adds labels that the pods get, and the objects don't: `podLabels`.
+    pub(super) fn for_pods(self, further: &[(SmolStr, At<SmolStr>)], report: &mut Report<'_>) -> Self {
+        Self { of_pods: extended(self.of_pods, self.selector.len(), further, report), ..self }
+    }
+
     /// The labels of an object, with those that the user gave it alone.
     pub(super) fn of_object(&self, further: &[(SmolStr, At<SmolStr>)], report: &mut Report<'_>) -> Pairs {
         extended(self.of_objects.clone(), if self.is_bare { 0 } else { self.selector.len() }, further, report)

@@ -7,16 +7,13 @@ use super::context::Context;
 use super::parts::{Part, map};
 use super::port::Port;
 use super::ports::Ports;
-use super::spec::{ContainerPortEntry, Protocol};
+use super::spec::Protocol;
 use crate::finding::Rule;
 use crate::finding::wording::{quoted, suggestion};
 use crate::kube::validate::pod::{containers, running_containers};
+use crate::kube::validate::ports::protocol;
 use crate::read::At;
 use crate::yaml::{Node, Value};
-
-fn protocol(port: &Node) -> &str {
-    port.text("protocol").unwrap_or("TCP")
-}
 
 fn declaration(port: &At<Port>) -> Node {
     map!(port.place;
@@ -31,10 +28,15 @@ pub(super) fn of_main_container(component: &Component<'_>, ports: &Ports<'_>, cx
         let derived: Vec<_> = ports.of_main_container().filter(|_| !ports.is_faulty).map(declaration).collect();
         return derived.node(component.own.place);
     };
-    let entries = written.iter().filter_map(|entry| match &entry.value {
-        ContainerPortEntry::Number(number) => Some(map!(entry.place; "containerPort": *number)),
-        ContainerPortEntry::Full(port) => cx.copy(Some(port)),
-        ContainerPortEntry::Unreadable => None,
+    declared(cx.node(written.place))
+}
+
+/// Kubernetes' `ports` for a written `containerPorts`.
+pub(super) fn declared(written: &Node) -> Option<Node> {
+    let entries = written.items().iter().filter_map(|entry| match &entry.value {
+        Value::Int(_) => Some(map!(entry.place; "containerPort": entry)),
+        Value::Map(_) => Some(entry.clone()),
+        _ => None,
     });
     entries.collect::<Vec<_>>().node(written.place)
 }

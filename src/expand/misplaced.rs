@@ -48,27 +48,29 @@ fn other_name(owner: &str, key: &str) -> Option<&'static str> {
         ("PolicySpec", "ingress" | "from") => "write `allowFrom`",
         ("PolicySpec", "egress" | "to") => "write `allowTo`",
         ("Spec", "template") => "write `podTemplate`",
-        ("Spec", "volumeMounts") => "give each entry of `volumes` its `mountPath`",
+        ("Spec", "volumeMounts") => "give each entry of `volumes` its `mountPath`, or write `mounts`",
+        ("Spec", "automountServiceAccountToken") => "write `automountToken`",
         ("Spec", "securityContext" | "podSecurityContext") => {
             "write `security`, whose `pod` and `container` take a `securityContext`"
         }
         ("Spec", "podDisruptionBudget" | "pdb") => "write `disruptionBudget`",
         ("Spec", "serviceMonitor") => "write `metrics`",
         ("Spec", "namespace") => "move it under the Workload's `metadata`",
-        ("Spec", "podLabels") => "write `podTemplate.metadata.labels`",
-        ("Spec", "podAnnotations") => "write `podTemplate.metadata.annotations`",
+        ("Spec", "tag") => "write `imageTag`",
+        ("Spec", "containers" | "extraContainers") => "write `sidecars`",
+        ("Spec", "topologySpreadConstraints") => "write `spread`",
+        ("ExtraContainer", "ports" | "port") => "write `containerPorts`",
+        ("ExtraContainer", "volumeMounts") => "write `mounts`, which maps a volume's name to its path",
+        ("ExtraContainer", "securityContext") => "write `security`, whose `container` takes a `securityContext`",
+        ("ExtraContainer", "readinessProbe" | "livenessProbe" | "startupProbe") => "write it under `probes`",
         ("Spec", "cpu" | "memory") => "move it under `resources.requests` or `resources.limits`",
         ("ResourceRequirements", "cpu" | "memory") => "move it under `requests` or `limits`",
         ("PortSpec", "containerPort") => "write `port`, and `targetPort` if the container's number differs",
         ("ExposedIngress", "ingressClassName") => "write `className`",
         ("ExposedIngress", "tls") => "write `tlsSecretName`",
         ("ExposedIngress", "rules") => "write `hosts` and `paths`",
-        ("ExposedIngress", "enabled") => "write `enableIngress` beside `expose`",
         ("RouteSpec", "parentRefs") => "write `gateway`",
         ("RouteSpec", "hostnames") => "write `hosts`",
-        ("RouteSpec" | "MetricsSpec" | "Autoscaling" | "DisruptionBudget", "enabled") => {
-            "a feature is on while its map is present; remove this field to keep it, or the whole map to switch it off"
-        }
         ("Probes", "readinessProbe") => "write `readiness`",
         ("Probes", "livenessProbe") => "write `liveness`",
         ("Probes", "startupProbe") => "write `startup`",
@@ -115,7 +117,7 @@ fn home(owner: &str, key: &str) -> Option<&'static str> {
         ],
         "ExposedService" => &[("into an entry of `ports`", fields_of::<spec::PortSpec>())],
         "Probe" => &[("under `httpGet`", fields_of::<core::HTTPGetAction>()), ("under `exec`", &["command"])],
-        "MountedVolume" => &[("into a container's `volumeMounts` in `podTemplate`", fields_of::<core::VolumeMount>())],
+        "MountedVolume" => &[("into an entry of `mounts`", fields_of::<core::VolumeMount>())],
         "Security" => &[
             ("under `security.pod` or `podTemplate.spec.securityContext`", fields_of::<core::PodSecurityContext>()),
             ("under `security.container`", fields_of::<core::SecurityContext>()),
@@ -124,6 +126,11 @@ fn home(owner: &str, key: &str) -> Option<&'static str> {
             ("under `podTemplate.metadata`", &["labels", "annotations"]),
             ("under `podTemplate.spec`", pod),
             (IN_A_CONTAINER, container),
+        ],
+        "ExtraContainer" => &[("into an entry of that name in `podTemplate`", container)],
+        "ContainerSecurity" => &[
+            ("under `container`", fields_of::<core::SecurityContext>()),
+            ("under the Workload's own `security`", &["fsGroup", "pod"]),
         ],
         "PodSpec" => &[(IN_A_CONTAINER, container)],
         "Container" => &[("under `podTemplate.spec`", pod)],

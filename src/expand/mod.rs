@@ -1,19 +1,24 @@
 //! From a Workload to its objects, or to findings. It never changes an item.
 
+mod blanks;
+mod budget;
 mod components;
 mod config_hash;
+mod containers;
 mod context;
 mod dialect;
 mod digest;
 mod env;
 mod expansion;
 mod files;
+mod inheritance;
 mod job_name;
 mod kinds;
 mod labels;
 mod listeners;
 mod misplaced;
 mod objects;
+mod overrides;
 mod parts;
 mod patches;
 mod paths;
@@ -22,11 +27,15 @@ mod pod;
 mod port;
 mod ports;
 mod probes;
+mod reading;
 mod resolver;
 mod security;
 pub(crate) mod spec;
+mod spread;
 mod storage;
+mod switches;
 mod unit;
+mod unquoted;
 
 pub(crate) use expansion::Surroundings;
 pub(crate) use files::SUFFIX as FILES_SUFFIX;

@@ -2,7 +2,7 @@
 
 use smol_str::SmolStr;
 
-use super::spec::{Number, PathType, PodCount, PortRef, Protocol, RolloutType, ServiceType, TextMap};
+use super::spec::{Number, PathType, PodCount, PortRef, Protocol, PullPolicy, RolloutType, ServiceType, TextMap};
 use crate::read::At;
 use crate::yaml::{Node, Place, Value};
 
@@ -10,10 +10,16 @@ use crate::yaml::{Node, Place, Value};
 macro_rules! map {
     ($place:expr; $($key:literal: $value:expr),* $(,)?) => {{
         let place = $place;
-        $crate::yaml::Node::map(place, [$(($key, $crate::expand::parts::Part::node($value, place))),*])
+        $crate::expand::parts::map_of(place, &mut [$(($key, $crate::expand::parts::Part::node($value, place))),*])
     }};
 }
 pub(super) use map;
+
+pub(super) fn map_of(place: Place, entries: &mut [(&'static str, Option<Node>)]) -> Node {
+    let mut present = Vec::with_capacity(entries.iter().filter(|(_, node)| node.is_some()).count());
+    present.extend(entries.iter_mut().filter_map(|(key, node)| Some((SmolStr::new_static(key), node.take()?))));
+    Node::new(place, Value::Map(present))
+}
 
 /// Something that can be a part of an object.
 pub(super) trait Part {
@@ -36,7 +42,7 @@ scalars! {
     |text: &str| Value::Text(text.into()) => &str;
     |text: &SmolStr| Value::Text(text.clone()) => &SmolStr;
     |number: i32| Value::Int(number.into()) => i32;
-    |word| Value::Text(SmolStr::new_static(<&str>::from(word))) => ServiceType, PathType, RolloutType, Protocol;
+    |word| Value::Text(SmolStr::new_static(<&str>::from(word))) => ServiceType, PathType, RolloutType, Protocol, PullPolicy;
     |port| match port {
         PortRef::Number(number) => Value::Int(number.into()),
         PortRef::Name(name) => Value::Text(name),
@@ -56,6 +62,12 @@ impl<const LOWEST: i32, const HIGHEST: i32> Part for Number<LOWEST, HIGHEST> {
 impl Part for Node {
     fn node(self, _: Place) -> Option<Node> {
         Some(self)
+    }
+}
+
+impl Part for &Node {
+    fn node(self, _: Place) -> Option<Node> {
+        Some(self.clone())
     }
 }
 
@@ -103,6 +115,16 @@ pub(super) fn pairs(map: Option<&TextMap>) -> &[(SmolStr, At<SmolStr>)] {
 /// The text of a field whose type has checked it.
 pub(super) fn text<T: std::ops::Deref<Target = SmolStr>>(field: &At<T>) -> At<SmolStr> {
     At { place: field.place, value: SmolStr::clone(&field.value) }
+}
+
+/// The entries of a list, or any other node as a list of one.
+pub(super) fn one_or_items(node: &Node) -> &[Node] {
+    if let Value::List(items) = &node.value { items } else { std::slice::from_ref(node) }
+}
+
+/// The entries of a map; none for any other node.
+pub(super) fn entries_mut(node: &mut Node) -> &mut [(SmolStr, Node)] {
+    if let Value::Map(entries) = &mut node.value { entries } else { &mut [] }
 }
 
 pub(super) fn non_empty(map: Node) -> Option<Node> {

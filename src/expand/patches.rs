@@ -1,71 +1,104 @@
 //! `patches`: the last word on any generated object.
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 
+use super::components::Component;
 use super::context::Context;
 use super::dialect::check_reserved;
+use super::overrides;
+use super::parts::one_or_items;
 use super::spec::Spec;
 use crate::finding::wording::{one_of, quoted};
-use crate::finding::{Rule, field_path, rules};
-use crate::kube::merge;
+use crate::finding::{Rule, rules};
+use crate::kube::{Kind, merge};
 use crate::package::Built;
-use crate::yaml::{Node, Place, Value};
+use crate::yaml::Node;
 
 rules! {
     UNKNOWN_REFERENCE = "unknown-reference", Guard,
         when "a mount, metric, policy or patch names something that is not there",
-        cure "declare it, or fix the name";
-    PATCH_OVERRIDE = "patch-override", Warning,
-        when "a patch overrides a field that the Workload sets, so a later change of that field has no effect",
-        cure "change the field itself";
+        cure "declare it, or fix the name",
+        example "patches: {Service/wbe: {spec: {sessionAffinity: ClientIP}}}",
+        source "application.md#patches";
 }
 
+/// These keep the work for one missing target constant. No valid name has more dashes.
+const MOST_LISTED: usize = 32;
+const MOST_DASHES: usize = 253;
+
 /// Applies each patch for a whole kind, then each for one object. Returns whether each object was patched.
-pub(super) fn apply(spec: &Spec, objects: &mut [Built], cx: &mut Context<'_, '_>) -> Vec<bool> {
+pub(super) fn apply(
+    spec: &Spec,
+    components: &[Component<'_>],
+    objects: &mut [Built],
+    cx: &mut Context<'_, '_>,
+) -> Vec<bool> {
     let mut is_patched = vec![false; objects.len()];
-    let Some(patches) = &spec.patches else { return is_patched };
-    let mut targets: HashMap<String, Vec<usize>> = HashMap::default();
-    for (index, built) in objects.iter().enumerate() {
-        targets.entry(built.kind.name().to_owned()).or_default().push(index);
-        targets.entry(target_name(built)).or_default().push(index);
+    let Some(written) = &spec.patches else { return is_patched };
+    let names: Vec<_> = objects.iter().map(|built| format!("{}/{}", built.kind.name(), built.object.name())).collect();
+    let mut targets: HashMap<&str, Vec<usize>> = HashMap::default();
+    for (index, (built, name)) in objects.iter().zip(&names).enumerate() {
+        targets.entry(built.kind.name()).or_default().push(index);
+        targets.entry(name).or_default().push(index);
     }
+    // An object may be missing because of an error elsewhere.
     let is_complete = !cx.report.is_faulty(cx.root.place);
-    let (for_one, for_kinds): (Vec<_>, Vec<_>) = patches.0.iter().partition(|(target, _)| target.contains('/'));
-    for (target, patch) in for_kinds.into_iter().chain(for_one) {
-        let patch = cx.node(patch.place);
-        let Some(indexes) = targets.get(target.as_str()) else {
-            // An object may be missing because of an error elsewhere.
-            if is_complete {
-                report_missing(target, patch, objects, cx);
+    let left_out = components.iter().filter(|component| !component.is_enabled());
+    let left_out: HashSet<_> = left_out.map(|component| component.object_name.as_str()).collect();
+    for patches in one_or_items(cx.node(written.place)) {
+        let (for_one, for_kinds): (Vec<_>, Vec<_>) = patches.entries().iter().partition(|(target, _)| target.contains('/'));
+        for (target, patch) in for_kinds.into_iter().chain(for_one) {
+            let Some(indexes) = targets.get(target.as_str()) else {
+                if is_complete && !may_be_switched_off(target, &left_out, cx) {
+                    report_missing(target, patch, &names, &targets, cx);
+                }
+                continue;
+            };
+            if patch.entries().is_empty() || !cx.affords(indexes.len() - 1, patch.size(), patch.place) {
+                continue;
             }
-            continue;
-        };
-        if patch.entries().is_empty() || !cx.affords(indexes.len() - 1, patch.size(), patch.place) {
-            continue;
-        }
-        for index in indexes {
-            if let (Some(built), Some(is_patched)) = (objects.get_mut(*index), is_patched.get_mut(*index)) {
-                patch_object(built, patch, patches.place, cx);
-                *is_patched = true;
+            for index in indexes {
+                if let (Some(built), Some(is_patched)) = (objects.get_mut(*index), is_patched.get_mut(*index)) {
+                    patch_object(built, patch, cx);
+                    *is_patched = true;
+                }
             }
         }
     }
     is_patched
 }
 
-fn target_name(built: &Built) -> String {
-    format!("{}/{}", built.kind.name(), built.object.name())
+/// Switching something off, as an environment may, must not break the patches for it. `left_out` names components.
+fn may_be_switched_off(target: &str, left_out: &HashSet<&str>, cx: &Context<'_, '_>) -> bool {
+    let (kind, name) = target.split_once('/').map_or((target, None), |(kind, name)| (kind, Some(name)));
+    // An object has its component's name, with or without a suffix.
+    let is_left_out = |name: &str| {
+        let stems = name.match_indices('-').take(MOST_DASHES).filter_map(|(end, _)| name.get(..end));
+        stems.chain([name]).any(|stem| left_out.contains(stem))
+    };
+    Kind::named(kind)
+        .is_some_and(|kind| cx.switched_off.contains(&kind) || name.map_or(!left_out.is_empty(), is_left_out))
 }
 
-fn report_missing(target: &str, patch: &Node, objects: &[Built], cx: &mut Context<'_, '_>) {
-    let mut names: Vec<_> = objects.iter().map(target_name).collect();
-    let kind = target.split('/').next().unwrap_or_default();
-    names.sort_by_key(|name| !name.split('/').next().is_some_and(|other| other.eq_ignore_ascii_case(kind)));
-    let message = format!("this Workload gives no {}; write {}, or only a kind", quoted(target), one_of(names));
+/// Lists the objects of the same kind first.
+fn report_missing(
+    target: &str,
+    patch: &Node,
+    names: &[String],
+    targets: &HashMap<&str, Vec<usize>>,
+    cx: &mut Context<'_, '_>,
+) {
+    let written = target.split('/').next().unwrap_or_default();
+    let kinds = names.iter().take(MOST_LISTED).filter_map(|name| name.split('/').next());
+    let kind = kinds.into_iter().find(|kind| kind.eq_ignore_ascii_case(written)).unwrap_or(written);
+    let of_kind = targets.get(kind).into_iter().flatten().filter_map(|index| names.get(*index));
+    let others = names.iter().take(MOST_LISTED).filter(|name| name.split('/').next() != Some(kind));
+    let candidates = one_of(of_kind.chain(others));
+    let message = format!("this Workload gives no {}; write {candidates}, or only a kind", quoted(target));
     cx.refuse(Rule::UNKNOWN_REFERENCE, patch.place, message);
 }
 
-fn patch_object(built: &mut Built, patch: &Node, all_patches: Place, cx: &mut Context<'_, '_>) {
+fn patch_object(built: &mut Built, patch: &Node, cx: &mut Context<'_, '_>) {
     if let Some(directive) = patch.get(merge::DIRECTIVE).filter(|directive| directive.as_str() == Some("delete")) {
         let message = "a patch can't remove an object; switch off the field that gives it";
         return cx.refuse(Rule::CONFLICTING_FIELDS, directive.place, message);
@@ -103,24 +136,6 @@ fn patch_object(built: &mut Built, patch: &Node, all_patches: Place, cx: &mut Co
             return cx.refuse(Rule::CONFLICTING_FIELDS, culprit.place, message);
         }
     }
-    for (old, place) in overridden {
-        let is_in_patches = |field: &&Node| cx.report.places().ancestry(field.place).any(|above| above == all_patches);
-        if let Some(field) = written_source(&old, cx).filter(|field| !is_in_patches(field)) {
-            let field = field_path(cx.report.places().steps(field.place));
-            let message = format!(
-                "this overrides `{field}`, so a later change there has no effect here; change that field instead"
-            );
-            cx.report.add_at_key(Rule::PATCH_OVERRIDE, place, message);
-        }
-    }
+    overrides::report(overridden, cx);
     built.object = patched.into();
-}
-
-/// A value in `node` that stands in the Workload as it is, and was not derived from something else there.
-fn written_source<'n>(node: &'n Node, cx: &Context<'_, '_>) -> Option<&'n Node> {
-    match &node.value {
-        Value::List(items) => items.iter().find_map(|item| written_source(item, cx)),
-        Value::Map(entries) => entries.iter().find_map(|(_, value)| written_source(value, cx)),
-        _ => (node.place != cx.name.place && cx.node(node.place).means(node)).then_some(node),
-    }
 }

@@ -1,7 +1,7 @@
 //! The pods that a network policy can name: sibling components, and other Workloads of the package.
 
 use std::collections::BTreeSet;
-use std::rc::Rc;
+use std::sync::Arc;
 
 use foldhash::HashMap;
 use smol_str::SmolStr;
@@ -24,10 +24,10 @@ pub(super) struct Peer {
 }
 
 /// A Workload's pods by component, which is `""` if it has none. A component that is switched off has no pods.
-pub(super) type Components = HashMap<SmolStr, Option<Rc<Peer>>>;
+pub(super) type Components = HashMap<SmolStr, Option<Arc<Peer>>>;
 
 /// The Workloads of a name, each with how a message shows it.
-pub(super) type Namesakes<'a> = &'a dyn Fn(&str) -> Vec<(String, Rc<Components>)>;
+pub(super) type Namesakes<'a> = &'a dyn Fn(&str) -> Vec<(String, Arc<Components>)>;
 
 pub(super) struct Peers<'a> {
     pub siblings: Components,
@@ -96,7 +96,7 @@ impl Peer {
 
 impl Peers<'_> {
     /// Nothing for a component that is switched off. A name that means nothing, or two things, is reported.
-    pub(super) fn find(&self, name: &str, place: Place, cx: &mut Context<'_, '_>) -> Option<Rc<Peer>> {
+    pub(super) fn find(&self, name: &str, place: Place, cx: &mut Context<'_, '_>) -> Option<Arc<Peer>> {
         let (workload, component) =
             name.split_once('/').map_or((name, None), |(workload, component)| (workload, Some(component)));
         let mut meanings = Vec::new();
@@ -106,7 +106,7 @@ impl Peers<'_> {
         let others = (self.others)(workload);
         let own = (workload == cx.name.value && meanings.is_empty()).then(|| (workload.to_owned(), &self.siblings));
         for (shown, components) in others.iter().map(|(shown, components)| (shown.clone(), &**components)).chain(own) {
-            let meaning = |(key, peer): (&SmolStr, &Option<Rc<Peer>>)| {
+            let meaning = |(key, peer): (&SmolStr, &Option<Arc<Peer>>)| {
                 (
                     if key.is_empty() {
                         shown.clone()
@@ -141,7 +141,7 @@ impl Peers<'_> {
         None
     }
 
-    fn cure(&self, name: &str, others: &[(String, Rc<Components>)]) -> String {
+    fn cure(&self, name: &str, others: &[(String, Arc<Components>)]) -> String {
         let workload = name.split('/').next().unwrap_or_default();
         let of_others = others.iter().flat_map(|(_, components)| components.keys()).filter(|key| !key.is_empty());
         let mut names: Vec<SmolStr> = of_others.map(|key| format!("{workload}/{key}").into()).collect();

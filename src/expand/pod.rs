@@ -10,11 +10,11 @@ use super::components::Component;
 use super::context::Context;
 use super::files::{self, File};
 use super::labels::Labels;
-use super::parts::{map, non_empty, text, tidy};
+use super::parts::{map, non_empty, tidy};
 use super::ports::Ports;
-use super::{env, listeners, probes, security, storage};
+use super::{containers, listeners, overrides, probes, security, spread, storage};
 use crate::finding::Rule;
-use crate::kube::validate::{self, pod::containers};
+use crate::kube::validate::{self, pod};
 use crate::kube::{VOLUME_SOURCES, merge, pod_security};
 use crate::read::At;
 use crate::yaml::{Node, Value};
@@ -30,11 +30,10 @@ pub(super) fn resolve(
     let restriction = security::restriction(component.get(|spec| &spec.security));
     let mut template = base(component, labels, ports, files, account, cx);
     let mut is_patched = false;
-    for overlay in component.layers(|spec| &spec.pod_template) {
-        let overlay = cx.node(overlay.place);
-        if !overlay.entries().is_empty() {
-            (template, is_patched) = (merge::pod_template(template, overlay, cx.report), true);
-        }
+    for overlay in component.pod_templates(cx).into_iter().filter(|overlay| !overlay.entries().is_empty()) {
+        let mut overridden = Vec::new();
+        (template, is_patched) = (merge::pod_template(template, overlay, &mut overridden, cx.report), true);
+        overrides::report(overridden, cx);
     }
     if is_patched {
         labels.check_template(&template, cx.report);
@@ -59,6 +58,8 @@ pub(super) fn resolve(
     check_volumes_are_mounted(component, spec, cx);
     if is_patched {
         listeners::check_targets_remain(ports, spec, cx);
+    }
+    if is_patched || component.get(|spec| &spec.affinity).is_some() || component.get(|spec| &spec.spread).is_some() {
         validate::repeated_label_keys(&template, cx.version, cx.report);
     }
     check_profile(component, &template, cx);
@@ -113,54 +114,28 @@ fn base(
         .chain(storage::volumes(component, cx))
         .chain(files::volume(component, files));
     let volumes: Vec<_> = volumes.collect();
+    let mounted = written_volumes(component, cx).iter().filter(|volume| volume.get("mountPath").is_some());
+    let mounts = mounted.map(|volume| only(volume, |key| matches!(key, "name" | "mountPath" | "readOnly" | "subPath")));
+    let mounts = mounts.chain(storage::mounts(component, cx)).chain(files::mounts(files)).collect();
+    let (running, init) = containers::all(component, ports, mounts, cx);
     let spec = map!(place;
         "serviceAccountName": account,
+        "automountServiceAccountToken": component.get(|spec| &spec.automount_token),
         "restartPolicy": component.kind.is_batch().then_some("Never"),
         "terminationGracePeriodSeconds": component.get(|spec| &spec.termination_grace_period_seconds),
         "securityContext": security::pod_context(component, cx),
-        "containers": vec![main_container(component, ports, files, cx)],
+        "initContainers": init,
+        "containers": running,
         "volumes": volumes,
+        "nodeSelector": cx.copy(component.get(|spec| &spec.node_selector)).and_then(non_empty),
+        "affinity": cx.copy(component.get(|spec| &spec.affinity)).and_then(non_empty),
+        "tolerations": cx.copy(component.get(|spec| &spec.tolerations).filter(|list| !cx.node(list.place).items().is_empty())),
+        "topologySpreadConstraints": spread::constraints(component, labels, cx),
+        "priorityClassName": component.get(|spec| &spec.priority_class_name).filter(|name| !name.is_empty()),
     );
-    map!(place; "metadata": non_empty(map!(place; "labels": labels.of_pods.as_slice())), "spec": spec)
-}
-
-fn main_container(component: &Component<'_>, ports: &Ports<'_>, files: &[File], cx: &mut Context<'_, '_>) -> Node {
-    let place = component.own.place;
-    let image = match component.get(|spec| &spec.image) {
-        Some(image) => Node::string(image.place, text(image).value),
-        None => {
-            let message = if component.name.is_some() {
-                "`image` is missing; add it here or at the top level"
-            } else {
-                "`image` is missing; add it"
-            };
-            cx.report.add(Rule::MISSING_FIELD, place, message).with(|finding| finding.path.push_str(".image"));
-            Node::new(place, Value::Broken)
-        }
-    };
-    let mounted = written_volumes(component, cx).iter().filter(|volume| volume.get("mountPath").is_some());
-    let mounts = mounted.map(|volume| only(volume, |key| matches!(key, "name" | "mountPath" | "readOnly" | "subPath")));
-    let mounts: Vec<_> = mounts.chain(storage::mounts(component, cx)).chain(files::mounts(files)).collect();
-    let [readiness, liveness, startup] = probes::resolve(component, ports, cx);
-    let mut container = map!(place;
-        "name": component.container_name(cx),
-        "image": image,
-        "command": cx.copy(component.get(|spec| &spec.command)),
-        "args": cx.copy(component.get(|spec| &spec.args)),
-        "ports": listeners::of_main_container(component, ports, cx),
-        "envFrom": cx.copy(component.get(|spec| &spec.env_from)),
-        "env": env::resolve(component, cx),
-        "resources": cx.copy(component.get(|spec| &spec.resources)),
-        "startupProbe": startup,
-        "readinessProbe": readiness,
-        "livenessProbe": liveness,
-        "volumeMounts": mounts,
-        "securityContext": security::container_context(component, cx),
-    );
-    if let Some(cause) = security::restriction(component.get(|spec| &spec.security)) {
-        pod_security::harden(&mut container, cause);
-    }
-    container
+    let annotations = cx.copy(component.get(|spec| &spec.pod_annotations)).and_then(non_empty);
+    let metadata = map!(place; "labels": labels.of_pods.as_slice(), "annotations": annotations);
+    map!(place; "metadata": non_empty(metadata), "spec": spec)
 }
 
 fn written_volumes<'a>(component: &Component<'_>, cx: &Context<'a, '_>) -> &'a [Node] {
@@ -180,7 +155,7 @@ fn check_volumes_are_mounted(component: &Component<'_>, spec: &Node, cx: &mut Co
     if unmounted.is_empty() {
         return;
     }
-    let uses = containers(spec)
+    let uses = pod::containers(spec)
         .flat_map(|container| container.list("volumeMounts").iter().chain(container.list("volumeDevices")));
     let mounted: HashSet<_> = uses.filter_map(|mount| mount.text("name")).collect();
     for (name, volume) in unmounted {

@@ -93,11 +93,12 @@ impl Port {
     }
 }
 
-/// The named ports that `containerPorts` and `podTemplate` declare.
+/// The named ports that `containerPorts`, `sidecars` and `podTemplate` declare.
 pub(super) fn written_targets(component: &Component<'_>, cx: &Context<'_, '_>) -> NamedTargets {
     let own = component.get(|spec| &spec.container_ports).map_or(&[][..], |ports| cx.node(ports.place).items());
-    let overlays = component.layers(|spec| &spec.pod_template).filter_map(|overlay| cx.node(overlay.place).get("spec"));
-    let ports = own.iter().chain(overlays.flat_map(containers).flat_map(|container| container.list("ports")));
+    let overlays = component.pod_templates(cx).into_iter().filter_map(|overlay| overlay.get("spec"));
+    let of_sidecars = component.sidecars(cx).iter().flat_map(|sidecar| sidecar.list("containerPorts"));
+    let ports = own.iter().chain(of_sidecars).chain(overlays.flat_map(containers).flat_map(|container| container.list("ports")));
     let named = ports.filter_map(|port| {
         let key = (port.text("name")?.into(), port.text("protocol").unwrap_or("TCP").into());
         Some((key, i32::try_from(port.int("containerPort")?).ok()?))

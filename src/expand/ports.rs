@@ -8,7 +8,7 @@ use smol_str::SmolStr;
 use super::components::Component;
 use super::context::Context;
 use super::port::{self, DEFAULT_NUMBER, NamedTargets, Port, SERVING};
-use super::spec::{ExposedService, PortEntry, PortRef, Protocol};
+use super::spec::{ExposedService, PortEntry, PortRef, Protocol, ServiceType};
 use crate::finding::wording::{nearest, one_of, quoted};
 use crate::finding::{Rule, rules};
 use crate::read::At;
@@ -17,13 +17,19 @@ use crate::yaml::Place;
 rules! {
     AMBIGUOUS_PORT = "ambiguous-port", Guard,
         when "several ports, none named `api`, and a feature that needs one",
-        cure "name the port";
+        cure "name the port",
+        example "expose: {service: {ports: [{name: a, port: 80}, {name: b, port: 81}]}, ingress: {host: a.example.com}}",
+        source "workload.md#ports";
     UNKNOWN_PORT = "unknown-port", Guard,
         when "a port's name or a Service's number that is not declared, or not TCP",
-        cure "use a declared one";
+        cure "use a declared one",
+        example "{port: 8080, metrics: {port: admin}}",
+        source "workload.md#ports";
     DEFAULT_PORT = "default-port", Info,
         when "`expose` or `enableIngress` without a port gives `api` on 8000",
-        cure "set `port`";
+        cure "set `port`",
+        example "expose: {ingress: {host: a.example.com}}",
+        source "workload.md#ports";
 }
 
 #[derive(Default)]
@@ -51,6 +57,16 @@ impl<'s> Ports<'s> {
             cx.exclusive(("expose.service.ports", &service.ports), ("port", &spec.port));
             if let own @ [_, ..] = cx.one_or_many("port", &service.port, &service.ports) {
                 entries = own;
+            }
+        }
+        if let Some(shared) = component.replaced_exposure() {
+            let shared_service = shared.expose.as_ref().and_then(|expose| expose.service.as_ref());
+            service.zip(shared_service).inspect(|(own, shared)| check_annotations_remain(own, shared, cx));
+            if entries.is_empty() {
+                entries = shared_service
+                    .map(|service| cx.one_or_many("port", &service.port, &service.ports))
+                    .filter(|entries| !entries.is_empty())
+                    .unwrap_or(shared.port.as_slice());
             }
         }
         let mut table = Self { service, named_targets: port::written_targets(component, cx), ..Self::default() };
@@ -228,6 +244,16 @@ impl<'s> Ports<'s> {
         };
         cx.report.add(rule, place, message);
         None
+    }
+}
+
+/// An annotation is what keeps a load balancer off the internet.
+fn check_annotations_remain(own: &At<ExposedService>, shared: &ExposedService, cx: &mut Context<'_, '_>) {
+    let is_load_balancer = |service: &ExposedService| service.r#type.is_some_and(|kind| kind.value == ServiceType::LoadBalancer);
+    let has_annotations = shared.annotations.as_ref().is_some_and(|annotations| !annotations.0.is_empty());
+    if is_load_balancer(own) && is_load_balancer(shared) && has_annotations && own.annotations.is_none() {
+        let message = "this replaces the shared load balancer, whose `annotations` may be what keeps it private; repeat them here, or write `annotations: {}`";
+        cx.report.add_at_key(Rule::MISSING_FIELD, own.place, message);
     }
 }
 

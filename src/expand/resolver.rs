@@ -1,81 +1,144 @@
-//! Expands the Workloads of one run, under one budget for what they repeat, and lets each see the package around it.
+//! Expands one Workload, and lets it see the package around it. The result depends on nothing but the arguments.
 
-use std::cell::{Cell, OnceCell, RefCell};
-use std::rc::Rc;
+use std::hash::Hash;
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 use smol_str::SmolStr;
 
+use super::budget::Budget;
 use super::context::Context;
+use super::digest::Digest;
 use super::expansion::{self, Neighbours, Surroundings};
 use super::peers::Components;
 use super::spec::Spec;
-use super::{config_hash, files};
+use super::{config_hash, files, inheritance, reading};
 use crate::finding::Finding;
-use crate::kube::KubeVersion;
+use crate::kube::validate::pod::containers;
 use crate::package::{Built, Item, Package, Resource};
 use crate::read::At;
 use crate::settings::Settings;
+use crate::yaml::Node;
 use crate::yaml::limits::{self, Allowance};
 
 /// Messages list no more.
 const MOST_SUGGESTIONS: usize = 100;
+/// The names that an object had before an inner kustomization renamed it, joined by commas.
+const PREVIOUS_NAMES: &str = "internal.config.kubernetes.io/previousNames";
 
+#[allow(dead_code, reason = "the stages are yet to call it")]
+pub(crate) struct Expanded {
+    pub objects: Vec<Built>,
+    pub findings: Vec<Finding>,
+    /// False if a rule that can't be turned off was broken, so that the objects are of no use.
+    pub is_valid: bool,
+    /// What it took of its allowance.
+    pub repeated: Allowance,
+    /// With a larger allowance the result would differ.
+    pub is_over_allowance: bool,
+}
+
+/// Each of its fields but the first two only saves working something out twice.
 pub(crate) struct Resolver<'a> {
     package: &'a Package<'a>,
-    version: KubeVersion,
-    repeats: Cell<Allowance>,
-    /// What is worked out once for each item, by its address.
-    summaries: RefCell<HashMap<*const Item, Rc<Components>>>,
-    data_hashes: RefCell<HashMap<*const Item, Option<String>>>,
+    settings: &'a Settings,
+    summaries: Memo<ItemKey, Arc<Components>>,
+    data_hashes: Memo<ItemKey, Result<String, &'static str>>,
     /// The hash of the `files` of each Workload, by the name of their ConfigMap.
-    file_hashes: OnceCell<HashMap<SmolStr, Vec<(&'a Item, String)>>>,
-    workload_names: OnceCell<Vec<SmolStr>>,
+    file_hashes: OnceLock<HashMap<SmolStr, Vec<(&'a Item, String)>>>,
+    /// The hashes of what kustomize's generators made, by kind and name.
+    generated_hashes: OnceLock<HashMap<(SmolStr, SmolStr), Vec<String>>>,
+    workload_names: OnceLock<Vec<SmolStr>>,
+    too_large: OnceLock<HashSet<ItemKey>>,
+}
+
+/// An item's text, and where it starts there.
+type ItemKey = (u32, usize);
+
+fn key_of(item: &Item) -> ItemKey {
+    (item.subject.source, item.span.start())
+}
+
+struct Memo<K, V>(Mutex<HashMap<K, V>>);
+
+impl<K: Eq + Hash, V: Clone> Memo<K, V> {
+    /// Two threads may both work the value out, and get the same.
+    fn get(&self, key: K, work_out: impl FnOnce() -> V) -> V {
+        let values = || self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let known = values().get(&key).cloned();
+        known.unwrap_or_else(|| {
+            let value = work_out();
+            values().insert(key, value.clone());
+            value
+        })
+    }
 }
 
 impl<'a> Resolver<'a> {
-    pub(crate) fn new(package: &'a Package<'a>, settings: &Settings) -> Self {
+    pub(crate) fn new(package: &'a Package<'a>, settings: &'a Settings) -> Self {
         Self {
             package,
-            version: settings.kube_version,
-            repeats: Cell::new(limits::REPEATS),
-            summaries: RefCell::default(),
-            data_hashes: RefCell::default(),
-            file_hashes: OnceCell::new(),
-            workload_names: OnceCell::new(),
+            settings,
+            summaries: Memo(Mutex::default()),
+            data_hashes: Memo(Mutex::default()),
+            file_hashes: OnceLock::new(),
+            generated_hashes: OnceLock::new(),
+            workload_names: OnceLock::new(),
+            too_large: OnceLock::new(),
         }
     }
 
-    /// The objects are valid unless a guard is among the findings.
-    pub(crate) fn resolve(
-        &self,
-        workload: Resource<'_>,
-        surroundings: &Surroundings<'_>,
-        findings: &mut Vec<Finding>,
-    ) -> Vec<Built> {
+    /// `allowance` bounds what the Workload may write more than once.
+    pub(crate) fn expand(&self, workload: Resource<'_>, surroundings: &Surroundings<'_>, allowance: Allowance) -> Expanded {
+        let item = workload.item;
+        let data: config_hash::Lookup<'_> = &|kind, name| self.data_hashes(kind, name, item, surroundings.namespace.as_ref());
         let neighbours = Neighbours {
-            workloads: &|name| self.workloads_named(name, workload.item, surroundings),
-            workload_names: &|| {
-                self.workload_names().iter().filter(|name| **name != workload.item.subject.name).cloned().collect()
-            },
-            data: &|kind, name| self.data_hashes(kind, name, workload.item, surroundings.namespace.as_ref()),
+            workloads: &|name| self.workloads_named(name, item, surroundings),
+            workload_names: &|| self.workload_names().iter().filter(|name| **name != item.subject.name).cloned().collect(),
+            data: (!(surroundings.under_kustomize && self.is_generator(item))).then_some(data),
+            generated: &|kind, name| self.generated_hashes().get(&(kind.into(), name.into())).cloned().unwrap_or_default(),
         };
-        let report = &mut workload.report(findings);
-        let objects = expansion::read(
-            &workload.tree.root,
-            self.version,
-            surroundings.under_kustomize,
-            &self.repeats,
-            report,
-            |spec, cx| expansion::expand(spec, surroundings, &neighbours, cx),
-        );
-        objects.unwrap_or_default()
+        let (mut findings, mut budget) = (Vec::new(), Budget::new(allowance));
+        let report = &mut workload.report(&mut findings);
+        let (version, under_kustomize) = (self.settings.kube_version, surroundings.under_kustomize);
+        let objects = reading::read(&workload.tree.root, version, under_kustomize, &mut budget, report, |spec, cx| {
+            expansion::expand(spec, surroundings, &neighbours, cx)
+        });
+        let objects = objects.unwrap_or_default();
+        let pods = objects.iter().filter_map(|built| built.object.pod_template()?.get("spec"));
+        for image in pods.flat_map(containers).filter_map(|container| container.get("image")) {
+            self.settings.check_image(image, report);
+        }
+        Expanded {
+            objects,
+            is_valid: !findings.iter().any(|finding| finding.rule.is_guard()),
+            findings,
+            repeated: Allowance { nodes: allowance.nodes - budget.left.nodes, bytes: allowance.bytes - budget.left.bytes },
+            is_over_allowance: budget.is_exceeded,
+        }
+    }
+
+    /// The objects are valid unless a rule that can't be turned off is among the findings.
+    #[allow(dead_code, reason = "its callers are moving to `expand`")]
+    pub(crate) fn resolve(&self, workload: Resource<'_>, surroundings: &Surroundings<'_>, findings: &mut Vec<Finding>) -> Vec<Built> {
+        let expanded = self.expand(workload, surroundings, limits::REPEATS);
+        findings.extend(expanded.findings.into_iter().filter(|finding| finding.rule != crate::finding::Rule::IMAGE_TAG_NOT_ALLOWED));
+        expanded.objects
+    }
+
+    /// kustomize sends a generator nothing but itself. One that is a legacy plugin has no annotation of kustomize's.
+    fn is_generator(&self, workload: &Item) -> bool {
+        let is_legacy_config = !workload.marks.from_kustomize && workload.subject.path.is_empty();
+        self.package.items.len() <= 1 && (workload.marks.function || is_legacy_config)
+    }
+
+    fn workloads(&self) -> impl Iterator<Item = Resource<'a>> + use<'a> {
+        self.package.items.iter().filter_map(Item::workload)
     }
 
     fn workload_names(&self) -> &[SmolStr] {
         self.workload_names.get_or_init(|| {
-            let workloads = self.package.items.iter().filter_map(Item::workload);
-            workloads.take(MOST_SUGGESTIONS).map(|workload| workload.item.subject.name.clone()).collect()
+            self.workloads().take(MOST_SUGGESTIONS).map(|workload| workload.item.subject.name.clone()).collect()
         })
     }
 
@@ -99,7 +162,7 @@ impl<'a> Resolver<'a> {
         name: &str,
         asker: &Item,
         surroundings: &Surroundings<'_>,
-    ) -> Vec<(String, Rc<Components>)> {
+    ) -> Vec<(String, Arc<Components>)> {
         if name == asker.subject.name {
             return Vec::new();
         }
@@ -112,33 +175,36 @@ impl<'a> Resolver<'a> {
             } else {
                 format!("{name} of {}", self.package.layout.located(workload.item))
             };
-            let mut summaries = self.summaries.borrow_mut();
-            let summary = summaries.entry(workload.item).or_insert_with(|| {
+            let summary = self.summaries.get(key_of(workload.item), || {
                 let moved = (surroundings.namespace_of_peer)(workload);
                 let namespace = moved.as_ref().unwrap_or(&workload.item.subject.namespace);
-                Rc::new(self.quietly(workload, |spec, cx| expansion::summary(spec, namespace, cx)))
+                Arc::new(self.quietly(workload, |spec, cx| expansion::summary(spec, namespace, cx)))
             });
-            (shown, Rc::clone(summary))
+            (shown, summary)
         });
         summaries.collect()
     }
 
     /// Looks into another Workload. Its faults are reported when it is expanded itself.
-    fn quietly<T: Default>(
-        &self,
-        workload: Resource<'_>,
-        look: impl FnOnce(&At<Spec>, &mut Context<'_, '_>) -> T,
-    ) -> T {
-        let mut findings = Vec::new();
-        expansion::read(
-            &workload.tree.root,
-            self.version,
-            false,
-            &self.repeats,
-            &mut workload.report(&mut findings),
-            look,
-        )
-        .unwrap_or_default()
+    fn quietly<T: Default>(&self, workload: Resource<'_>, look: impl FnOnce(&At<Spec>, &mut Context<'_, '_>) -> T) -> T {
+        if self.too_large().contains(&key_of(workload.item)) {
+            return T::default();
+        }
+        let (findings, budget) = (&mut Vec::new(), &mut Budget::new(limits::REPEATS));
+        let report = &mut workload.report(findings);
+        reading::read(&workload.tree.root, self.settings.kube_version, false, budget, report, look).unwrap_or_default()
+    }
+
+    /// The Workloads whose components pass the limit of the run, which then fails. Looking into them would be unbounded.
+    fn too_large(&self) -> &HashSet<ItemKey> {
+        self.too_large.get_or_init(|| {
+            let mut left = limits::REPEATS;
+            let beyond = self.workloads().filter(|workload| {
+                let (copies, (nodes, bytes)) = inheritance::copies(&workload.tree.root);
+                !left.spend(copies.saturating_mul(nodes), copies.saturating_mul(bytes))
+            });
+            beyond.map(|workload| key_of(workload.item)).collect()
+        })
     }
 
     /// An absent namespace matches any, and a followed `set-namespace` may or may not have reached the object yet.
@@ -166,12 +232,9 @@ impl<'a> Resolver<'a> {
                 .map(|(_, hash)| hash.clone())
                 .collect());
         }
-        let mut known = self.data_hashes.borrow_mut();
         let hashes = items.into_iter().map(|item| {
-            let hash = known
-                .entry(item)
-                .or_insert_with(|| self.package.object(item).map(|object| config_hash::of_data(&object)));
-            hash.clone().ok_or_else(|| self.package.layout.located(item))
+            let hash = self.data_hashes.get(key_of(item), || config_hash::of_item(item, self.package.object(item).as_deref()));
+            hash.map_err(|fault| format!("{} {fault}", self.package.layout.located(item)))
         });
         hashes.collect()
     }
@@ -180,11 +243,30 @@ impl<'a> Resolver<'a> {
     fn file_hashes(&self) -> &HashMap<SmolStr, Vec<(&'a Item, String)>> {
         self.file_hashes.get_or_init(|| {
             let mut hashes: HashMap<_, Vec<_>> = HashMap::default();
-            for workload in self.package.items.iter().filter_map(Item::workload) {
+            for workload in self.workloads() {
                 for (name, hash) in self.quietly(workload, expansion::file_hashes) {
                     hashes.entry(name).or_default().push((workload.item, hash));
                 }
             }
+            hashes
+        })
+    }
+
+    /// kustomize resolves a reference by any name that the object has had.
+    fn generated_hashes(&self) -> &HashMap<(SmolStr, SmolStr), Vec<String>> {
+        self.generated_hashes.get_or_init(|| {
+            let mut hashes: HashMap<_, Vec<_>> = HashMap::default();
+            for item in self.package.items.iter().filter(|item| ["ConfigMap", "Secret"].contains(&item.subject.kind.as_str())) {
+                let object = self.package.object(item);
+                let Some(object) = object.filter(|object| config_hash::is_hashed_by_kustomize(item, object)) else { continue };
+                let hash = Digest::default().text(&config_hash::of_data(&object)).text(object.text("type").unwrap_or_default()).hex(16);
+                let previous = object.at(&["metadata", "annotations", PREVIOUS_NAMES]).and_then(Node::as_str);
+                let names: HashSet<_> = previous.unwrap_or_default().split(',').chain([object.name()]).collect();
+                for name in names {
+                    hashes.entry((item.subject.kind.clone(), name.into())).or_default().push(hash.clone());
+                }
+            }
+            hashes.values_mut().for_each(|hashes| hashes.sort_unstable());
             hashes
         })
     }

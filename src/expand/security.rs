@@ -2,10 +2,10 @@
 
 use super::components::Component;
 use super::context::Context;
-use super::parts::{extend, map, non_empty};
+use super::parts::{extend, map, non_empty, tidy};
 use super::spec::Security;
 use crate::finding::Rule;
-use crate::read::{At, Placed};
+use crate::read::At;
 use crate::yaml::{Node, Place};
 
 /// Where `profile: restricted` is written, if it is.
@@ -14,31 +14,36 @@ pub(super) fn restriction(security: Option<&At<Security>>) -> Option<Place> {
 }
 
 pub(super) fn pod_context(component: &Component<'_>, cx: &mut Context<'_, '_>) -> Option<Node> {
-    let security = component.get(|spec| &spec.security)?;
-    let profile = restriction(Some(security));
-    let context = map!(security.place;
-        "runAsNonRoot": profile.map(|place| At { place, value: true }),
-        "runAsUser": security.run_as_user,
-        "runAsGroup": security.run_as_group,
-        "fsGroup": security.fs_group,
-        "seccompProfile": profile.map(|place| map!(place; "type": "RuntimeDefault")),
-    );
-    extended(context, security.pod.as_ref(), &["runAsUser", "runAsGroup", "fsGroup"], cx)
+    let security = cx.node(component.get(|spec| &spec.security)?.place);
+    context(security, true, &["runAsUser", "runAsGroup", "fsGroup"], "pod", cx)
 }
 
-pub(super) fn container_context(component: &Component<'_>, cx: &mut Context<'_, '_>) -> Option<Node> {
-    let security = component.get(|spec| &spec.security)?;
-    let context = map!(security.place; "readOnlyRootFilesystem": security.read_only_root_filesystem);
-    extended(context, security.container.as_ref(), &["readOnlyRootFilesystem"], cx)
+pub(super) fn main_context(component: &Component<'_>, cx: &mut Context<'_, '_>) -> Option<Node> {
+    let security = cx.node(component.get(|spec| &spec.security)?.place);
+    context(security, false, &["readOnlyRootFilesystem"], "container", cx)
 }
 
-/// `own` are the fields that `security` itself has too. What the profile gives may be replaced, and is checked later.
-fn extended(mut context: Node, further: Option<&impl Placed>, own: &[&str], cx: &mut Context<'_, '_>) -> Option<Node> {
-    let further = cx.tidy_copy(further);
-    let repeated = own.iter().filter(|field| context.get(field).is_some());
-    for node in repeated.filter_map(|field| further.as_ref()?.get(field)) {
-        cx.refuse(Rule::CONFLICTING_FIELDS, node.place, "`security` itself sets this too; keep one of them");
+/// For the `security` of a sidecar or an init container.
+pub(super) fn container_context(security: &Node, cx: &mut Context<'_, '_>) -> Option<Node> {
+    context(security, true, &["runAsUser", "runAsGroup", "readOnlyRootFilesystem"], "container", cx)
+}
+
+/// `own` are the fields that `security` itself has, and `rest` is its map of the others. What the profile
+/// gives may be replaced, and is checked later.
+fn context(security: &Node, has_profile: bool, own: &[&str], rest: &str, cx: &mut Context<'_, '_>) -> Option<Node> {
+    let profile = security.get("profile").filter(|_| has_profile).map(|profile| profile.place);
+    let mut context = map!(security.place; "runAsNonRoot": profile.map(|place| At { place, value: true }));
+    let mut further = security.get(rest).cloned();
+    further.iter_mut().for_each(tidy);
+    for (field, value) in own.iter().filter_map(|field| Some((field, security.get(field)?))) {
+        context.set(field, value.clone());
+        if let Some(repeat) = further.as_ref().and_then(|further| further.get(field)) {
+            cx.refuse(Rule::CONFLICTING_FIELDS, repeat.place, "`security` itself sets this too; keep one of them");
+        }
     }
+    extend(&mut context, profile.map(|place| map!(place; "seccompProfile": map!(place; "type": "RuntimeDefault"))));
+    // A server keeps an empty context in a container, so one that is taken over must be able to say it.
+    let is_kept = cx.is_bare && further.is_some() && rest == "container";
     extend(&mut context, further);
-    non_empty(context)
+    if is_kept { Some(context) } else { non_empty(context) }
 }

@@ -22,6 +22,7 @@ pub(super) struct Unit<'s> {
     pub labels: Labels,
     pub ports: Ports<'s>,
     pub files: Vec<File>,
+    /// It moves into the controller once all other objects are built.
     pub template: Node,
 }
 
@@ -42,7 +43,8 @@ impl<'s> Unit<'s> {
                     component.get(|spec| &spec.selector_on_objects),
                     &component.merged(|spec| &spec.object_labels, cx),
                     cx.report,
-                );
+                )
+                .for_pods(&component.merged(|spec| &spec.pod_labels, cx), cx.report);
         let ports = Ports::resolve(component, cx);
         let files = files::resolve(component, cx);
         let template = pod::resolve(component, &labels, &ports, &files, account, cx);

@@ -171,6 +171,12 @@ fn untagged(text: &str) -> Result<ImageRef, ImageError> {
     if image.tag().is_some() || image.digest().is_some() { Err(ImageError::PatternWithTag) } else { Ok(image) }
 }
 
+/// The image with `version` for its tag and digest. That is a tag, a digest, or `TAG@DIGEST`.
+pub(crate) fn with_tag(image: &str, version: &str) -> String {
+    let separator = if version.contains(':') && !version.contains('@') { '@' } else { ':' };
+    format!("{}{separator}{version}", ImageRef::split(image).repository())
+}
+
 /// Whether a registry would accept `text` as a tag.
 pub(crate) fn is_tag(text: &str) -> bool {
     (1..=MAX_TAG_BYTES).contains(&text.len())

@@ -36,9 +36,9 @@ pub(crate) fn merge_key(kind: Kind, owner: &str, field: &str) -> Option<&'static
     })
 }
 
-/// Unlike kubectl it tells a container's ports apart by their protocol too.
-pub(crate) fn pod_template(base: Node, patch: &Node, report: &mut Report<'_>) -> Node {
-    let merger = &mut Merger { kind: Kind::Deployment, pairs_protocols: true, overridden: None, report };
+/// As [`object`], but unlike kubectl it tells a container's ports apart by their protocol too.
+pub(crate) fn pod_template(base: Node, patch: &Node, overridden: &mut Vec<(Node, Place)>, report: &mut Report<'_>) -> Node {
+    let merger = &mut Merger { kind: Kind::Deployment, pairs_protocols: true, overridden, report };
     merger.merge(Some(base), patch, Under::default())
 }
 
@@ -50,7 +50,7 @@ pub(crate) fn object(
     overridden: &mut Vec<(Node, Place)>,
     report: &mut Report<'_>,
 ) -> Node {
-    Merger { kind, pairs_protocols: false, overridden: Some(overridden), report }.merge(
+    Merger { kind, pairs_protocols: false, overridden, report }.merge(
         Some(base),
         patch,
         Under::default(),
@@ -60,7 +60,7 @@ pub(crate) fn object(
 struct Merger<'m, 'r> {
     kind: Kind,
     pairs_protocols: bool,
-    overridden: Option<&'m mut Vec<(Node, Place)>>,
+    overridden: &'m mut Vec<(Node, Place)>,
     report: &'m mut Report<'r>,
 }
 
@@ -75,9 +75,7 @@ struct Under<'a> {
 
 impl Merger<'_, '_> {
     fn note(&mut self, old: impl IntoIterator<Item = Node>, by: Place) {
-        if let Some(overridden) = &mut self.overridden {
-            overridden.extend(old.into_iter().map(|old| (old, by)));
-        }
+        self.overridden.extend(old.into_iter().map(|old| (old, by)));
     }
 
     fn merge(&mut self, base: Option<Node>, patch: &Node, under: Under<'_>) -> Node {

@@ -20,7 +20,7 @@ pub(crate) trait Dialect {
         false
     }
 
-    /// Whether a host may have changed the spelling of unquoted decimals.
+    /// Whether a host may have changed the spelling of unquoted numbers, dates and booleans.
     fn decimals_are_lossy(&self) -> bool {
         false
     }

@@ -8,7 +8,9 @@ use crate::yaml::Node;
 rules! {
     UNKNOWN_FIELD = "unknown-field", Guard,
         when "a field that does not exist, at any depth",
-        cure "take the suggested name, or move it where the message says";
+        cure "take the suggested name, or move it where the message says",
+        example "replica: 2",
+        source "https://kubernetes.io/docs/reference/using-api/api-concepts/#field-validation";
 }
 
 /// Returns the field that the key may be read as.

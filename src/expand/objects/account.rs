@@ -35,6 +35,10 @@ pub(crate) fn build(
     let absent = AccountSpec::default();
     let (place, wanted) = match spec.service_account.as_ref().map(|entry| (entry.place, &entry.value)) {
         Some((place, AccountEntry::Existing(name))) => return (Some(At { place, value: name.0.clone() }), Vec::new()),
+        Some((_, AccountEntry::Created(wanted))) if wanted.enabled == Some(false) => {
+            cx.switched_off.extend([Kind::ServiceAccount, Kind::Role, Kind::RoleBinding, Kind::ClusterRole, Kind::ClusterRoleBinding]);
+            return (None, Vec::new());
+        }
         Some((place, AccountEntry::Created(wanted))) => (place, &**wanted),
         None if cx.is_bare => return (None, Vec::new()),
         Some((_, AccountEntry::Unreadable)) | None => (spec.place, &absent),
@@ -59,7 +63,7 @@ pub(crate) fn build(
     });
     let pull_secrets: Vec<_> = pull_secrets.collect();
     let fields = map!(place;
-        "automountServiceAccountToken": wanted.automount_token.or((!cx.is_bare).then_some(!rights.is_empty())),
+        "automountServiceAccountToken": wanted.automount_token.or(spec.automount_token.map(|token| token.value)).or((!cx.is_bare).then_some(!rights.is_empty())),
         "imagePullSecrets": pull_secrets,
     );
     let annotations = pairs(wanted.annotations.as_ref()).to_vec();

@@ -14,7 +14,9 @@ use crate::package::Built;
 rules! {
     BLOCKING_BUDGET = "blocking-budget", Warning,
         when "a disruption budget allows no eviction, which blocks node drains",
-        cure "allow one, or run more pods";
+        cure "allow one, or run more pods",
+        example "{replicas: 1, disruptionBudget: {minAvailable: 1}}",
+        source "https://kubernetes.io/docs/tasks/run-application/configure-pdb/";
 }
 
 pub(super) fn build(unit: &Unit<'_>, cx: &mut Context<'_, '_>) -> Option<Built> {

@@ -13,7 +13,9 @@ use crate::yaml::Node;
 rules! {
     LARGE_FILES = "large-files", Warning,
         when "`files` hold more than 256 KiB, which client-side apply refuses",
-        cure "apply with `--server-side`, or move the bulk into the image";
+        cure "apply with `--server-side`, or move the bulk into the image",
+        example "files: {/etc/data.json: MORE THAN 256 KiB}",
+        source "application.md#files";
 }
 
 const MOST_BYTES: usize = 1024 * 1024;

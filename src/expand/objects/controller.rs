@@ -9,9 +9,10 @@ use crate::finding::Rule;
 use crate::finding::wording::quoted;
 use crate::kube::Kind;
 use crate::package::Built;
-use crate::read::Placed;
+use crate::read::{At, Placed};
 use crate::yaml::Node;
 
+/// Its pod template is left empty, for the caller to move the unit's into.
 pub(super) fn build(unit: &Unit<'_>, cx: &mut Context<'_, '_>) -> Built {
     let component = unit.component;
     let spec = match component.kind {
@@ -19,9 +20,18 @@ pub(super) fn build(unit: &Unit<'_>, cx: &mut Context<'_, '_>) -> Built {
         Kind::CronJob => cron_job_spec(unit, cx),
         _ => long_running_spec(unit, cx),
     };
+    let mut labels = component.merged(|spec| &spec.controller_labels, cx);
+    match component.get(|spec| &spec.selector_on_controller) {
+        Some(At { value: true, .. }) => drop(labels.splice(..0, unit.labels.selector.iter().cloned())),
+        Some(&At { value: false, place }) if !cx.is_bare => {
+            let message = "only a bare Workload's controller can lack the selector's labels; remove this, or set `bare`";
+            cx.report.add(Rule::CONFLICTING_FIELDS, place, message);
+        }
+        _ => {}
+    }
     let metadata = Metadata {
         name: unit.name().clone(),
-        labels: unit.labels.of_object(&component.merged(|spec| &spec.controller_labels, cx), cx.report),
+        labels: unit.labels.of_object(&labels, cx.report),
         annotations: component.merged(|spec| &spec.annotations, cx),
     };
     metadata.with_spec(component.kind, spec, cx)
@@ -47,7 +57,7 @@ fn long_running_spec(unit: &Unit<'_>, cx: &mut Context<'_, '_>) -> Node {
     let selector = &unit.labels.selector;
     let rest = map!(place;
         "selector": map!(selector.place; "matchLabels": selector.as_slice()),
-        "template": unit.template.clone(),
+        "template": map!(place;),
         "volumeClaimTemplates": claims,
     );
     extend(&mut spec, Some(rest));
@@ -57,7 +67,7 @@ fn long_running_spec(unit: &Unit<'_>, cx: &mut Context<'_, '_>) -> Node {
 fn job_spec(unit: &Unit<'_>, cx: &mut Context<'_, '_>) -> Node {
     let mut spec = map!(unit.component.own.place;);
     extend(&mut spec, other_fields(unit.component.get(|spec| &spec.job), cx));
-    spec.set("template", unit.template.clone());
+    spec.set("template", map!(spec.place;));
     spec
 }
 

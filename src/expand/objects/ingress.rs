@@ -13,11 +13,15 @@ use crate::yaml::{Node, Place};
 
 rules! {
     NO_HOST = "no-host", Warning,
-        when "an Ingress takes the requests for every host",
-        cure "set `host`";
+        when "an Ingress or a route takes the requests for every host",
+        cure "set `host`",
+        example "{port: 8080, expose: {ingress: {className: nginx}}}",
+        source "https://kubernetes.io/docs/concepts/services-networking/ingress/#ingress-rules";
     REGEX_PATH = "regex-path", Warning,
         when "a `Prefix` or `Exact` path looks like a regular expression",
-        cure "use `ImplementationSpecific`";
+        cure "use `ImplementationSpecific`",
+        example "{port: 8080, expose: {ingress: {host: a.example.com, path: /api/.*}}}",
+        source "https://kubernetes.io/docs/concepts/services-networking/ingress/#path-types";
 }
 
 const CLASS_ANNOTATION: &str = "kubernetes.io/ingress.class";
@@ -42,7 +46,7 @@ pub(super) fn build(unit: &Unit<'_>, cx: &mut Context<'_, '_>) -> Option<Built> 
         }
     }
     let hosts = hosts(&spec.host, &spec.hosts, cx);
-    if hosts.is_empty() {
+    if hosts.is_empty() && !cx.report.is_faulty(place) {
         let message = "with no host, the Ingress takes the requests for every host; set `expose.ingress.host`, or `enableIngress: false`";
         cx.report.add(Rule::NO_HOST, place, message);
     }

@@ -20,7 +20,7 @@ pub(super) struct Metadata {
 }
 
 impl Metadata {
-    /// For a companion of the unit's controller, with what the user gave that companion.
+    /// For an object beside the unit's controller, with what the user gave that object.
     pub(super) fn of(
         unit: &Unit<'_>,
         name: &Field<impl Deref<Target = SmolStr>>,

@@ -20,21 +20,23 @@ use super::peers::Peers;
 use super::unit::Unit;
 use crate::package::Built;
 
-/// A component's objects, in an order in which they can be applied.
-pub(super) fn of_unit(unit: &Unit<'_>, peers: &Peers<'_>, cx: &mut Context<'_, '_>) -> Vec<Built> {
-    let monitor = monitor::build(unit, cx);
-    let mut objects = Vec::from_iter(config_map::build(unit, cx));
-    objects.extend(claim::build(unit, cx));
-    objects.push(controller::build(unit, cx));
-    objects.extend(service::build(unit, monitor.is_some(), cx));
-    let companions = [
-        ingress::build(unit, cx),
-        route::build(unit, cx),
+/// Adds a component's objects, in an order in which they can be applied.
+pub(super) fn of_unit(unit: Unit<'_>, peers: &Peers<'_>, objects: &mut Vec<Built>, cx: &mut Context<'_, '_>) {
+    let monitor = monitor::build(&unit, cx);
+    objects.extend(config_map::build(&unit, cx));
+    objects.extend(claim::build(&unit, cx));
+    let mut controller = controller::build(&unit, cx);
+    let services = service::build(&unit, monitor.is_some(), cx);
+    let others = [
+        ingress::build(&unit, cx),
+        route::build(&unit, cx),
         monitor,
-        autoscaler::build(unit, cx),
-        budget::build(unit, cx),
-        policy::build(unit, peers, cx),
+        autoscaler::build(&unit, cx),
+        budget::build(&unit, cx),
+        policy::build(&unit, peers, cx),
     ];
-    objects.extend(companions.into_iter().flatten());
-    objects
+    if let Some(template) = controller.kind.pod_template_path().and_then(|path| controller.object.root_mut().at_mut(path)) {
+        *template = unit.template;
+    }
+    objects.extend([controller].into_iter().chain(services).chain(others.into_iter().flatten()));
 }

@@ -12,7 +12,7 @@ use crate::finding::Rule;
 use crate::kube::Kind;
 use crate::package::Built;
 use crate::read::At;
-use crate::yaml::Place;
+use crate::yaml::{Node, Place};
 
 /// Only the main Service has this label, so that extra Services do not double each scrape.
 pub(super) const SERVICE_LABEL: SmolStr = SmolStr::new_static("fn.kpt.dev/metrics");
@@ -27,22 +27,25 @@ pub(super) fn build(unit: &Unit<'_>, cx: &mut Context<'_, '_>) -> Option<Built> 
     }
     let metadata = Metadata::of(unit, &spec.name, &spec.labels, &spec.annotations, cx);
     unit.ports.require_service("`metrics`", spec.place, cx)?;
-    let port = unit.ports.tcp(spec.port.as_ref(), Some("metrics"), spec.place, cx)?;
+    let further = cx.tidy_copy(spec.endpoint.as_ref());
+    let has_own_target = cx.is_bare && spec.port.is_none() && further.as_ref().is_some_and(|further| further.get("targetPort").is_some());
+    let port = if has_own_target { None } else { Some(unit.ports.tcp(spec.port.as_ref(), Some("metrics"), spec.place, cx)?) };
     let usual_path = (!cx.is_bare).then_some(At { place: spec.place, value: SmolStr::new_static("/metrics") });
     let mut endpoint = map!(spec.place;
-        "port": port.name.as_ref(),
-        "targetPort": port.name.is_none().then_some(port.target),
+        "port": port.and_then(|port| port.name.as_ref()),
+        "targetPort": port.filter(|port| port.name.is_none()).map(|port| port.target),
         "path": spec.path.as_ref().map(text).or(usual_path),
         "interval": spec.interval.as_ref().map(text),
         "scrapeTimeout": spec.scrape_timeout.as_ref().map(text),
     );
-    let further = cx.tidy_copy(spec.endpoint.as_ref());
-    for field in ["port", "targetPort", "path", "interval", "scrapeTimeout"] {
+    for field in ["targetPort", "port", "path", "interval", "scrapeTimeout"].into_iter().skip(has_own_target.into()) {
         if let Some(node) = further.as_ref().and_then(|further| further.get(field)) {
             cx.refuse(Rule::CONFLICTING_FIELDS, node.place, "`metrics` itself gives this; set it there");
         }
     }
     extend(&mut endpoint, further);
+    let mut endpoints = vec![endpoint];
+    endpoints.extend(cx.tidy_copy(spec.extra_endpoints.as_ref()).iter().flat_map(Node::items).cloned());
     let labels = match &spec.selector {
         Some(custom) => custom_selector(custom, cx).value,
         None => service_selector(unit, spec.place, cx),
@@ -50,7 +53,12 @@ pub(super) fn build(unit: &Unit<'_>, cx: &mut Context<'_, '_>) -> Option<Built> 
     let selector = map!(spec.place; "matchLabels": labels.as_slice());
     Some(metadata.with_spec(
         Kind::ServiceMonitor,
-        map!(spec.place; "selector": selector, "endpoints": vec![endpoint]),
+        map!(spec.place;
+            "jobLabel": spec.job_label.as_ref(),
+            "namespaceSelector": cx.tidy_copy(spec.namespace_selector.as_ref()),
+            "selector": selector,
+            "endpoints": endpoints,
+        ),
         cx,
     ))
 }

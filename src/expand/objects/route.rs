@@ -6,6 +6,7 @@ use crate::expand::parts::{map, text};
 use crate::expand::paths::{Path, hosts, paths};
 use crate::expand::spec::PathType;
 use crate::expand::unit::Unit;
+use crate::finding::Rule;
 use crate::finding::wording::quoted;
 use crate::kube::Kind;
 use crate::kube::format::Outcome;
@@ -23,6 +24,10 @@ pub(super) fn build(unit: &Unit<'_>, cx: &mut Context<'_, '_>) -> Option<Built> 
     let (spec, ports) = (unit.component.own.expose.as_ref()?.route.as_ref()?, &unit.ports);
     let gateway = cx.required(&spec.gateway, "gateway", spec.place);
     let hosts = hosts(&spec.host, &spec.hosts, cx);
+    if hosts.is_empty() && !cx.report.is_faulty(spec.place) {
+        let message = "with no host, the route takes the requests for every host of its gateway; set `expose.route.host`";
+        cx.report.add(Rule::NO_HOST, spec.place, message);
+    }
     if let Some(list) = spec.hosts.as_ref().filter(|list| list.len() > ROUTE_HOSTS) {
         cx.report.check(
             list.place,

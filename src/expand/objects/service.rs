@@ -24,7 +24,9 @@ use crate::yaml::Place;
 rules! {
     NODE_PORT_RANGE = "node-port-range", Warning,
         when "a node port is outside 30000 to 32767, the range that a cluster has unless it was changed",
-        cure "choose one in your cluster's range";
+        cure "choose one in your cluster's range",
+        example "expose: {service: {type: NodePort, port: {port: 80, nodePort: 8080}}}",
+        source "https://kubernetes.io/docs/concepts/services-networking/service/#type-nodeport";
 }
 
 /// What a cluster has unless it was configured otherwise.

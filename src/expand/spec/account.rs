@@ -15,6 +15,8 @@ forms! {
 
 maps! {
     pub(crate) struct AccountSpec {
+        /// `false` creates no account, so the pods run as `default`. `true` says that it is meant.
+        pub enabled: Option<bool>,
         /// Default: the Workload's name.
         pub name: Field<ObjectName>,
         pub annotations: Option<TextMap>,

@@ -1,6 +1,8 @@
 //! Ports, and the objects that lead to them.
 
-use super::shapes::{Field, TextMap, forms, maps, words};
+use smol_str::SmolStr;
+
+use super::shapes::{Field, Switch, TextMap, forms, maps, words};
 use super::values::{
     AppProtocol, DnsLabel, Duration, Gateway, Host, ObjectName, PortNumber, PortRef, ServiceName, Untyped, UrlPath,
 };
@@ -29,6 +31,8 @@ forms! {
 
 maps! {
     pub(crate) struct Expose {
+        /// `false` leaves the Services, the Ingress and the route out. `true` says that it is meant, and lets shared defaults switch it on.
+        _enabled: Switch,
         pub service: Field<ExposedService>,
         pub ingress: Field<ExposedIngress>,
         /// A Gateway API HTTPRoute.
@@ -63,11 +67,13 @@ maps! {
         pub protocol: Field<Protocol>,
         pub app_protocol: Field<AppProtocol>,
         pub node_port: Field<PortNumber>,
-        /// The container from `podTemplate` that listens on it. Default: the main one.
+        /// The sidecar, or the container from `podTemplate`, that listens on it. Default: the main one.
         pub container: Field<DnsLabel>,
     }
 
     pub(crate) struct ExtraService {
+        /// `false` leaves this Service out. `true` says that it is meant, and lets shared defaults switch it on.
+        _enabled: Switch,
         /// The Service's full name.
         #[schemars(required)]
         pub name: Field<ServiceName>,
@@ -82,6 +88,8 @@ maps! {
     }
 
     pub(crate) struct ExposedIngress {
+        /// `false` leaves the Ingress out. `true` says that it is meant, and lets shared defaults switch it on.
+        _enabled: Switch,
         pub class_name: Field<ObjectName>,
         pub host: Field<Host>,
         pub hosts: Field<Vec<At<Host>>>,
@@ -98,6 +106,8 @@ maps! {
     }
 
     pub(crate) struct RouteSpec {
+        /// `false` leaves the route out. `true` says that it is meant, and lets shared defaults switch it on.
+        _enabled: Switch,
         /// `[NAMESPACE/]NAME`
         #[schemars(required)]
         pub gateway: Field<Gateway>,
@@ -123,7 +133,16 @@ maps! {
         pub port: Field<PortRef>,
     }
 
+    #[expect(dead_code, reason = "the node goes into the monitor as it is")]
+    pub(crate) struct MonitoredNamespaces {
+        /// `true` selects every namespace.
+        any: Option<bool>,
+        match_names: Option<Vec<At<DnsLabel>>>,
+    }
+
     pub(crate) struct MetricsSpec {
+        /// `false` leaves the monitor out. `true` says that it is meant, and lets shared defaults switch it on.
+        _enabled: Switch,
         /// Default: the port named `metrics`, else the serving port.
         pub port: Field<PortRef>,
         /// Default: `/metrics`, which a bare Workload leaves to Prometheus.
@@ -132,6 +151,12 @@ maps! {
         pub scrape_timeout: Field<Duration>,
         /// The other fields of the ServiceMonitor's endpoint.
         pub endpoint: Option<Fragment<Entries<Untyped>>>,
+        /// Further endpoints of the ServiceMonitor, in its own words.
+        pub extra_endpoints: Option<Fragment<Vec<Entries<Untyped>>>>,
+        /// The Service's label whose value becomes Prometheus' `job`.
+        pub job_label: Field<SmolStr>,
+        /// The namespaces in which the monitor looks for the Service. Default: its own.
+        pub namespace_selector: Option<Fragment<MonitoredNamespaces>>,
         /// The labels that it finds the Service by.
         pub selector: Field<TextMap>,
         /// Labels of the ServiceMonitor, by which Prometheus selects it.

@@ -1,6 +1,7 @@
 //! A Workload as users write it. The doc comments are what editors show from the JSON Schema.
 
 mod account;
+mod env;
 mod expose;
 mod pod;
 mod policy;
@@ -10,11 +11,12 @@ mod values;
 mod workload;
 
 pub(crate) use account::{AccountEntry, AccountSpec, PullSecret};
+pub(crate) use env::{ENV_VAR_FIELDS, EnvSource};
 pub(crate) use expose::{
     Expose, ExposedIngress, ExposedService, ExtraPort, ExtraService, PathEntry, PathType, PortEntry, PortSpec,
     Protocol, ServiceType,
 };
-pub(crate) use pod::{ContainerPortEntry, Env, EnvSource, EnvValue, ProbeEntry, Probes, Security, Storage};
+pub(crate) use pod::{Domain, Probes, PullPolicy, Security, SpreadEntry, Storage};
 pub(crate) use policy::{PeerEntry, PeerSpec};
 pub(crate) use scaling::{DisruptionBudget, Rollout, RolloutType};
 pub(crate) use shapes::{Field, TextMap};

@@ -4,7 +4,7 @@ use k8s_openapi::api::networking::v1::{IPBlock, NetworkPolicyPort};
 use k8s_openapi::apimachinery::pkg::apis::meta::v1::LabelSelector;
 use smol_str::SmolStr;
 
-use super::shapes::{Field, TextMap, forms, maps};
+use super::shapes::{Field, Switch, TextMap, forms, maps};
 use super::values::ObjectName;
 use crate::read::{At, Fragment};
 
@@ -15,10 +15,14 @@ forms! {
 
 maps! {
     pub(crate) struct PolicySpec {
+        /// `false` leaves the policy out. `true` says that it is meant, and lets shared defaults switch it on.
+        _enabled: Switch,
         /// Absent allows all, and `[]` none.
         pub allow_from: Field<Vec<At<PeerEntry>>>,
         /// Absent allows all, and `[]` none. Any entry also allows DNS.
         pub allow_to: Field<Vec<At<PeerEntry>>>,
+        /// Where `allowTo` lets the pods reach port 53. Default: all pods, and private and link-local addresses.
+        pub dns: Field<Vec<At<PeerEntry>>>,
         /// Default: the controller's name.
         pub name: Field<ObjectName>,
         pub labels: Option<TextMap>,

@@ -2,7 +2,7 @@
 
 use k8s_openapi::api::autoscaling::v2::{HorizontalPodAutoscalerBehavior, MetricSpec};
 
-use super::shapes::{Field, TextMap, maps, words};
+use super::shapes::{Field, Switch, TextMap, maps, words};
 use super::values::{Number, ObjectName, PodCount};
 use crate::read::Fragment;
 
@@ -12,6 +12,8 @@ words! {
 
 maps! {
     pub(crate) struct Autoscaling {
+        /// `false` leaves the autoscaler out. `true` says that it is meant, and lets shared defaults switch it on.
+        _enabled: Switch,
         pub min_replicas: Field<Number<1>>,
         #[schemars(required)]
         pub max_replicas: Field<Number<1>>,
@@ -28,6 +30,8 @@ maps! {
     }
 
     pub(crate) struct DisruptionBudget {
+        /// `false` leaves the budget out. `true` says that it is meant, and lets shared defaults switch it on.
+        _enabled: Switch,
         pub min_available: Field<PodCount>,
         pub max_unavailable: Field<PodCount>,
         /// Default: the controller's selector.

@@ -6,6 +6,8 @@ use crate::read::{At, Entries};
 
 /// A value that may be left out, with its place.
 pub(crate) type Field<T> = Option<At<T>>;
+/// `enabled`, which is applied to the nodes before they are read.
+pub(super) type Switch = Option<bool>;
 pub(crate) type TextMap = Entries<At<SmolStr>>;
 
 /// Declares structs that are read from a map with camel-case keys.

@@ -8,6 +8,7 @@ use serde::{Deserialize, Deserializer};
 use smol_str::SmolStr;
 
 use crate::finding::wording::quoted;
+use crate::image::{self, ImageRef};
 use crate::kube::format::{self, Outcome};
 
 /// How a RoleBinding names a ClusterRole.
@@ -48,6 +49,7 @@ checked_text! {
     Host: format::host;
     UrlPath: format::url_path;
     Image: format::image;
+    ImageTag: image_tag;
     Gateway: gateway;
     Duration: |text: &str| milliseconds(text).map(drop);
 }
@@ -186,6 +188,14 @@ fn key_reference(text: &str) -> Outcome {
     match text.split_once('/').map(|(name, key)| (format::dns_subdomain(name), key)) {
         Some((Ok(()), key)) if !key.is_empty() && !key.contains('/') => Ok(()),
         _ => Err("this names an object and one of its keys; write `NAME/KEY`, such as `db/password`".to_owned()),
+    }
+}
+
+fn image_tag(text: &str) -> Outcome {
+    let cure = "write a tag such as `1.4.2`, or a digest such as `sha256:...`";
+    match ImageRef::parse(&image::with_tag("image", text)) {
+        Ok(_) => Ok(()),
+        Err(_) => Err(format!("{} is neither a tag nor a digest; {cure}", quoted(text))),
     }
 }
 
