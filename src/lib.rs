@@ -48,6 +48,7 @@ mod read;
 mod revise;
 mod run;
 mod settings;
+mod threads;
 mod version;
 mod yaml;
 

@@ -1,12 +1,7 @@
-//! Ownership, placement, collisions and pruning. This is the only module that adds or drops items.
+//! Carries a plan out. This is the only module that adds, drops or rewrites generated items.
 
 mod collisions;
 mod placement;
-mod pruning;
-mod reconciler;
-mod setup;
-mod sources;
+mod writer;
 
-pub(crate) use placement::file_for;
-pub(crate) use reconciler::{Scene, run};
-pub(crate) use sources::sources;
+pub(crate) use writer::{Writer, close};

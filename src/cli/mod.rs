@@ -7,7 +7,6 @@ mod console;
 mod diagnostics;
 mod explain;
 mod function;
-#[path = "import.rs"]
 mod import;
 mod input;
 mod krmignore;

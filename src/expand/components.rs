@@ -4,13 +4,12 @@ use foldhash::{HashMap, HashSet};
 use smol_str::{SmolStr, format_smolstr};
 
 use super::context::Context;
-use super::inheritance::WORKLOADS_OWN;
 use super::kinds;
 use super::parts::{Pairs, one_or_items, text};
 use super::spec::{Field, Spec, TextMap};
 use crate::finding::Rule;
 use crate::kube::{Kind, format};
-use crate::layers::{Use, use_of};
+use crate::layers::{Use, WORKLOADS_OWN, use_of};
 use crate::read::{At, Placed, fields_of};
 use crate::yaml::{Node, Place};
 

@@ -28,13 +28,15 @@ pub(super) fn is_hashed_by_kustomize(item: &Item, object: &Node) -> bool {
 
 /// What stands for the content of one of the package's objects. An error is the rest of a sentence about it.
 pub(super) fn of_item(item: &Item, object: Option<&Node>) -> Result<String, &'static str> {
-    let object = object
-        .ok_or("can't be read, so a change of it would go unseen; look there for a key that is written twice, or a tag")?;
+    let object = object.ok_or(
+        "can't be read, so a change of it would go unseen; look there for a key that is written twice, or a tag",
+    )?;
     // The name that kustomize gives a generated Secret shows as much as this hash does.
     if item.subject.kind != "Secret" || is_hashed_by_kustomize(item, object) {
         return Ok(of_data(object));
     }
-    let revision = object.at(&["metadata", "annotations", REVISION]).and_then(Node::as_str).filter(|text| !text.is_empty());
+    let revision =
+        object.at(&["metadata", "annotations", REVISION]).and_then(Node::as_str).filter(|text| !text.is_empty());
     revision.map(|revision| Digest::default().text(revision).hex(16)).ok_or(
         "has no annotation `fn.kpt.dev/revision`, and a hash of its values would give them away; add that annotation, and change it whenever they change",
     )

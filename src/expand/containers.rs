@@ -60,7 +60,11 @@ pub(super) fn all(
     let mut init = Vec::new();
     for written in component.get(|spec| &spec.init_containers).map_or(&[][..], |list| cx.node(list.place).items()) {
         if let Some(first) = written.get("first") {
-            cx.refuse(Rule::CONFLICTING_FIELDS, first.place, "init containers run in the order of their list; remove this");
+            cx.refuse(
+                Rule::CONFLICTING_FIELDS,
+                first.place,
+                "init containers run in the order of their list; remove this",
+            );
         }
         init.extend(other(written, ports, cx));
     }

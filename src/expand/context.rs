@@ -9,6 +9,7 @@ use super::parts::tidy;
 use super::spec::Field;
 use crate::finding::{Report, Rule};
 use crate::kube::{Kind, KubeVersion, Rules};
+use crate::layers::Layers;
 use crate::read::{self, At, Placed};
 use crate::yaml::{Node, Place, Value};
 
@@ -29,6 +30,7 @@ pub(super) struct Context<'a, 'r> {
     pub switched_off: Vec<Kind>,
     /// Each value that `podTemplate` or a patch replaced or removed, with the place that did so.
     pub overridden: Vec<(Node, Place)>,
+    pub layers: &'a Layers<'a>,
     pub budget: &'a mut Budget,
     pub report: &'a mut Report<'r>,
     pub service_names: HashSet<SmolStr>,
@@ -38,12 +40,8 @@ pub(super) struct Context<'a, 'r> {
 
 /// Each node by its place. Of nodes that share one, the outermost counts.
 pub(super) fn index(root: &Node) -> HashMap<Place, &Node> {
-    fn add<'n>(node: &'n Node, nodes: &mut HashMap<Place, &'n Node>) {
-        nodes.entry(node.place).or_insert(node);
-        node.items().iter().chain(node.entries().iter().map(|(_, value)| value)).for_each(|child| add(child, nodes));
-    }
     let mut nodes = HashMap::with_capacity_and_hasher(root.size().0, Default::default());
-    add(root, &mut nodes);
+    root.visit(&mut |node| drop(nodes.entry(node.place).or_insert(node)));
     nodes
 }
 
@@ -51,6 +49,11 @@ impl<'a> Context<'a, '_> {
     pub(super) fn node(&self, place: Place) -> &'a Node {
         static NOWHERE: Node = Node { place: Place::ROOT, value: Value::Broken };
         self.nodes.get(&place).copied().unwrap_or(&NOWHERE)
+    }
+
+    /// Whether the value was written for many Workloads, and so is passed over where it does not fit.
+    pub(super) fn is_shared(&self, place: Place) -> bool {
+        self.layers.is_shared(self.report.places().origin(place))
     }
 
     /// A copy of a part that goes to the output as the user wrote it.

@@ -89,10 +89,16 @@ pub(super) fn expand(
         }
         config_hash::annotate(component, has_files, template, &own_data, neighbours.data, cx);
     }
+    if !cx.report.is_faulty(cx.root.place) {
+        cx.layers.check_reach(cx.root, &objects, &cx.overridden, cx.report);
+    }
     // A Job's name depends on its final image and labels.
     (surroundings.follow)(&mut objects);
     if !cx.is_bare {
-        objects.iter_mut().filter(|built| built.kind == Kind::Job).for_each(|job| job_name::add_hash(job, neighbours.generated, cx));
+        objects
+            .iter_mut()
+            .filter(|built| built.kind == Kind::Job)
+            .for_each(|job| job_name::add_hash(job, neighbours.generated, cx));
     }
     objects
 }

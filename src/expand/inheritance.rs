@@ -5,16 +5,11 @@
 use foldhash::HashSet;
 use smol_str::SmolStr;
 
-use super::parts::entries_mut;
 use crate::finding::Report;
 use crate::kube::merge::is_deletion;
-use crate::layers::{MERGED_IN_COMPONENTS, edits_list, has_directive, merge_field};
+use crate::layers::{MERGED_IN_COMPONENTS, MERGED_MAPS, WORKLOADS_OWN, edits_list, has_directive, merge_field};
 use crate::yaml::{Node, Place, Value};
 
-/// The fields of the top level that are no defaults.
-pub(super) const WORKLOADS_OWN: [&str; 4] = ["components", "serviceAccount", "patches", "bare"];
-/// The maps of which a component adds, replaces or deletes single entries, once both are read.
-const MERGED_MAPS: [&str; 6] = ["env", "files", "labels", "annotations", "objectLabels", "controllerLabels"];
 /// Their directives are those of a strategic merge patch.
 const PATCHES: [&str; 2] = ["podTemplate", "patches"];
 
@@ -46,14 +41,14 @@ pub(super) fn copies(workload: &Node) -> (usize, (usize, usize)) {
 pub(super) fn apply(spec: &mut Node, report: &mut Report<'_>) -> Inherited {
     let mut inherited = Inherited::default();
     // With no shared defaults below it, a Workload's own directives have nothing to act on.
-    for (field, value) in entries_mut(spec) {
+    for (field, value) in spec.entries_mut() {
         if field != "components" && !PATCHES.contains(&field.as_str()) && has_directive(value) {
             merge(field, None, value, report);
         }
     }
     let Some(slot) = spec.get_mut("components") else { return inherited };
     let mut components = std::mem::replace(slot, Node::new(slot.place, Value::Null));
-    for (field, value) in entries_mut(&mut components).iter_mut().flat_map(|(_, component)| entries_mut(component)) {
+    for (field, value) in components.entries_mut().iter_mut().flat_map(|(_, component)| component.entries_mut()) {
         inherited.field(field, spec.get(field), value, report);
     }
     spec.set("components", components);
@@ -67,7 +62,7 @@ impl Inherited {
             own.value = Value::Null;
         } else if own.is_null() || PATCHES.contains(&field) || WORKLOADS_OWN.contains(&field) {
         } else if is_merged_map && only_deletes_entries(own) {
-            for (_, entry) in entries_mut(own).iter_mut().filter(|(_, entry)| is_deletion(entry)) {
+            for (_, entry) in own.entries_mut().iter_mut().filter(|(_, entry)| is_deletion(entry)) {
                 entry.value = Value::Text(SmolStr::default());
                 self.deletions.insert(entry.place);
             }
@@ -86,7 +81,8 @@ impl Inherited {
 }
 
 fn only_deletes_entries(map: &Node) -> bool {
-    let is_plain = |(key, value): &(SmolStr, Node)| !key.starts_with('$') && (is_deletion(value) || !has_directive(value));
+    let is_plain =
+        |(key, value): &(SmolStr, Node)| !key.starts_with('$') && (is_deletion(value) || !has_directive(value));
     !has_directive(map) || (matches!(map.value, Value::Map(_)) && map.entries().iter().all(is_plain))
 }
 

@@ -40,7 +40,8 @@ pub(super) fn add_hash(job: &mut Built, generated: Generated<'_>, cx: &mut Conte
     let mut most = LONGEST_NAME - 1 - 2 * HASH_BYTES;
     if cx.under_kustomize {
         let pod = spec.at(&["template", "spec"]).unwrap_or(&spec);
-        let pull_secrets = pod.list("imagePullSecrets").iter().filter_map(|secret| Some(("Secret", secret.text("name")?)));
+        let pull_secrets =
+            pod.list("imagePullSecrets").iter().filter_map(|secret| Some(("Secret", secret.text("name")?)));
         let used: BTreeSet<_> = references(pod).into_iter().chain(pull_secrets).collect();
         for hash in used.into_iter().flat_map(|(kind, name)| generated(kind, name)) {
             digest.text(&hash);
@@ -51,7 +52,8 @@ pub(super) fn add_hash(job: &mut Built, generated: Generated<'_>, cx: &mut Conte
     let Some(name) = job.object.root_mut().at_mut(&["metadata", "name"]) else { return };
     if job.given_name.len() > most && !cx.report.is_faulty(name.place) {
         let hashes = if cx.under_kustomize { "the Job's hash and kustomize's" } else { "the Job's hash" };
-        let message = format!("{} leaves no room for {hashes}; shorten it to {most} characters", quoted(&job.given_name));
+        let message =
+            format!("{} leaves no room for {hashes}; shorten it to {most} characters", quoted(&job.given_name));
         cx.report.check(name.place, Err(message));
     }
     name.value = Value::Text(format_smolstr!("{}-{}", job.given_name, digest.hex(HASH_BYTES)));

@@ -39,4 +39,5 @@ mod unquoted;
 
 pub(crate) use expansion::Surroundings;
 pub(crate) use files::SUFFIX as FILES_SUFFIX;
+pub(crate) use reading::check_partial;
 pub(crate) use resolver::Resolver;

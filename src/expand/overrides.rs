@@ -17,8 +17,11 @@ pub(super) fn report(overridden: Vec<(Node, Place)>, cx: &mut Context<'_, '_>) {
     for (old, by) in &overridden {
         let Some(written) = written_source(old, cx) else { continue };
         let steps: Vec<_> = cx.report.places().steps(written.place).collect();
-        // One patch may correct an earlier one of its own sort.
-        if patch_field(steps.iter().cloned()) != patch_field(cx.report.places().steps(*by)) {
+        // A layer is there to override, or to be overridden. One patch may correct an earlier one of its own sort.
+        let places = cx.report.places();
+        if places.origin(written.place).doc() == places.origin(*by).doc()
+            && patch_field(steps.iter().cloned()) != patch_field(cx.report.places().steps(*by))
+        {
             let message = format!(
                 "this overrides `{}`, so a later change there has no effect here; change that field instead",
                 field_path(steps)

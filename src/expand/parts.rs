@@ -122,11 +122,6 @@ pub(super) fn one_or_items(node: &Node) -> &[Node] {
     if let Value::List(items) = &node.value { items } else { std::slice::from_ref(node) }
 }
 
-/// The entries of a map; none for any other node.
-pub(super) fn entries_mut(node: &mut Node) -> &mut [(SmolStr, Node)] {
-    if let Value::Map(entries) = &mut node.value { entries } else { &mut [] }
-}
-
 pub(super) fn non_empty(map: Node) -> Option<Node> {
     (!map.entries().is_empty()).then_some(map)
 }

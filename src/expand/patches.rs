@@ -36,20 +36,26 @@ pub(super) fn apply(
     let mut is_patched = vec![false; objects.len()];
     let Some(written) = &spec.patches else { return is_patched };
     let names: Vec<_> = objects.iter().map(|built| format!("{}/{}", built.kind.name(), built.object.name())).collect();
+    // A ClusterRole's name holds the namespace, which a clone may change, so it also goes by the name without.
+    let given: Vec<_> = objects.iter().map(|built| format!("{}/{}", built.kind.name(), built.given_name)).collect();
     let mut targets: HashMap<&str, Vec<usize>> = HashMap::default();
-    for (index, (built, name)) in objects.iter().zip(&names).enumerate() {
-        targets.entry(built.kind.name()).or_default().push(index);
-        targets.entry(name).or_default().push(index);
+    for (index, ((built, name), given)) in objects.iter().zip(&names).zip(&given).enumerate() {
+        for target in [built.kind.name(), name].into_iter().chain((given != name).then_some(given.as_str())) {
+            targets.entry(target).or_default().push(index);
+        }
     }
     // An object may be missing because of an error elsewhere.
     let is_complete = !cx.report.is_faulty(cx.root.place);
     let left_out = components.iter().filter(|component| !component.is_enabled());
     let left_out: HashSet<_> = left_out.map(|component| component.object_name.as_str()).collect();
     for patches in one_or_items(cx.node(written.place)) {
-        let (for_one, for_kinds): (Vec<_>, Vec<_>) = patches.entries().iter().partition(|(target, _)| target.contains('/'));
+        let (for_one, for_kinds): (Vec<_>, Vec<_>) =
+            patches.entries().iter().partition(|(target, _)| target.contains('/'));
         for (target, patch) in for_kinds.into_iter().chain(for_one) {
             let Some(indexes) = targets.get(target.as_str()) else {
-                if is_complete && !may_be_switched_off(target, &left_out, cx) {
+                let is_for_others =
+                    cx.is_shared(patch.place) && target.split('/').next().and_then(Kind::named).is_some();
+                if is_complete && !is_for_others && !may_be_switched_off(target, &left_out, cx) {
                     report_missing(target, patch, &names, &targets, cx);
                 }
                 continue;

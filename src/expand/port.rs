@@ -98,7 +98,10 @@ pub(super) fn written_targets(component: &Component<'_>, cx: &Context<'_, '_>) -
     let own = component.get(|spec| &spec.container_ports).map_or(&[][..], |ports| cx.node(ports.place).items());
     let overlays = component.pod_templates(cx).into_iter().filter_map(|overlay| overlay.get("spec"));
     let of_sidecars = component.sidecars(cx).iter().flat_map(|sidecar| sidecar.list("containerPorts"));
-    let ports = own.iter().chain(of_sidecars).chain(overlays.flat_map(containers).flat_map(|container| container.list("ports")));
+    let ports = own
+        .iter()
+        .chain(of_sidecars)
+        .chain(overlays.flat_map(containers).flat_map(|container| container.list("ports")));
     let named = ports.filter_map(|port| {
         let key = (port.text("name")?.into(), port.text("protocol").unwrap_or("TCP").into());
         Some((key, i32::try_from(port.int("containerPort")?).ok()?))

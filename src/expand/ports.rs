@@ -249,7 +249,8 @@ impl<'s> Ports<'s> {
 
 /// An annotation is what keeps a load balancer off the internet.
 fn check_annotations_remain(own: &At<ExposedService>, shared: &ExposedService, cx: &mut Context<'_, '_>) {
-    let is_load_balancer = |service: &ExposedService| service.r#type.is_some_and(|kind| kind.value == ServiceType::LoadBalancer);
+    let is_load_balancer =
+        |service: &ExposedService| service.r#type.is_some_and(|kind| kind.value == ServiceType::LoadBalancer);
     let has_annotations = shared.annotations.as_ref().is_some_and(|annotations| !annotations.0.is_empty());
     if is_load_balancer(own) && is_load_balancer(shared) && has_annotations && own.annotations.is_none() {
         let message = "this replaces the shared load balancer, whose `annotations` may be what keeps it private; repeat them here, or write `annotations: {}`";

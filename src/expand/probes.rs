@@ -55,7 +55,10 @@ pub(super) fn of_sidecar(sidecar: &Node, declared: &[Node], ports: &Ports<'_>, c
             let (rule, message) = if candidates.is_empty() {
                 (Rule::UNKNOWN_PORT, "this needs a port, and the container declares none; add `containerPorts`")
             } else {
-                (Rule::AMBIGUOUS_PORT, "the container has several ports; set `port` under `httpGet`, `tcpSocket` or `grpc`")
+                (
+                    Rule::AMBIGUOUS_PORT,
+                    "the container has several ports; set `port` under `httpGet`, `tcpSocket` or `grpc`",
+                )
             };
             cx.report.add(rule, place, message);
         }

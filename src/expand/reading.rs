@@ -6,19 +6,31 @@ use super::budget::Budget;
 use super::context::{self, Context};
 use super::dialect::WorkloadDialect;
 use super::inheritance::{self, Inherited};
-use super::parts::entries_mut;
 use super::spec::{self, Spec};
 use super::{blanks, objects, switches};
 use crate::finding::{Report, Rule};
 use crate::kube::{KubeVersion, Rules, format};
+use crate::layers::{Layers, without_directives};
 use crate::read::{self, At};
 use crate::yaml::{Node, Value};
+
+#[derive(Clone, Copy)]
+pub(super) struct Conditions<'a> {
+    pub version: KubeVersion,
+    pub under_kustomize: bool,
+    pub layers: &'a Layers<'a>,
+}
+
+/// Checks the fields and types of one spec in a layer, so that a typo shows even where it reaches no Workload.
+pub(crate) fn check_partial(spec: &Node, version: KubeVersion, under_kustomize: bool, report: &mut Report<'_>) {
+    let dialect = WorkloadDialect { rules: Rules { version, complete: false }, under_kustomize };
+    read::read::<At<Spec>>(&mut without_directives(spec, report), &dialect, report);
+}
 
 /// Hands the Workload to `then`, unless it has no `spec` or its components repeat too much.
 pub(super) fn read<T>(
     written: &Node,
-    version: KubeVersion,
-    under_kustomize: bool,
+    Conditions { version, under_kustomize, layers }: Conditions<'_>,
     budget: &mut Budget,
     report: &mut Report<'_>,
     then: impl FnOnce(&At<Spec>, &mut Context<'_, '_>) -> T,
@@ -68,6 +80,7 @@ pub(super) fn read<T>(
         merged,
         switched_off: switched_off.unwrap_or_default(),
         overridden,
+        layers,
         budget,
         report,
         service_names,
@@ -80,7 +93,7 @@ pub(super) fn read<T>(
 fn inherited(written: &Node, report: &mut Report<'_>) -> (Node, Inherited) {
     let mut root = written.clone();
     // The Workload's own annotations reach no object, so it does not matter how a host spells them.
-    for (_, annotation) in root.at_mut(&["metadata", "annotations"]).into_iter().flat_map(entries_mut) {
+    for (_, annotation) in root.at_mut(&["metadata", "annotations"]).into_iter().flat_map(Node::entries_mut) {
         if let Value::Plain(text) = &annotation.value {
             annotation.value = Value::Text(text.clone());
         }

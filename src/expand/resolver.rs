@@ -13,9 +13,9 @@ use super::expansion::{self, Neighbours, Surroundings};
 use super::peers::Components;
 use super::spec::Spec;
 use super::{config_hash, files, inheritance, reading};
-use crate::finding::Finding;
 use crate::kube::validate::pod::containers;
-use crate::package::{Built, Item, Package, Resource};
+use crate::layers::Layers;
+use crate::package::{Expanded, Item, Package, Resource};
 use crate::read::At;
 use crate::settings::Settings;
 use crate::yaml::Node;
@@ -26,22 +26,11 @@ const MOST_SUGGESTIONS: usize = 100;
 /// The names that an object had before an inner kustomization renamed it, joined by commas.
 const PREVIOUS_NAMES: &str = "internal.config.kubernetes.io/previousNames";
 
-#[allow(dead_code, reason = "the stages are yet to call it")]
-pub(crate) struct Expanded {
-    pub objects: Vec<Built>,
-    pub findings: Vec<Finding>,
-    /// False if a rule that can't be turned off was broken, so that the objects are of no use.
-    pub is_valid: bool,
-    /// What it took of its allowance.
-    pub repeated: Allowance,
-    /// With a larger allowance the result would differ.
-    pub is_over_allowance: bool,
-}
-
-/// Each of its fields but the first two only saves working something out twice.
+/// Each of its fields but the first three only saves working something out twice.
 pub(crate) struct Resolver<'a> {
     package: &'a Package<'a>,
     settings: &'a Settings,
+    layers: &'a Layers<'a>,
     summaries: Memo<ItemKey, Arc<Components>>,
     data_hashes: Memo<ItemKey, Result<String, &'static str>>,
     /// The hash of the `files` of each Workload, by the name of their ConfigMap.
@@ -75,10 +64,11 @@ impl<K: Eq + Hash, V: Clone> Memo<K, V> {
 }
 
 impl<'a> Resolver<'a> {
-    pub(crate) fn new(package: &'a Package<'a>, settings: &'a Settings) -> Self {
+    pub(crate) fn new(package: &'a Package<'a>, settings: &'a Settings, layers: &'a Layers<'a>) -> Self {
         Self {
             package,
             settings,
+            layers,
             summaries: Memo(Mutex::default()),
             data_hashes: Memo(Mutex::default()),
             file_hashes: OnceLock::new(),
@@ -89,19 +79,35 @@ impl<'a> Resolver<'a> {
     }
 
     /// `allowance` bounds what the Workload may write more than once.
-    pub(crate) fn expand(&self, workload: Resource<'_>, surroundings: &Surroundings<'_>, allowance: Allowance) -> Expanded {
+    pub(crate) fn expand(
+        &self,
+        workload: Resource<'_>,
+        surroundings: &Surroundings<'_>,
+        allowance: Allowance,
+    ) -> Expanded {
         let item = workload.item;
-        let data: config_hash::Lookup<'_> = &|kind, name| self.data_hashes(kind, name, item, surroundings.namespace.as_ref());
+        let data: config_hash::Lookup<'_> = &|kind, name| {
+            self.data_hashes(
+                kind,
+                name,
+                item,
+                surroundings.namespace.is_some() || workload.namespace() != item.subject.namespace,
+            )
+        };
         let neighbours = Neighbours {
             workloads: &|name| self.workloads_named(name, item, surroundings),
-            workload_names: &|| self.workload_names().iter().filter(|name| **name != item.subject.name).cloned().collect(),
+            workload_names: &|| {
+                self.workload_names().iter().filter(|name| **name != item.subject.name).cloned().collect()
+            },
             data: (!(surroundings.under_kustomize && self.is_generator(item))).then_some(data),
-            generated: &|kind, name| self.generated_hashes().get(&(kind.into(), name.into())).cloned().unwrap_or_default(),
+            generated: &|kind, name| {
+                self.generated_hashes().get(&(kind.into(), name.into())).cloned().unwrap_or_default()
+            },
         };
         let (mut findings, mut budget) = (Vec::new(), Budget::new(allowance));
         let report = &mut workload.report(&mut findings);
-        let (version, under_kustomize) = (self.settings.kube_version, surroundings.under_kustomize);
-        let objects = reading::read(&workload.tree.root, version, under_kustomize, &mut budget, report, |spec, cx| {
+        let conditions = self.conditions(surroundings.under_kustomize);
+        let objects = reading::read(&workload.tree.root, conditions, &mut budget, report, |spec, cx| {
             expansion::expand(spec, surroundings, &neighbours, cx)
         });
         let objects = objects.unwrap_or_default();
@@ -109,21 +115,14 @@ impl<'a> Resolver<'a> {
         for image in pods.flat_map(containers).filter_map(|container| container.get("image")) {
             self.settings.check_image(image, report);
         }
-        Expanded {
-            objects,
-            is_valid: !findings.iter().any(|finding| finding.rule.is_guard()),
-            findings,
-            repeated: Allowance { nodes: allowance.nodes - budget.left.nodes, bytes: allowance.bytes - budget.left.bytes },
-            is_over_allowance: budget.is_exceeded,
-        }
+        let is_valid = !findings.iter().any(|finding| finding.rule.is_guard());
+        let repeated =
+            Allowance { nodes: allowance.nodes - budget.left.nodes, bytes: allowance.bytes - budget.left.bytes };
+        Expanded { objects: is_valid.then_some(objects), findings, repeated: (!budget.is_exceeded).then_some(repeated) }
     }
 
-    /// The objects are valid unless a rule that can't be turned off is among the findings.
-    #[allow(dead_code, reason = "its callers are moving to `expand`")]
-    pub(crate) fn resolve(&self, workload: Resource<'_>, surroundings: &Surroundings<'_>, findings: &mut Vec<Finding>) -> Vec<Built> {
-        let expanded = self.expand(workload, surroundings, limits::REPEATS);
-        findings.extend(expanded.findings.into_iter().filter(|finding| finding.rule != crate::finding::Rule::IMAGE_TAG_NOT_ALLOWED));
-        expanded.objects
+    fn conditions(&self, under_kustomize: bool) -> reading::Conditions<'a> {
+        reading::Conditions { version: self.settings.kube_version, under_kustomize, layers: self.layers }
     }
 
     /// kustomize sends a generator nothing but itself. One that is a legacy plugin has no annotation of kustomize's.
@@ -176,9 +175,11 @@ impl<'a> Resolver<'a> {
                 format!("{name} of {}", self.package.layout.located(workload.item))
             };
             let summary = self.summaries.get(key_of(workload.item), || {
-                let moved = (surroundings.namespace_of_peer)(workload);
-                let namespace = moved.as_ref().unwrap_or(&workload.item.subject.namespace);
-                Arc::new(self.quietly(workload, |spec, cx| expansion::summary(spec, namespace, cx)))
+                self.layers.with_merged(workload, |workload| {
+                    let namespace =
+                        (surroundings.namespace_of_peer)(workload).unwrap_or_else(|| workload.namespace().into());
+                    Arc::new(self.quietly(workload, |spec, cx| expansion::summary(spec, &namespace, cx)))
+                })
             });
             (shown, summary)
         });
@@ -186,13 +187,17 @@ impl<'a> Resolver<'a> {
     }
 
     /// Looks into another Workload. Its faults are reported when it is expanded itself.
-    fn quietly<T: Default>(&self, workload: Resource<'_>, look: impl FnOnce(&At<Spec>, &mut Context<'_, '_>) -> T) -> T {
+    fn quietly<T: Default>(
+        &self,
+        workload: Resource<'_>,
+        look: impl FnOnce(&At<Spec>, &mut Context<'_, '_>) -> T,
+    ) -> T {
         if self.too_large().contains(&key_of(workload.item)) {
             return T::default();
         }
         let (findings, budget) = (&mut Vec::new(), &mut Budget::new(limits::REPEATS));
         let report = &mut workload.report(findings);
-        reading::read(&workload.tree.root, self.settings.kube_version, false, budget, report, look).unwrap_or_default()
+        reading::read(&workload.tree.root, self.conditions(false), budget, report, look).unwrap_or_default()
     }
 
     /// The Workloads whose components pass the limit of the run, which then fails. Looking into them would be unbounded.
@@ -208,16 +213,10 @@ impl<'a> Resolver<'a> {
     }
 
     /// An absent namespace matches any, and a followed `set-namespace` may or may not have reached the object yet.
-    fn data_hashes(
-        &self,
-        kind: &str,
-        name: &str,
-        asker: &Item,
-        later_namespace: Option<&SmolStr>,
-    ) -> Result<Vec<String>, String> {
+    fn data_hashes(&self, kind: &str, name: &str, asker: &Item, is_moved: bool) -> Result<Vec<String>, String> {
         let is_reachable = |item: &Item| {
             let (own, other) = (&asker.subject.namespace, &item.subject.namespace);
-            own.is_empty() || other.is_empty() || own == other || later_namespace.is_some()
+            own.is_empty() || other.is_empty() || own == other || is_moved
         };
         let is_applied =
             |item: &Item| item.subject.api_version == "v1" && item.ownership().is_none() && !item.marks.local_config;
@@ -233,7 +232,8 @@ impl<'a> Resolver<'a> {
                 .collect());
         }
         let hashes = items.into_iter().map(|item| {
-            let hash = self.data_hashes.get(key_of(item), || config_hash::of_item(item, self.package.object(item).as_deref()));
+            let hash =
+                self.data_hashes.get(key_of(item), || config_hash::of_item(item, self.package.object(item).as_deref()));
             hash.map_err(|fault| format!("{} {fault}", self.package.layout.located(item)))
         });
         hashes.collect()
@@ -244,7 +244,9 @@ impl<'a> Resolver<'a> {
         self.file_hashes.get_or_init(|| {
             let mut hashes: HashMap<_, Vec<_>> = HashMap::default();
             for workload in self.workloads() {
-                for (name, hash) in self.quietly(workload, expansion::file_hashes) {
+                for (name, hash) in
+                    self.layers.with_merged(workload, |merged| self.quietly(merged, expansion::file_hashes))
+                {
                     hashes.entry(name).or_default().push((workload.item, hash));
                 }
             }
@@ -256,10 +258,17 @@ impl<'a> Resolver<'a> {
     fn generated_hashes(&self) -> &HashMap<(SmolStr, SmolStr), Vec<String>> {
         self.generated_hashes.get_or_init(|| {
             let mut hashes: HashMap<_, Vec<_>> = HashMap::default();
-            for item in self.package.items.iter().filter(|item| ["ConfigMap", "Secret"].contains(&item.subject.kind.as_str())) {
+            for item in
+                self.package.items.iter().filter(|item| ["ConfigMap", "Secret"].contains(&item.subject.kind.as_str()))
+            {
                 let object = self.package.object(item);
-                let Some(object) = object.filter(|object| config_hash::is_hashed_by_kustomize(item, object)) else { continue };
-                let hash = Digest::default().text(&config_hash::of_data(&object)).text(object.text("type").unwrap_or_default()).hex(16);
+                let Some(object) = object.filter(|object| config_hash::is_hashed_by_kustomize(item, object)) else {
+                    continue;
+                };
+                let hash = Digest::default()
+                    .text(&config_hash::of_data(&object))
+                    .text(object.text("type").unwrap_or_default())
+                    .hex(16);
                 let previous = object.at(&["metadata", "annotations", PREVIOUS_NAMES]).and_then(Node::as_str);
                 let names: HashSet<_> = previous.unwrap_or_default().split(',').chain([object.name()]).collect();
                 for name in names {

@@ -23,7 +23,8 @@ pub(super) fn constraints(component: &Component<'_>, labels: &Labels, cx: &mut C
         let mut constraint = map!(entry.place; "maxSkew": 1, "topologyKey": key, "whenUnsatisfiable": "ScheduleAnyway");
         extend(&mut constraint, written);
         if constraint.get("labelSelector").is_none() {
-            constraint.set("labelSelector", map!(entry.place; "matchLabels": labels.pod_selector(entry.place, cx.report)));
+            constraint
+                .set("labelSelector", map!(entry.place; "matchLabels": labels.pod_selector(entry.place, cx.report)));
         }
         Some(constraint)
     });

@@ -1,6 +1,5 @@
 //! `enabled` in a map that switches something on. `false` makes the map count as absent.
 
-use super::parts::entries_mut;
 use crate::finding::{Report, Rule};
 use crate::kube::Kind;
 use crate::yaml::{Node, Value, scalar};
@@ -44,7 +43,7 @@ pub(super) fn apply(spec: &mut Node, report: &mut Report<'_>) -> Option<Vec<Kind
         }
     };
     switch(spec);
-    spec.get_mut("components").into_iter().flat_map(entries_mut).for_each(|(_, component)| switch(component));
+    spec.get_mut("components").into_iter().flat_map(Node::entries_mut).for_each(|(_, component)| switch(component));
     switched_off
 }
 

@@ -13,7 +13,9 @@ pub(super) fn check(node: &Node, key: &str, cx: &mut Context<'_, '_>) {
                 check(value, field, cx);
             }
         }
-        Value::Text(text) if cx.node(node.place).as_str() == Some(text) => check_unquoted(cx.node(node.place), cx.report),
+        Value::Text(text) if cx.node(node.place).as_str() == Some(text) => {
+            check_unquoted(cx.node(node.place), cx.report)
+        }
         _ => {}
     }
 }

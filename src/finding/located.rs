@@ -25,21 +25,22 @@ pub(crate) struct Finding {
     /// The other places that take part. The message names them too, since most hosts show nothing else.
     pub related: Vec<Related>,
     /// Set while the finding is about a value from another document, whose subject, path and span it has yet to get.
-    #[allow(dead_code)]
     pub elsewhere: Option<Elsewhere>,
 }
 
 /// A value, or its key, in a document that was merged into the subject.
 #[derive(Clone, Copy, Debug)]
-#[allow(dead_code)]
 pub(crate) struct Elsewhere {
     pub place: Place,
     pub is_key: bool,
+    /// How much of the finding's path leads to the value. The rest names an absent field below it.
+    pub path_length: usize,
 }
 
 impl Elsewhere {
-    fn of(place: Place) -> Option<Self> {
-        (!place.is_own()).then_some(Self { place, is_key: false })
+    fn of(places: &Places, place: Place) -> Option<Self> {
+        let place = places.origin(place);
+        (!place.is_own()).then_some(Self { place, is_key: false, path_length: 0 })
     }
 }
 
@@ -50,7 +51,6 @@ pub(crate) struct Related {
     pub span: Span,
     /// A few printable words on what is there.
     pub label: String,
-    #[allow(dead_code)]
     pub elsewhere: Option<Elsewhere>,
 }
 
@@ -85,10 +85,11 @@ impl Finding {
         }
     }
 
-    /// A finding about the value at `place`: one of the subject's `places`, or one of a document merged into it.
+    /// A finding about the value at `place`. `places` may be those of a tree that the subject was merged into.
     pub(crate) fn at(rule: Rule, subject: &Subject, places: &Places, place: Place, message: &str) -> Self {
         let finding = Self::new(rule, subject, field_path(places.steps(place)), places.span(place), message);
-        Self { elsewhere: Elsewhere::of(place), ..finding }
+        let elsewhere = Elsewhere::of(places, place).map(|it| Elsewhere { path_length: finding.path.len(), ..it });
+        Self { elsewhere, ..finding }
     }
 
     pub(crate) fn is_error(&self) -> bool {
@@ -98,7 +99,7 @@ impl Finding {
 
 impl Related {
     pub(crate) fn new(subject: &Subject, places: &Places, place: Place, label: &str) -> Self {
-        let (label, elsewhere) = (printable(label).into_owned(), Elsewhere::of(place));
+        let (label, elsewhere) = (printable(label).into_owned(), Elsewhere::of(places, place));
         Self { subject: subject.clone(), span: places.span(place), label, elsewhere }
     }
 }

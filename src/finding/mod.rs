@@ -8,7 +8,7 @@ mod rule;
 mod rules_page;
 pub(crate) mod wording;
 
-pub(crate) use located::{Finding, Subject};
+pub(crate) use located::{Elsewhere, Finding, Related, Subject};
 pub(crate) use path::field_path;
 pub(crate) use report::{Added, Report};
 pub(crate) use rule::{Declaration, Level, Rule, Severity, rules};

@@ -18,10 +18,7 @@ rules! {
 
 pub(crate) struct Report<'a> {
     subject: &'a Subject,
-    /// Those that callers name.
     places: &'a Places,
-    /// Those of the subject as it is written. They differ if the callers read a merged tree.
-    written: &'a Places,
     findings: &'a mut Vec<Finding>,
     /// A default that several components share is checked once for each of them. The number is the message's hash.
     seen: HashSet<(Place, Rule, u64)>,
@@ -37,19 +34,12 @@ impl<'a> Report<'a> {
         Self {
             subject,
             places,
-            written: places,
             findings,
             seen: HashSet::new(),
             unreadable: HashSet::new(),
             faulty: HashSet::new(),
             passed_over: Vec::new(),
         }
-    }
-
-    /// Takes the places of a tree that was merged from the subject, and reports where each value was written.
-    #[allow(dead_code)]
-    pub(crate) fn through(self, merged: &'a Places) -> Self {
-        Self { places: merged, ..self }
     }
 
     pub(crate) fn places(&self) -> &'a Places {
@@ -68,13 +58,13 @@ impl<'a> Report<'a> {
         if follows || self.passed_over.contains(&rule) || !self.seen.insert((origin, rule, fingerprint)) {
             return Added(None);
         }
-        self.findings.push(Finding::at(rule, self.subject, self.written, origin, &message));
+        self.findings.push(Finding::at(rule, self.subject, self.places, place, &message));
         Added(self.findings.last_mut())
     }
 
     /// Reports on the key that leads to `place`.
     pub(crate) fn add_at_key(&mut self, rule: Rule, place: Place, message: impl Into<String>) -> Added<'_> {
-        let span = self.written.key_span(self.places.origin(place));
+        let span = self.places.key_span(place);
         self.add(rule, place, message).with(|finding| {
             finding.span = span;
             finding.elsewhere.iter_mut().for_each(|elsewhere| elsewhere.is_key = true);

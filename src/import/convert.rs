@@ -49,7 +49,11 @@ impl<'a> Converter<'a> {
         let controller = group.controller;
         let alone = self.attempt(&Group { controller, related: Vec::new() }, name).map_err(|obstacles| {
             let first = first_of(&obstacles);
-            if controller.places.contains(&first.place) { first } else { Obstacle::within(controller, None, first.reason) }
+            if controller.places.contains(&first.place) {
+                first
+            } else {
+                Obstacle::within(controller, None, first.reason)
+            }
         })?;
 
         let (mut group, mut left) = (group.clone(), Vec::new());

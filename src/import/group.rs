@@ -52,9 +52,7 @@ pub(super) fn group<'a>(all: &[&'a Original<'a>], items: &'a [Item]) -> Vec<Grou
         related.entry(owner).or_default().push(original);
     }
     let controllers = all.iter().enumerate().filter(|(_, original)| original.is_controller());
-    controllers
-        .map(|(id, controller)| Group { controller, related: related.remove(&id).unwrap_or_default() })
-        .collect()
+    controllers.map(|(id, controller)| Group { controller, related: related.remove(&id).unwrap_or_default() }).collect()
 }
 
 fn name_of<'a>(original: &'a Original<'a>) -> Name<'a> {

@@ -55,7 +55,7 @@ pub(super) struct Plan<'a> {
 }
 
 impl<'a> Plan<'a> {
-    pub(super) fn make(package: &Package<'_>, converter: Converter<'a>, host: Host) -> Self {
+    pub(super) fn make(package: &Package<'a>, converter: Converter<'a>, host: Host) -> Self {
         let (owned, free): (Vec<_>, Vec<_>) = converter.originals.all.iter().partition(|original| original.is_owned);
         let mut plan =
             Self { converter, candidates: Vec::new(), refusals: unreadable_controllers(package), left_out: 0 };
@@ -77,7 +77,9 @@ impl<'a> Plan<'a> {
             let refusal = |reason| Obstacle::within(controller, None, reason);
             admission::check(controller)?;
             unique.get(&Identity::of(&controller.item.subject)).ok_or_else(|| {
-                refusal("the input has it twice; import what `kustomize build` prints, with an `--env` for each variant")
+                refusal(
+                    "the input has it twice; import what `kustomize build` prints, with an `--env` for each variant",
+                )
             })?;
             if listed.contains(&controller.item.span.start()) {
                 return Err(refusal("it is inside a List; make it a document of its own"));
@@ -141,7 +143,8 @@ impl<'a> Plan<'a> {
 }
 
 fn remarks(controller: &Original<'_>, imported: &Imported<'_>, originals: &Originals<'_>) -> Vec<Finding> {
-    let left = imported.left.iter().filter_map(|why| Some(report(Rule::LEFT_PLAIN, originals.holding(why.place)?, why)));
+    let left =
+        imported.left.iter().filter_map(|why| Some(report(Rule::LEFT_PLAIN, originals.holding(why.place)?, why)));
     let annotations = controller.object.pod_template().and_then(|template| template.at(&["metadata", "annotations"]));
     let is_checksum = |key: &str| key.starts_with("checksum/") || key.ends_with("/checksum");
     let checksum = annotations.map_or(&[][..], Node::entries).iter().find(|(key, _)| is_checksum(key));

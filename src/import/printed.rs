@@ -18,7 +18,12 @@ fn key(item: &Item) -> Key {
     (item.subject.source, item.span.start())
 }
 
-pub(super) fn edit(package: &Package<'_>, originals: &Originals<'_>, workloads: &[Imported<'_>], findings: &mut Vec<Finding>) -> Result<ListEdit, Error> {
+pub(super) fn edit(
+    package: &Package<'_>,
+    originals: &Originals<'_>,
+    workloads: &[Imported<'_>],
+    findings: &mut Vec<Finding>,
+) -> Result<ListEdit, Error> {
     findings.extend(package.items.iter().filter_map(not_a_resource));
     // No document means that the item goes.
     let mut changed: HashMap<Key, Option<String>> = HashMap::default();
@@ -61,7 +66,8 @@ fn without_source(package: &Package<'_>, item: &Item) -> Option<String> {
     let text = package.text(item);
     let whole = extent(text, item.span, Layout::Document);
     let head = text.get(whole.start()..item.span.start()).filter(|head| head.lines().any(is_helm_source))?;
-    let kept = head.split_inclusive('\n').skip_while(|line| line.trim().is_empty()).filter(|line| !is_helm_source(line));
+    let kept =
+        head.split_inclusive('\n').skip_while(|line| line.trim().is_empty()).filter(|line| !is_helm_source(line));
     let document: String = kept.chain(text.get(item.span.start()..whole.end())).collect();
     Some(if document.ends_with('\n') { document } else { document + "\n" })
 }

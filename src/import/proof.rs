@@ -7,8 +7,10 @@ use crate::expand::{Resolver, Surroundings};
 use crate::finding::wording::quoted;
 use crate::finding::{Finding, Rule, Severity};
 use crate::kube::compare::{Change, Normal, Pair, changes, pair};
+use crate::layers::Layers;
 use crate::package::{Built, Object, Package, Reader, annotation};
 use crate::settings::Settings;
+use crate::yaml::limits;
 use crate::yaml::{Node, Place, Places, Scalar};
 
 /// Why a Workload gives no objects.
@@ -32,7 +34,9 @@ pub(super) fn expand(text: &str, draft: &Node, settings: &Settings) -> Result<Ve
     let surroundings =
         Surroundings { under_kustomize: false, namespace: None, namespace_of_peer: &|_| None, follow: &|_| {} };
     let alone = Package::new(&[], &[]);
-    let objects = Resolver::new(&alone, settings).resolve(workload, &surroundings, &mut findings);
+    let expanded = Resolver::new(&alone, settings, &Layers::default()).expand(workload, &surroundings, limits::REPEATS);
+    let objects = expanded.objects.unwrap_or_default();
+    findings.extend(expanded.findings.into_iter().filter(|finding| finding.rule != Rule::IMAGE_TAG_NOT_ALLOWED));
     let (overrides, mut faults): (Vec<_>, Vec<_>) =
         findings.into_iter().partition(|finding| finding.rule == Rule::PATCH_OVERRIDE);
     faults.retain(|finding| settings.severity(finding) == Severity::Error);
@@ -140,7 +144,9 @@ impl Mismatch<'_> {
                 "a Workload would change {field}: it binds its account in its own namespace; give the subject and the account the same `namespace`"
             ),
             _ if change.new.is_none() => {
-                format!("a Workload would add {field}, which it derives from its other fields; write that field, or keep this object plain")
+                format!(
+                    "a Workload would add {field}, which it derives from its other fields; write that field, or keep this object plain"
+                )
             }
             _ => format!(
                 "a Workload would change {field}, which it derives from its other fields; keep this object plain"

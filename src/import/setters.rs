@@ -53,7 +53,8 @@ pub(super) fn check(
         node
     };
     let workload = varied(workload, placed);
-    let Some(built) = write(&workload, Notes::new()).ok().and_then(|text| expand(&text, &workload, settings).ok()) else {
+    let Some(built) = write(&workload, Notes::new()).ok().and_then(|text| expand(&text, &workload, settings).ok())
+    else {
         return Ok(());
     };
     let objects: Vec<Object<'static>> =

@@ -94,7 +94,10 @@ impl Writer {
             _ if self.notes.contains_key(&node.place) => None,
             Some(text) => Some(text),
             // One word on each line is easier to read than escapes.
-            None => node.as_str().filter(|text| !text.contains(['"', '\\', '\n'])).and_then(|text| EntryStyle::Flow.write(&text).ok()),
+            None => node
+                .as_str()
+                .filter(|text| !text.contains(['"', '\\', '\n']))
+                .and_then(|text| EntryStyle::Flow.write(&text).ok()),
         };
         let entries = node.entries().iter().map(|(key, value)| Some(format!("{key}: {}", spell(value)?)));
         let parts = node.items().iter().map(spell).chain(entries).collect::<Option<Vec<_>>>()?.join(", ");

@@ -37,7 +37,12 @@ pub(crate) fn merge_key(kind: Kind, owner: &str, field: &str) -> Option<&'static
 }
 
 /// As [`object`], but unlike kubectl it tells a container's ports apart by their protocol too.
-pub(crate) fn pod_template(base: Node, patch: &Node, overridden: &mut Vec<(Node, Place)>, report: &mut Report<'_>) -> Node {
+pub(crate) fn pod_template(
+    base: Node,
+    patch: &Node,
+    overridden: &mut Vec<(Node, Place)>,
+    report: &mut Report<'_>,
+) -> Node {
     let merger = &mut Merger { kind: Kind::Deployment, pairs_protocols: true, overridden, report };
     merger.merge(Some(base), patch, Under::default())
 }
@@ -50,11 +55,7 @@ pub(crate) fn object(
     overridden: &mut Vec<(Node, Place)>,
     report: &mut Report<'_>,
 ) -> Node {
-    Merger { kind, pairs_protocols: false, overridden, report }.merge(
-        Some(base),
-        patch,
-        Under::default(),
-    )
+    Merger { kind, pairs_protocols: false, overridden, report }.merge(Some(base), patch, Under::default())
 }
 
 struct Merger<'m, 'r> {

@@ -2,6 +2,11 @@
 
 use crate::kube::Kind;
 
+/// The fields of the top level that are no defaults.
+pub(crate) const WORKLOADS_OWN: [&str; 4] = ["components", "serviceAccount", "patches", "bare"];
+/// The maps of which a component adds, replaces or deletes single entries.
+pub(crate) const MERGED_MAPS: [&str; 6] = ["env", "files", "labels", "annotations", "objectLabels", "controllerLabels"];
+
 /// The fields that a component merges over the top level's with [`super::merge_field`].
 pub(crate) const MERGED_IN_COMPONENTS: [&str; 12] = [
     "security",
@@ -17,6 +22,11 @@ pub(crate) const MERGED_IN_COMPONENTS: [&str; 12] = [
     "lifecycle",
     "spread",
 ];
+
+/// Whether a component's own value adds to the top level's. Any other takes its place.
+pub(super) fn merges_in_components(field: &str) -> bool {
+    MERGED_IN_COMPONENTS.contains(&field) || MERGED_MAPS.contains(&field)
+}
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Use {

@@ -25,6 +25,28 @@ pub(crate) fn merge_field(field: &str, lower: Option<Node>, higher: &Node, repor
     merged
 }
 
+/// What a spec says by itself, for typed reading, which knows no directive.
+pub(crate) fn without_directives(spec: &Node, report: &mut Report<'_>) -> Node {
+    let mut plain = spec.clone();
+    plain.retain(|field, value| {
+        match field {
+            PATCH => return false,
+            "podTemplate" | "patches" => {}
+            "components" if is_map(value) => value.retain(|name, component| {
+                *component = without_directives(component, report);
+                name != PATCH
+            }),
+            _ if has_directive(value) => match merge_field(field, None, value, report) {
+                Some(merged) => *value = merged,
+                None => return false,
+            },
+            _ => {}
+        }
+        true
+    });
+    plain
+}
+
 #[derive(Default)]
 pub(super) struct Merger<'m> {
     pub is_bare: bool,

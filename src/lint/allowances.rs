@@ -4,7 +4,7 @@ use foldhash::{HashMap, HashSet};
 
 use crate::finding::wording::{nearest, quoted};
 use crate::finding::{Finding, Report, Rule, Subject};
-use crate::package::{Expansion, Package, families};
+use crate::package::{Expansion, Package, Stored};
 use crate::yaml::Node;
 
 const ANNOTATION: &str = "fn.kpt.dev/allow";
@@ -19,15 +19,20 @@ pub(crate) struct Allowances {
 
 impl Allowances {
     /// Reports each id that is no rule's, or a guard's.
-    pub(crate) fn read(package: &Package<'_>, expansions: &[Expansion<'_>], findings: &mut Vec<Finding>) -> Self {
-        let (mut allowances, mut predecessors) = (Self::default(), None);
+    pub(crate) fn read(
+        package: &Package<'_>,
+        expansions: &[Expansion<'_>],
+        stored: &Stored<'_>,
+        findings: &mut Vec<Finding>,
+    ) -> Self {
+        let mut allowances = Self::default();
+        let _ = package;
         for source in expansions.iter().map(|expansion| &expansion.source) {
             let workload = source.workload();
             let Some(annotation) = workload.tree.root.at(&["metadata", "annotations", ANNOTATION]) else { continue };
             let subject = &workload.item.subject;
             allowances.by_workload.insert(subject.clone(), rules(annotation, &mut workload.report(findings)));
-            let family = predecessors.get_or_insert_with(|| families(package)).get(&source.owner);
-            let objects = family.into_iter().flat_map(|family| family.values().flatten());
+            let objects = stored.of(&source.owner).iter();
             allowances.workload_of.extend(objects.map(|object| (object.item.subject.clone(), subject.clone())));
         }
         allowances

@@ -3,7 +3,7 @@
 use foldhash::HashSet;
 
 use super::survey::Member;
-use crate::finding::{Added, Finding, Rule, field_path};
+use crate::finding::{Added, Finding, Rule};
 use crate::package::Item;
 use crate::yaml::{Node, Place};
 
@@ -27,8 +27,7 @@ impl<'f> Warnings<'f> {
             return Added::new(None);
         }
         let (subject, places) = (&member.written.item.subject, &member.written.tree.places);
-        let path = field_path(places.steps(node.place));
-        self.findings.push(Finding::new(rule, subject, path, places.span(node.place), message));
+        self.findings.push(Finding::at(rule, subject, places, node.place, message));
         Added::new(self.findings.last_mut())
     }
 

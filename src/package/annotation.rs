@@ -17,7 +17,7 @@ pub(crate) const LOCAL_CONFIG: &str = "config.kubernetes.io/local-config";
 pub(crate) const FUNCTION: &str = "config.kubernetes.io/function";
 pub(crate) const KUSTOMIZE_ID: &str = "kustomize.config.k8s.io/id";
 
-// The next five are stored in users' repositories: their names and values may never change.
+// The next six are stored in users' repositories: their names and values may never change.
 
 /// `[NAMESPACE/]NAME` of the Workload that an object was made from.
 pub(crate) const OWNER: &str = "fn.kpt.dev/workload";
@@ -27,8 +27,21 @@ pub(crate) const GENERATED_NAME: &str = "fn.kpt.dev/generated-name";
 pub(crate) const EXTERNAL_OWNER: &str = "fn.kpt.dev/external-workload";
 /// A hash of the object as it was generated, by which an edit shows.
 pub(crate) const SEAL: &str = "fn.kpt.dev/seal";
+/// The same for the object as the pipeline left it, which `mode: seal` writes.
+pub(crate) const FINAL_SEAL: &str = "fn.kpt.dev/final-seal";
 /// On a pod template: a hash of the configuration that its pods read.
 pub(crate) const CONFIG_HASH: &str = "fn.kpt.dev/config-hash";
+
+/// Passes from this function's run to the closing entry of the same pipeline, which removes it.
+pub(crate) const UNCONFIRMED: &str = "fn.kpt.dev/unconfirmed";
+
+/// What this function notes on a stored object, in the order that it writes them.
+pub(crate) const MARKS: [&str; 6] = [OWNER, GENERATED_NAME, EXTERNAL_OWNER, SEAL, FINAL_SEAL, UNCONFIRMED];
+
+/// By these kpt finds an item's earlier version, whose comments it copies back by position.
+pub(crate) fn is_id(key: &str) -> bool {
+    matches!(key, "internal.config.kubernetes.io/id" | "config.k8s.io/id")
+}
 
 /// Whether the annotation records an object's place with its host, which a rebuilt object keeps.
 pub(crate) fn is_placement(key: &str) -> bool {
@@ -44,5 +57,5 @@ pub(crate) fn is_read(key: &str) -> bool {
 
 /// Whether a user may not put the annotation on a generated object.
 pub(crate) fn is_reserved(key: &str) -> bool {
-    is_placement(key) || matches!(key, OWNER | GENERATED_NAME | EXTERNAL_OWNER | SEAL | KUSTOMIZE_ID)
+    is_placement(key) || MARKS.contains(&key) || key == KUSTOMIZE_ID
 }

@@ -8,7 +8,7 @@ use super::item::{Item, Resource};
 use super::layout::Layout;
 use super::object::Object;
 use crate::yaml::limits::{self, Allowance};
-use crate::yaml::{Node, Tree, reread};
+use crate::yaml::{Tree, reread};
 
 pub(crate) struct Package<'a> {
     /// By `Subject::source`.
@@ -51,12 +51,11 @@ impl<'a> Package<'a> {
         item.resource()
     }
 
-    #[allow(dead_code)]
-    /// A copy of the item's body, which is not kept for the next caller.
-    pub(crate) fn copy_of(&self, item: &Item) -> Option<Node> {
+    /// Lends the item with its body, without keeping that in memory.
+    pub(crate) fn with_body<R>(&self, item: &Item, work: impl FnOnce(Option<Resource<'_>>) -> R) -> R {
         match item.body.get() {
-            Some(body) => Some(body.as_ref()?.root.clone()),
-            None => Some(self.parse(item)?.root),
+            Some(_) => work(item.resource()),
+            None => work(self.parse(item).as_ref().map(|tree| Resource { item, tree })),
         }
     }
 

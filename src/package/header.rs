@@ -2,7 +2,7 @@
 
 use smol_str::SmolStr;
 
-use super::item::{Item, Ownership};
+use super::item::{Item, LayerKind, Ownership};
 use super::{API_VERSION, annotation};
 use crate::yaml::{Error, Expander, Reached, Span, scalar};
 
@@ -16,6 +16,7 @@ pub(super) struct Header {
 pub(super) enum Class {
     Foreign,
     Workload,
+    Layer(LayerKind),
     Settings,
     /// One of this function's kinds with a typo in `field`, which is at `span` and should say `meant`.
     Misspelt {
@@ -58,10 +59,9 @@ pub(super) fn read<'a>(root: Reached<'a>, expander: &mut Expander<'a, '_>) -> Re
         ownership = read_annotations(annotations.value, expander, &mut item)?;
     }
 
-    let class = match class_of(&item.subject.api_version, &item.subject.kind) {
-        Class::Workload if let Some(typo) = typo(api_version, kind, "Workload", root.span()) => typo,
-        Class::Settings if let Some(typo) = typo(api_version, kind, "WorkloadSettings", root.span()) => typo,
-        class => class,
+    let class = match our_kind(&item.subject.api_version, &item.subject.kind) {
+        Some((name, class)) => typo(api_version, kind, name, root.span()).unwrap_or(class),
+        None => class_of(&item.subject.api_version, &item.subject.kind),
     };
     Ok(Header { item, ownership, class })
 }
@@ -112,12 +112,23 @@ fn read_annotations<'a>(
     Ok(Some(ownership).filter(|ownership| !ownership.owner.is_empty()))
 }
 
+fn our_kind(api_version: &str, kind: &str) -> Option<(&'static str, Class)> {
+    const KINDS: [(&str, Class); 4] = [
+        ("Workload", Class::Workload),
+        ("WorkloadDefaults", Class::Layer(LayerKind::Defaults)),
+        ("WorkloadOverlay", Class::Layer(LayerKind::Overlay)),
+        ("WorkloadSettings", Class::Settings),
+    ];
+    let group = group_in(api_version);
+    KINDS.into_iter().find(|(name, _)| resembles(group, group != api_version, kind, name))
+}
+
+fn group_in(api_version: &str) -> &str {
+    api_version.split_once('/').map_or(api_version, |(group, _)| group)
+}
+
 fn class_of(api_version: &str, kind: &str) -> Class {
-    let group = api_version.split_once('/').map_or(api_version, |(group, _)| group);
-    let has_group = group != api_version;
-    match (group, kind) {
-        _ if resembles(group, has_group, kind, "Workload") => Class::Workload,
-        _ if resembles(group, has_group, kind, "WorkloadSettings") => Class::Settings,
+    match (group_in(api_version), kind) {
         ("v1", "ConfigMap") => Class::ConfigMap,
         ("kpt.dev", "Kptfile") => Class::Kptfile,
         ("config.porch.kpt.dev", "FunctionConfig") => Class::FunctionConfig,
@@ -133,7 +144,10 @@ fn resembles(group: &str, has_group: bool, kind: &str, ours: &str) -> bool {
     if is_within(0, group, GROUP) {
         return is_within(1, kind, ours);
     }
-    is_within(0, kind, ours) && (!has_group || matches!(group.trim(), "" | "kpt.dev") || is_within(2, group, GROUP))
+    // A layer with any other group would be ignored, and nothing else would show it.
+    let is_ours_alone = matches!(ours, "WorkloadDefaults" | "WorkloadOverlay");
+    is_within(0, kind, ours)
+        && (is_ours_alone || !has_group || matches!(group.trim(), "" | "kpt.dev") || is_within(2, group, GROUP))
 }
 
 /// Whether that many edits make the text the ASCII `name`, letter case, outer spaces and full-width letters aside.

@@ -6,7 +6,7 @@ use smol_str::SmolStr;
 
 use crate::finding::{Finding, Report, Rule, Subject};
 use crate::kube::Kind;
-use crate::yaml::{Span, Tree};
+use crate::yaml::{Node, Span, Tree};
 
 /// An item's position among the items of a run.
 pub(crate) type ItemId = usize;
@@ -21,7 +21,7 @@ pub(crate) struct Item {
     pub package_path: SmolStr,
     pub marks: Marks,
     pub role: Role,
-    /// Filled from the start unless the role is `Foreign`. `None` inside means that it can't be read.
+    /// Filled from the start unless the role is `Foreign` or `Generated`. `None` inside means that it can't be read.
     pub body: OnceLock<Option<Box<Tree>>>,
 }
 
@@ -43,6 +43,7 @@ pub(crate) enum Role {
     /// One of this function's kinds, with a typo that has been reported.
     Misspelt,
     Workload,
+    Layer(LayerKind),
     Settings,
     /// A ConfigMap that is the functionConfig.
     ConfigMap,
@@ -52,6 +53,13 @@ pub(crate) enum Role {
     List(Box<[Item]>),
     /// An object from an earlier run.
     Generated(Box<Ownership>),
+}
+
+/// The kinds that are merged into Workloads.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) enum LayerKind {
+    Defaults,
+    Overlay,
 }
 
 #[derive(Debug, Default)]
@@ -72,6 +80,10 @@ pub(crate) struct Resource<'a> {
 }
 
 impl<'a> Resource<'a> {
+    /// Empty if it has none. An overlay may have set another than the item's.
+    pub(crate) fn namespace(self) -> &'a str {
+        self.tree.root.at(&["metadata", "namespace"]).and_then(Node::as_str).unwrap_or_default()
+    }
     pub(crate) fn report<'r>(self, findings: &'r mut Vec<Finding>) -> Report<'r>
     where
         'a: 'r,
@@ -88,6 +100,10 @@ impl Item {
 
     pub(crate) fn workload(&self) -> Option<Resource<'_>> {
         if matches!(self.role, Role::Workload) { self.resource() } else { None }
+    }
+
+    pub(crate) fn layer(&self) -> Option<(LayerKind, Resource<'_>)> {
+        if let Role::Layer(kind) = self.role { Some((kind, self.resource()?)) } else { None }
     }
 
     pub(crate) fn kptfile(&self) -> Option<Resource<'_>> {

@@ -18,14 +18,14 @@ mod source;
 
 pub(crate) use contents::Package;
 pub(crate) use host::Host;
-pub(crate) use item::{Item, ItemId, Resource, Role};
+pub(crate) use item::{Item, ItemId, LayerKind, Resource, Role};
 pub(crate) use kptfile::{function_name, mutators};
 pub(crate) use layout::{Layout, ancestors, directory};
 pub(crate) use names::{API_VERSION, FUNCTION_NAME, GENERATED_FOLDER};
 pub(crate) use object::{Identity, Object};
 
-pub(crate) use predecessors::{Families, Family, Predecessor, families};
+pub(crate) use predecessors::{Predecessor, Stored};
 pub(crate) use reader::{Document, Reader};
 pub(crate) use resource_list::ResourceList;
 pub(crate) use results::ResultEntry;
-pub(crate) use source::{Built, Delivery, Expansion, Source, Trial};
+pub(crate) use source::{Built, Delivery, Expanded, Expansion, Owner, Source, Trial};

@@ -69,6 +69,10 @@ impl Deref for Object<'_> {
 }
 
 impl Object<'_> {
+    pub(crate) fn into_root(self) -> Node {
+        self.0.into_owned()
+    }
+
     pub(crate) fn root_mut(&mut self) -> &mut Node {
         self.0.to_mut()
     }

@@ -13,10 +13,14 @@ use crate::yaml::{Anchors, Error, Expander, Parsed, Parser, Reached, Span, Tree,
 rules! {
     DUPLICATE_KEY = "duplicate-key", Guard,
         when "a key twice in one map of a resource that is read",
-        cure "keep one";
-    WORKLOAD_IN_LIST = "workload-in-list", Warning,
-        when "a Workload inside a `List` is not expanded",
-        cure "make it a document";
+        cure "keep one",
+        example "{replicas: 2, replicas: 3}",
+        source "https://kubernetes.io/docs/reference/using-api/api-concepts/#field-validation";
+    WORKLOAD_IN_LIST = "workload-in-list", Error,
+        when "a Workload or a layer inside a `List` is not read",
+        cure "make it a document",
+        example "{kind: List, items: [{kind: Workload}]}",
+        source "workload.md";
 }
 
 /// With a key for each value. Past this, a Workload is refused before a tree is made of it.
@@ -91,8 +95,9 @@ impl Reader {
             }
             // The header is complete, and for most items it is all that matters.
             let known = self.header(root.root(), &parser.anchors)?;
-            if known.ownership.is_none() && matches!(known.class, Class::Foreign | Class::ConfigMap) {
-                return Ok(Item { span: parser.skip_entries(opened)?, ..known.item });
+            if matches!(known.class, Class::Foreign | Class::ConfigMap) {
+                let role = known.ownership.map_or(Role::Foreign, |ownership| Role::Generated(Box::new(ownership)));
+                return Ok(Item { span: parser.skip_entries(opened)?, role, ..known.item });
             }
             header = Some(known);
         }
@@ -130,6 +135,7 @@ impl Reader {
                 return Err(workload_too_large(item.span.start()));
             }
             (Class::Workload, _) => Role::Workload,
+            (Class::Layer(kind), _) => Role::Layer(kind),
             (Class::Settings, _) => Role::Settings,
             (Class::Kptfile, _) => Role::Kptfile,
             (Class::FunctionConfig, _) => Role::FunctionConfig,
@@ -147,7 +153,7 @@ impl Reader {
             (Class::Foreign | Class::ConfigMap, None) => Role::Foreign,
         };
         self.fill_body(&mut item, root, anchors)?;
-        if let Some(workload) = item.workload() {
+        if let Some(workload) = item.workload().or(item.layer().map(|(_, layer)| layer)) {
             self.charge(workload.tree, item.span.start())?;
         }
         Ok(item)
@@ -222,9 +228,9 @@ impl Reader {
                     self.gather_listed(root, anchors, &item, listed)?;
                     continue;
                 }
-                Class::Workload => {
+                Class::Workload | Class::Layer(_) => {
                     let message = format!(
-                        "{} is inside a List, where it is not expanded; make it a document of its own",
+                        "{} is inside a List, where it is not read; make it a document of its own",
                         item.subject
                     );
                     let path = format!("items[{position}]");

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use super::item::Item;
 use super::{FUNCTION_NAME, Reader, results};
 use crate::finding::wording::{nearest, quoted};
-use crate::yaml::{Error, ListLayout, Parsed, Parser, Reached, Span, slips};
+use crate::yaml::{Error, ListLayout, Parsed, Parser, Reached, Span, typos};
 
 const API_VERSIONS: [&str; 3] =
     ["config.kubernetes.io/v1", "config.kubernetes.io/v1beta1", "config.kubernetes.io/v1alpha1"];
@@ -39,13 +39,13 @@ impl ResourceList {
         let mut parser = Parser::new(text);
         let blank = || Error::new(0, "the input is empty; pass a ResourceList on stdin, or see `krm-workload --help`");
         let start = parser.next_document()?.ok_or_else(blank)?;
-        // After a slip at the top, the text may still be YAML, but with another shape.
-        let slip = || {
-            slips::near(text, start).map(|(offset, cure)| {
+        // After a typo at the top, the text may still be YAML, but with another shape.
+        let typo = || {
+            typos::near(text, start).map(|(offset, cure)| {
                 Error::new(offset, format!("the input is not a ResourceList as it is written; {cure}"))
             })
         };
-        let root = parser.open_map()?.ok_or_else(|| slip().unwrap_or(Error::new(start, NOT_A_RESOURCE_LIST)))?;
+        let root = parser.open_map()?.ok_or_else(|| typo().unwrap_or(Error::new(start, NOT_A_RESOURCE_LIST)))?;
 
         let mut parts = Parts::default();
         let mut seen = HashSet::new();

@@ -10,7 +10,7 @@ use super::selection::Candidate;
 use super::sequence::Pipeline;
 use super::setters::{self, Effect};
 use crate::finding::wording::quoted;
-use crate::finding::{Finding, Rule, Severity, rules};
+use crate::finding::{Finding, Report, Rule, Severity, Subject, rules};
 use crate::kube::Kind;
 use crate::package::{Built, Expansion, FUNCTION_NAME, Package};
 use crate::yaml::Node;
@@ -43,6 +43,13 @@ struct Hazard {
     message: String,
 }
 
+impl Hazard {
+    fn report(self, entry: &Entry<'_>, report: &mut Report<'_>) {
+        let severity = if self.is_error { Severity::Error } else { Severity::Warning };
+        report.add(self.rule, entry.place, self.message).severity(severity);
+    }
+}
+
 /// Reports each entry once, for the Workload that it harms most.
 pub(super) fn check<'a>(
     pipeline: &Pipeline<'_>,
@@ -52,14 +59,35 @@ pub(super) fn check<'a>(
 ) {
     let Some(ours) = &pipeline.ours else { return };
     let mut report = pipeline.kptfile.report(findings);
+    report_setters_in_layers(pipeline, package, &mut report);
     let before = pipeline.before.opaque.iter().chain(&pipeline.before.renames).map(|entry| (entry, true));
     let after = pipeline.after.opaque.iter().chain(&pipeline.after.setters).map(|entry| (entry, false));
     for (entry, is_before) in before.chain(after).filter(|(entry, _)| !matches!(entry.action, Action::Unknown)) {
         let hazards = expansions.iter().filter_map(|expansion| {
             if is_before { undone(entry, expansion, ours) } else { too_late(entry, expansion, package) }
         });
-        if let Some(Hazard { rule, is_error, message }) = hazards.min_by_key(|hazard| !hazard.is_error) {
-            report.add(rule, entry.place, message).severity(if is_error { Severity::Error } else { Severity::Warning });
+        if let Some(hazard) = hazards.min_by_key(|hazard| !hazard.is_error) {
+            hazard.report(entry, &mut report);
+        }
+    }
+}
+
+/// A layer is as much an input as the Workload is.
+fn report_setters_in_layers(pipeline: &Pipeline<'_>, package: &Package<'_>, report: &mut Report<'_>) {
+    let home = package.layout.package_of(pipeline.kptfile.item);
+    for entry in &pipeline.after.setters {
+        let Action::ApplySetters(config) = entry.action else { continue };
+        let layers = package.items.iter().filter_map(|item| Some(item.layer()?.1));
+        let effects = layers
+            .filter(|layer| {
+                package.layout.package_of(layer.item) == home
+                    && entry.selection.selects(Candidate::read(&layer.tree.root))
+            })
+            .map(|layer| (setters::effect(config, layer.item, package, &[&["spec"]]), &layer.item.subject));
+        if let Some(hazard) =
+            effects.max_by_key(|(effect, _)| *effect).and_then(|(effect, layer)| edited_late(entry, layer, effect))
+        {
+            hazard.report(entry, report);
         }
     }
 }
@@ -122,6 +150,10 @@ fn too_late<'a>(entry: &Entry<'_>, expansion: &Expansion<'a>, package: &Package<
         }
         _ => Effect::None,
     };
+    edited_late(entry, subject, effect)
+}
+
+fn edited_late(Entry { name, .. }: &Entry<'_>, subject: &Subject, effect: Effect) -> Option<Hazard> {
     (effect != Effect::None).then(|| Hazard {
         rule: Rule::EDITED_AFTER_EXPANSION,
         is_error: effect == Effect::Changes,

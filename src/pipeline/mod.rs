@@ -23,7 +23,7 @@ use smol_str::{SmolStr, format_smolstr};
 
 use crate::finding::Finding;
 use crate::package::{Built, Delivery, Expansion, Host, Item, Package, Resource, Source};
-use crate::yaml::{Node, Place, Step};
+use crate::yaml::{Node, Place, Step, Tree};
 use entry::{Action, Entry};
 pub(crate) use function::Function;
 use nesting::Nesting;
@@ -78,8 +78,8 @@ impl<'a> Pipelines<'a> {
     }
 
     /// The namespace that the pipeline gives the Workload's account, if that is not the Workload's own.
-    pub(crate) fn namespace(&self, source: &Source<'_>) -> Option<SmolStr> {
-        sequence::namespace(self.home(source).into_iter(), source.workload(), &source.owner.name)
+    pub(crate) fn namespace(&self, source: &Source<'_>, workload: Resource<'_>) -> Option<SmolStr> {
+        sequence::namespace(self.home(source).into_iter(), workload, &source.owner.name)
     }
 
     /// The same for a Workload that another refers to, which may lie in a sub-package with a pipeline of its own.
@@ -89,18 +89,17 @@ impl<'a> Pipelines<'a> {
     }
 
     /// Does to the objects what the functions that can be followed would do.
-    pub(crate) fn follow(&self, source: &Source<'_>, objects: &mut [Built]) {
+    pub(crate) fn follow(&self, source: &Source<'_>, workload: Resource<'_>, objects: &mut [Built]) {
         let Some(pipeline) = self.home(source) else { return };
         if pipeline.renames_first() {
             objects
                 .iter_mut()
                 .for_each(|built| pipeline.renames.update_references(built.object.root_mut(), self.package));
         }
-        pipeline.follow(source, objects, source.delivery == Delivery::InPlace);
+        pipeline.follow(source, workload, objects, source.delivery == Delivery::InPlace);
     }
 
     /// The owner and the given name that a stored object has now, if an earlier entry has renamed its Workload.
-    #[allow(dead_code)]
     pub(crate) fn renamed_owner(&self, package: &str, owner: &str, given_name: &str) -> Option<(SmolStr, SmolStr)> {
         if self.renamable.is_empty() {
             return None;
@@ -113,22 +112,22 @@ impl<'a> Pipelines<'a> {
     }
 
     /// A generated item as it is on disk, if an earlier entry may have renamed it or what it refers to.
-    #[allow(dead_code)]
-    pub(crate) fn before_renaming(&self, stored: &'a Item) -> Option<Node> {
+    pub(crate) fn before_renaming(&self, stored: Resource<'_>) -> Option<Tree> {
         if self.renamable.is_empty() {
             return None;
         }
-        let directory = self.package.layout.package_of(stored);
+        let directory = self.package.layout.package_of(stored.item);
         let (_, home) = self.nesting.over(&directory).next().filter(|(_, home)| home.renames_first())?;
         // The user's objects are renamed along with the Workload, unless it calls them by their present names.
-        let renamed = self.renamed_owner(&directory, &stored.ownership()?.owner, "");
+        let renamed = self.renamed_owner(&directory, &stored.item.ownership()?.owner, "");
         let workload = renamed.and_then(|(owner, _)| self.renamable.get(&(directory, owner)));
         let spec = workload.and_then(|item| item.workload()?.tree.root.get("spec"));
-        home.renames.take_back(stored, self.package, &|name| spec.is_some_and(|spec| !mentions(spec, name)))
+        let root =
+            home.renames.take_back(stored, self.package, &|name| spec.is_some_and(|spec| !mentions(spec, name)))?;
+        Some(Tree { root, places: stored.tree.places.clone() })
     }
 
     /// Whether an entry with `mode: seal` will record the objects as the pipeline leaves them.
-    #[allow(dead_code)]
     pub(crate) fn is_closed(&self, source: &Source<'_>) -> bool {
         self.home(source).is_some_and(|home| home.is_closed)
     }
@@ -179,24 +178,12 @@ impl<'a> Pipelines<'a> {
         Some(built)
     }
 
-    /// Whether a mutator that is not followed may have changed a package's generated object before this run got it.
-    pub(crate) fn may_change_earlier(&self, package: &str, stored: &Node) -> bool {
-        let mut earlier = self.nesting.over(package).take(1).flat_map(|(_, home)| &home.before.opaque);
-        earlier.any(|entry| entry.may_change(Candidate::read(stored)))
-    }
-
-    /// Whether the pipeline that expands a package lists the function, before or after this one.
-    pub(crate) fn lists(&self, package: &str, function: Function) -> bool {
-        self.nesting.over(package).next().is_some_and(|(_, home)| home.functions.contains(&function))
-    }
-
     /// Whether it may have run before this one, and so on the stored objects.
     pub(crate) fn lists_earlier(&self, package: &str, function: Function) -> bool {
         self.earlier(package, function).next().is_some()
     }
 
     /// Whether such an entry has no selectors, and so has treated all stored objects alike.
-    #[allow(dead_code)]
     pub(crate) fn earlier_takes_all(&self, package: &str, function: Function) -> bool {
         self.earlier(package, function).any(|entry| entry.selection.takes_all())
     }
@@ -217,9 +204,7 @@ impl<'a> Pipelines<'a> {
 
 /// Whether the name is one of the node's values, alone or as in `NAME/KEY`.
 fn mentions(node: &Node, name: &str) -> bool {
-    let mut children = node.items().iter().chain(node.entries().iter().map(|(_, value)| value));
-    node.as_str().is_some_and(|text| text.split('/').next() == Some(name))
-        || children.any(|child| mentions(child, name))
+    node.any(&mut |node| node.as_str().is_some_and(|text| text.split('/').next() == Some(name)))
 }
 
 /// The entry by which a package's own pipeline last runs this function to expand. Its config is its `configMap`, or

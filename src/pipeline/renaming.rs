@@ -4,7 +4,7 @@
 use smol_str::{SmolStr, format_smolstr};
 
 use super::config::{Config, check_kind};
-use crate::package::{Item, Package};
+use crate::package::{Item, Package, Resource};
 use crate::yaml::{Node, Value};
 
 /// The key above a field, the field's own, and the kind that it names. Any kind is `""`.
@@ -89,10 +89,10 @@ impl Renames<'_> {
     }
 
     /// A stored object as it was before these entries ran. `was_renamed` is asked of the user's own objects.
-    pub(super) fn take_back<'a>(
+    pub(super) fn take_back(
         &self,
-        stored: &'a Item,
-        package: &Package<'a>,
+        stored: Resource<'_>,
+        package: &Package<'_>,
         was_renamed: &dyn Fn(&str) -> bool,
     ) -> Option<Node> {
         let old_name = |item: &Item| {
@@ -102,9 +102,9 @@ impl Renames<'_> {
                 None => was_renamed(name).then(|| self.undo(name, "").into()),
             }
         };
-        let mut root = package.resource(stored)?.tree.root.clone();
+        let mut root = stored.tree.root.clone();
         each_reference(&mut root, "", &mut |kind, name| package.named(kind, name).find_map(old_name));
-        root.at_mut(&["metadata", "name"])?.value = Value::Text(old_name(stored)?);
+        root.at_mut(&["metadata", "name"])?.value = Value::Text(old_name(stored.item)?);
         Some(root)
     }
 }

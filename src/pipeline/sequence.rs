@@ -115,12 +115,18 @@ impl<'a> Pipeline<'a> {
     }
 
     /// `runs_for_real` says that the functions after this one will get what it builds.
-    pub(super) fn follow(&self, source: &Source<'_>, objects: &mut [Built], runs_for_real: bool) {
+    pub(super) fn follow(
+        &self,
+        source: &Source<'_>,
+        workload: Resource<'_>,
+        objects: &mut [Built],
+        runs_for_real: bool,
+    ) {
         if self.before.followed.is_empty() && self.after.followed.is_empty() {
             return;
         }
         let subjects =
-            OwnSubjects::find(objects, namespace([self].into_iter(), source.workload(), &source.owner.name).as_deref());
+            OwnSubjects::find(objects, namespace([self].into_iter(), workload, &source.owner.name).as_deref());
         apply(&self.before.followed, &source.owner.name, objects);
         // One function does no more the second time. Of several, one can hand an object to an earlier one.
         let fallback = (runs_for_real && self.after.followed.len() > 1).then(|| objects.to_vec());
@@ -158,7 +164,7 @@ pub(super) fn namespace<'p, 'a: 'p>(
     }
     let [account] = account;
     let namespace = account.object.namespace();
-    (namespace != workload.item.subject.namespace).then(|| namespace.into())
+    (namespace != workload.namespace()).then(|| namespace.into())
 }
 
 pub(super) fn apply(entries: &[Entry<'_>], owner: &str, objects: &mut [Built]) {
@@ -177,7 +183,7 @@ pub(super) fn apply(entries: &[Entry<'_>], owner: &str, objects: &mut [Built]) {
 
 /// What selectors can see of the account. Its namespace is needed before it is built, for cluster-wide names.
 fn outline_of_account(workload: Resource<'_>) -> Built {
-    let (workload, subject) = (&workload.tree.root, &workload.item.subject);
+    let (workload, subject, namespace) = (&workload.tree.root, &workload.item.subject, workload.namespace());
     let (place, account) = (workload.place, workload.at(&["spec", "serviceAccount"]));
     let text = |text: &str| Some(Node::string(place, text));
     let name = account.and_then(|account| account.as_str().or(account.text("name"))).unwrap_or(&subject.name);
@@ -187,7 +193,7 @@ fn outline_of_account(workload: Resource<'_>) -> Built {
     labels.set("app.kubernetes.io/managed-by", Node::string(place, FUNCTION_NAME));
     let metadata = [
         ("name", text(name)),
-        ("namespace", text(&subject.namespace)),
+        ("namespace", text(namespace)),
         ("labels", Some(labels)),
         ("annotations", account.and_then(|account| account.get("annotations")).cloned()),
     ];

@@ -1,15 +1,24 @@
-//! What has changed since the last render: hand edits to generated objects, and updates that a cluster refuses.
+//! Decides what happens to each generated object, as a value. Findings and text are made from that value.
 
-mod change;
+mod causes;
+mod closing;
 mod edits;
-mod immutable;
-mod keep;
-mod pairing;
-mod review;
+mod effects;
+mod entry;
+mod marks;
+mod planner;
+mod pruning;
+mod removals;
+mod report;
 mod seal;
+mod stale;
 mod versions;
 
-pub(crate) use edits::{Condition, PARENTS_MUTATOR};
-pub(crate) use review::Reviewer;
-pub(crate) use seal::seal;
-pub(crate) use versions::is_unchanged;
+pub(crate) use causes::{Causes, is_derived};
+pub(crate) use closing::record;
+pub(crate) use edits::{PARENTS_MUTATOR, listed};
+pub(crate) use entry::{Action, Cause, Entry, Plan, Reason, Seals};
+pub(crate) use marks::of as marks;
+pub(crate) use planner::{Planner, WORKLOADS_WORTH_THREADS};
+pub(crate) use seal::{fits_its_seal, meaning};
+pub(crate) use versions::{Versions, on_arrival};

@@ -1,6 +1,8 @@
 //! The seal: a short hash of what an object means, in parts, so that a function's work can be told from an edit.
 //!
-//! Seals are stored in users' repositories. A change to anything that is hashed here needs a new `VERSION`.
+//! Seals are stored in users' repositories. A change to anything that is hashed here needs a new [`Format`].
+
+use std::fmt;
 
 use smol_str::SmolStr;
 use twox_hash::XxHash3_64;
@@ -10,12 +12,16 @@ use crate::package::{Object, annotation};
 use crate::pipeline::Function;
 use crate::yaml::{Node, Value};
 
-const VERSION: &str = "s1";
 const DIGITS: &[u8; 32] = b"0123456789abcdefghjkmnpqrstvwxyz";
+const LONG_HASH: usize = 6;
+/// No container can have this name.
+const JOB_NAME: &str = "metadata.name";
+/// The final seal of an object that the later mutators did not change.
+pub(super) const UNCHANGED: &str = "unchanged";
 
 /// The fields that one of the followed functions writes, or all the others.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Part {
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+pub(crate) enum Part {
     Namespace,
     Labels,
     Annotations,
@@ -53,64 +59,161 @@ impl Part {
         }
     }
 
-    /// Where its digits stand in a seal.
-    fn digits(self) -> std::ops::Range<usize> {
-        let start = VERSION.len() + 3 * self as usize;
-        start..start + if self == Self::Rest { 6 } else { 3 }
+    fn digits(self, format: Format) -> usize {
+        match (self, format) {
+            (Self::Rest, _) => LONG_HASH,
+            (Self::Image, Format::Lines) => 0,
+            _ => 3,
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(super) struct Parts(u8);
+
+impl Parts {
+    pub(super) fn has(self, part: Part) -> bool {
+        self.0 & 1 << part as u8 != 0
+    }
+
+    pub(super) fn is_empty(self) -> bool {
+        self.0 == 0
+    }
+
+    pub(super) fn iter(self) -> impl Iterator<Item = Part> + Clone {
+        Part::ALL.into_iter().filter(move |part| self.has(*part))
+    }
+}
+
+impl FromIterator<Part> for Parts {
+    fn from_iter<I: IntoIterator<Item = Part>>(parts: I) -> Self {
+        Self(parts.into_iter().fold(0, |bits, part| bits | 1 << part as u8))
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Format {
+    /// `s1`: one word. Release 0.2.0 wrote it on every object.
+    Word,
+    /// `s2`, for objects with containers. Each image has a line above the word, and so has a Job's name, which holds a
+    /// hash of its images. Git merges changes of two lines only if an unchanged line stands between them, so a blank
+    /// one does.
+    Lines,
+}
+
+impl Format {
+    fn prefix(self) -> &'static str {
+        match self {
+            Self::Word => "s1",
+            Self::Lines => "s2",
+        }
     }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(super) struct Seal(SmolStr);
+pub(super) struct Seal {
+    format: Format,
+    /// A container's name and the hash of its image.
+    lines: Vec<(SmolStr, SmolStr)>,
+    /// By [`Part`].
+    hashes: [SmolStr; 5],
+}
 
 impl Seal {
     pub(super) fn of(meaning: &Normal) -> Self {
-        let mut parts = Parts {
+        let has_pods = Object::from(&**meaning).pod_template().is_some();
+        Self::in_format(meaning, if has_pods { Format::Lines } else { Format::Word })
+    }
+
+    fn in_format(meaning: &Normal, format: Format) -> Self {
+        let mut hasher = Hasher {
             kind: meaning.text("kind").unwrap_or_default(),
+            format,
             keys: Vec::with_capacity(16),
             bytes: Part::ALL.map(|_| Vec::with_capacity(1000)),
+            lines: Vec::new(),
         };
-        parts.add(meaning, Part::Rest);
-        let mut text = String::with_capacity(Part::Rest.digits().end) + VERSION;
-        for (part, bytes) in Part::ALL.iter().zip(&parts.bytes) {
-            // A seal finds slips, not forgeries, and every render takes one of every object.
-            let hash = XxHash3_64::oneshot(bytes).to_le_bytes().into_iter().take(part.digits().len());
-            text.extend(hash.filter_map(|byte| DIGITS.get(usize::from(byte) % DIGITS.len()).copied().map(char::from)));
-        }
-        Self(text.into())
+        hasher.add(meaning, Part::Rest);
+        let bytes_of = |part: Part| hasher.bytes.get(part as usize).map_or(&[][..], Vec::as_slice);
+        let hashes = Part::ALL.map(|part| hash(bytes_of(part), part.digits(format)));
+        Self { format, lines: hasher.lines, hashes }
     }
 
-    /// The seal that an object carries. One of another version, or a damaged one, counts as none.
+    /// The seal of the object as it was built. A damaged one fits no object, so that it hides no edit.
     pub(super) fn on(object: &Node) -> Option<Self> {
-        let text = object.at(&["metadata", "annotations"])?.text(annotation::SEAL)?;
-        let is_readable = text.len() == Part::Rest.digits().end
-            && text.strip_prefix(VERSION)?.bytes().all(|digit| DIGITS.contains(&digit));
-        is_readable.then(|| Self(text.into()))
+        object.at(&["metadata", "annotations", annotation::SEAL]).map(Self::read)
     }
 
-    pub(super) fn agrees(&self, other: &Self, part: Part) -> bool {
-        self.0.get(part.digits()) == other.0.get(part.digits())
+    /// The seal of the object as its pipeline left it.
+    pub(super) fn final_on(object: &Node) -> Option<Self> {
+        let text = object.at(&["metadata", "annotations", annotation::FINAL_SEAL])?;
+        if text.as_str() == Some(UNCHANGED) { Self::on(object) } else { Some(Self::read(text)) }
+    }
+
+    fn read(text: &Node) -> Self {
+        let damaged = || Self { format: Format::Word, lines: Vec::new(), hashes: Default::default() };
+        text.as_str().and_then(Self::parse).unwrap_or_else(damaged)
+    }
+
+    fn parse(text: &str) -> Option<Self> {
+        let words: Vec<_> = text.split_ascii_whitespace().collect();
+        let (lines, [last]) = words.as_chunks() else { return None };
+        let format = [Format::Word, Format::Lines].into_iter().find(|format| last.starts_with(format.prefix()))?;
+        let mut digits = last.chars().skip(format.prefix().len());
+        let hashes = Part::ALL.map(|part| digits.by_ref().take(part.digits(format)).collect());
+        let lines = lines.iter().map(|[name, hash]| (SmolStr::new(name), SmolStr::new(hash))).collect();
+        digits.next().is_none().then_some(Self { format, lines, hashes })
+    }
+
+    /// The parts in which the object is not the one that was sealed.
+    pub(super) fn mismatches(&self, meaning: &Normal) -> Parts {
+        let actual = Self::in_format(meaning, self.format);
+        let differs = |part: &Part| {
+            self.hashes.get(*part as usize) != actual.hashes.get(*part as usize)
+                || !self.lines_of(*part).eq(actual.lines_of(*part))
+        };
+        Part::ALL.into_iter().filter(differs).collect()
+    }
+
+    fn lines_of(&self, part: Part) -> impl Iterator<Item = &(SmolStr, SmolStr)> {
+        self.lines.iter().filter(move |(name, _)| part == if name == JOB_NAME { Part::Rest } else { Part::Image })
+    }
+}
+
+impl fmt::Display for Seal {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.lines.iter().try_for_each(|(name, hash)| write!(f, "{name} {hash}\n\n"))?;
+        f.write_str(self.format.prefix())?;
+        self.hashes.iter().try_for_each(|hash| f.write_str(hash))
     }
 }
 
 /// What a seal covers: the object without its layout, its defaults and the annotations that are not the user's.
-pub(super) fn meaning(object: &Node) -> Normal {
+pub(crate) fn meaning(object: &Node) -> Normal {
     Normal::of(object, annotation::is_reserved)
 }
 
-pub(crate) fn seal(object: &mut Object<'_>) {
-    let Seal(text) = Seal::of(&meaning(object));
-    object.annotate(annotation::SEAL, text);
+/// True as well if it has none.
+pub(crate) fn fits_its_seal(object: &Node) -> bool {
+    Seal::final_on(object).or_else(|| Seal::on(object)).is_none_or(|seal| seal.mismatches(&meaning(object)).is_empty())
+}
+
+/// A fast hash is enough: it only has to detect accidental edits.
+fn hash(bytes: &[u8], digits: usize) -> SmolStr {
+    let hash = XxHash3_64::oneshot(bytes).to_le_bytes().into_iter().take(digits);
+    hash.filter_map(|byte| DIGITS.get(usize::from(byte) % DIGITS.len()).copied().map(char::from)).collect()
 }
 
 /// The bytes to hash for each part. A tag and a length come before each value, so that no two trees give the same.
-struct Parts<'a> {
+struct Hasher<'a> {
     kind: &'a str,
+    format: Format,
     keys: Vec<&'a str>,
     bytes: [Vec<u8>; 5],
+    lines: Vec<(SmolStr, SmolStr)>,
 }
 
-impl<'a> Parts<'a> {
+impl<'a> Hasher<'a> {
     fn write(&mut self, part: Part, tag: u8, text: &[u8]) {
         if let Some(bytes) = self.bytes.get_mut(part as usize) {
             let [a, b, c, d] = (text.len() as u32).to_le_bytes();
@@ -140,21 +243,32 @@ impl<'a> Parts<'a> {
     }
 
     fn add_entries(&mut self, map: &'a Node, part: Part) {
+        let has_lines = self.format == Format::Lines;
         for (key, value) in map.entries() {
             self.keys.push(key);
             match if part == Part::Rest { Part::starting_at(self.kind, &self.keys) } else { None } {
+                Some(Part::Image) if has_lines => self.add_line(map.text("name").unwrap_or_default(), value),
                 Some(inner) => {
                     self.write(inner, b'/', self.keys.join("/").as_bytes());
                     self.add(value, inner);
                 }
+                None if has_lines && self.kind == "Job" && self.keys == ["metadata", "name"] => {
+                    self.add_line(JOB_NAME, value);
+                }
                 // A function adds this map where it is absent, so the map itself must not count.
-                _ if key == "metadata" && !value.entries().is_empty() => self.add_entries(value, part),
-                _ => {
+                None if key == "metadata" && !value.entries().is_empty() => self.add_entries(value, part),
+                None => {
                     self.write(part, b':', key.as_bytes());
                     self.add(value, part);
                 }
             }
             self.keys.pop();
         }
+    }
+
+    fn add_line(&mut self, name: &str, value: &Node) {
+        let is_word = !name.is_empty() && name.bytes().all(|byte| byte.is_ascii_graphic());
+        let hash = hash(value.as_str().unwrap_or_default().as_bytes(), LONG_HASH);
+        self.lines.push((if is_word { name } else { "unnamed" }.into(), hash));
     }
 }

@@ -30,10 +30,14 @@ pub(crate) fn check(node: &Node, report: &mut Report<'_>) {
             Rule::UNQUOTED_DECIMAL,
             "kustomize rewrites an unquoted decimal before any function sees it, dropping trailing zeros; put this value in quotes",
         ),
-        Value::Plain(text) if scalar::is_number(text) || ["true", "false"].iter().any(|flag| text.eq_ignore_ascii_case(flag)) => (
-            Rule::UNQUOTED_SCALAR,
-            "text belongs here, and kustomize rewrites an unquoted number or boolean before any function sees it (`01234` becomes `668`); put this value in quotes",
-        ),
+        Value::Plain(text)
+            if scalar::is_number(text) || ["true", "false"].iter().any(|flag| text.eq_ignore_ascii_case(flag)) =>
+        {
+            (
+                Rule::UNQUOTED_SCALAR,
+                "text belongs here, and kustomize rewrites an unquoted number or boolean before any function sees it (`01234` becomes `668`); put this value in quotes",
+            )
+        }
         Value::Plain(text) | Value::Text(text) if text.strip_suffix("T00:00:00Z").is_some_and(is_date) => (
             Rule::UNQUOTED_DATE,
             "kustomize adds the time of midnight to an unquoted date before any function sees it; put the date in quotes, or write `+00:00` for `Z` if you meant the time",

@@ -18,13 +18,18 @@ pub(super) enum History {
     Settled,
     /// An update came before it, and merged upstream's objects.
     Updated,
-    /// One may have come, or one came that brought no objects.
+    /// An update came before it, and brought no objects.
+    UpdatedWithoutObjects,
+    /// One may have come.
     Unclear,
     /// The Workload was fetched, but its package is rendered apart from the one that has the upstream.
     OutOfSight,
 }
 
 impl History {
+    pub(super) fn is_update(self) -> bool {
+        matches!(self, Self::Updated | Self::UpdatedWithoutObjects)
+    }
     pub(super) fn of(source: &Source<'_>, package: &Package<'_>) -> Self {
         if let Some((_, clone)) = Fetched::around(&source.owner.package, &package.layout) {
             return clone.history();
@@ -33,11 +38,6 @@ impl History {
         let is_root = matches!(source.item().package_path.as_str(), "" | "/") || package.layout.kptfile("").is_none();
         if !is_root && was_fetched(source) { Self::OutOfSight } else { Self::Settled }
     }
-}
-
-/// Whether an update may have merged the Workload's objects since they were last rendered.
-pub(crate) fn may_have_merged(source: &Source<'_>, package: &Package<'_>) -> bool {
-    History::of(source, package) != History::Settled
 }
 
 pub(super) fn was_fetched(source: &Source<'_>) -> bool {
@@ -85,7 +85,8 @@ impl<'a> Fetched<'a> {
             _ if !self.merges() => History::Settled,
             Some(note) if note.trim_end_matches(NO_OBJECTS) == self.commit => History::Settled,
             Some(note) if !note.ends_with(NO_OBJECTS) => History::Updated,
-            _ => History::Unclear,
+            Some(_) => History::UpdatedWithoutObjects,
+            None => History::Unclear,
         }
     }
 

@@ -3,57 +3,64 @@
 use std::collections::BTreeMap;
 
 use super::empty_maps::{self, EmptyMap};
+use super::fragments::{self, CURE};
 use super::history::{Fetched, History, was_fetched};
-use super::ingress;
-use super::search::{Fate, Found, Search};
+use super::search::{Found, Reading, Search};
 use super::snapshot::{self, Snapshots};
-use super::trials::{BUDGET, Exhausted, Trials};
+use super::trials::{BUDGET, Exhausted, Trials, Variant};
 use crate::finding::{Finding, Report, Rule, Severity, field_path, rules};
-use crate::package::{Delivery, Families, Family, Package, Source, Trial, annotation};
-use crate::settings::{Mode, Settings};
+use crate::package::{Delivery, Predecessor, Source, Trial, annotation};
+use crate::plan::Planner;
+use crate::settings::Mode;
 use crate::yaml::{Node, Patch};
 
 rules! {
     UPDATE_LEFTOVER = "update-leftover", Info,
-        when "an [update](updates.md) left an empty map, which is removed (a warning where that can't be told)",
-        cure "nothing; after a warning, delete the map if upstream did";
+        when "an update left a part of a deleted map, which is removed (an error where that can't be told)",
+        cure "nothing; after an error, delete the map, or add `enabled: true` to it",
+        example "# upstream deleted its Ingress\nexpose: {ingress: {}}",
+        source "updates.md#leftovers";
 }
 
 /// Revises each Workload that an update has left empty maps in, and notes in its clone that it has been rendered.
-pub(crate) fn remove_leftovers<'a>(
-    package: &Package<'a>,
-    sources: &mut [Source<'a>],
-    families: &Families<'a>,
+pub(super) fn remove_leftovers(
+    sources: &mut [Source<'_>],
+    planner: &Planner<'_>,
     trial: Trial<'_>,
-    settings: &Settings,
     patches: &mut [Patch],
     findings: &mut Vec<Finding>,
 ) {
+    let Planner { package, settings, .. } = *planner;
     let mut budget = BUDGET;
     let mut to_note = BTreeMap::new();
     for source in sources.iter_mut().filter(|source| source.delivery != Delivery::Kustomized && source.id.is_some()) {
-        let family = families.get(&source.owner);
+        let stored = planner.stored.of(&source.owner);
         let history = History::of(source, package);
+        source.follows_update = history != History::Settled;
         if let Some((directory, clone)) = Fetched::around(&source.owner.package, &package.layout)
             && source.delivery == Delivery::InPlace
             && settings.mode != Mode::Check
         {
             let (_, has_workloads, has_objects) = to_note.entry(directory.to_owned()).or_insert((clone, false, false));
             *has_workloads |= was_fetched(source);
-            *has_objects |= family.is_some_and(any_was_fetched);
+            *has_objects |= any_was_fetched(stored);
         }
 
         let root = &source.written.tree.root;
         let maps = if history == History::Settled { continue } else { empty_maps::find(root) };
-        if maps.is_empty() && ingress::without_host(root).is_empty() {
+        if maps.is_empty() && !history.is_update() {
             continue;
         }
-        let at_hand = family.map(|family| snapshot::at_hand(family, package)).unwrap_or_default();
+        let stored = snapshot::of_stored(stored, package);
         let report = &mut source.written.report(findings);
-        match clean(&maps, &at_hand, history, &mut Trials::new(source, trial, &mut budget), report) {
+        match clean(&maps, &stored, history, &mut Trials::new(source, trial, &mut budget), report) {
             Ok(Some(root)) => source.revise(root),
             Ok(None) => {}
-            Err(Exhausted) => report_exhausted(root, history, report),
+            Err(Exhausted) => {
+                let message = "there are too many maps to find out which of them an update left; delete those by hand, add `enabled: true` to the others, and delete the Kptfile's annotation `fn.kpt.dev/rendered-...`";
+                let place = root.get("spec").unwrap_or(root).place;
+                report.add_at_key(Rule::UPDATE_LEFTOVER, place, message).severity(doubt(&stored));
+            }
         }
     }
     for (clone, has_workloads, has_objects) in to_note.into_values() {
@@ -61,52 +68,54 @@ pub(crate) fn remove_leftovers<'a>(
     }
 }
 
-fn any_was_fetched(family: &Family<'_>) -> bool {
-    let mut marks = family.values().flatten().flat_map(|predecessor| &predecessor.ownership.placement);
-    marks.any(|(key, _)| key == annotation::UPSTREAM_IDENTIFIER)
+fn any_was_fetched(stored: &[Predecessor<'_>]) -> bool {
+    stored.iter().flat_map(|old| &old.ownership.placement).any(|(key, _)| key == annotation::UPSTREAM_IDENTIFIER)
+}
+
+/// A Workload without stored objects has never been applied from here, so nothing that it had can come back.
+fn doubt(stored: &Snapshots) -> Severity {
+    if stored.is_empty() { Severity::Warning } else { Severity::Error }
 }
 
 /// The Workload without its leftovers, if it has any.
 fn clean(
     maps: &[EmptyMap],
-    at_hand: &Snapshots,
+    stored: &Snapshots,
     history: History,
     trials: &mut Trials<'_>,
     report: &mut Report<'_>,
 ) -> Result<Option<Node>, Exhausted> {
-    let is_sure = history == History::Updated && !at_hand.is_empty();
-    let Some(found) = (Search { maps, at_hand, is_sure, trials }).run()? else { return Ok(None) };
-    let mut root = found.choice.apply(trials.root());
-    // Out of sight every render is in doubt, so a host could never be removed by hand.
-    let switched_off = if history == History::OutOfSight {
-        Vec::new()
+    let is_sure = history == History::Updated && !stored.is_empty();
+    let (root, objects) = if maps.is_empty() {
+        let Variant::Valid(objects) = trials.run(trials.root().clone())? else { return Ok(None) };
+        (None, objects)
     } else {
-        ingress::switch_off_widened(&mut root, &found.objects, at_hand, trials)?
+        let Some(found) = (Search { maps, stored, is_sure, trials }).run()? else { return Ok(None) };
+        report_readings(maps, &found, doubt(stored), report);
+        let is_revised = (0..maps.len()).any(|index| !found.choice.keeps(index));
+        (is_revised.then(|| found.choice.apply(trials.root())), found.objects)
     };
-    report_fates(maps, &found, report);
-    for place in &switched_off {
-        let message = "after an update this Ingress has no host, and would take the requests for every host, so rendering sets `enableIngress: false`; delete what is left of it, or give it a host and remove that line";
-        report.add_at_key(Rule::UPDATE_LEFTOVER, *place, message).severity(Severity::Warning);
+    if history.is_update() && !stored.is_empty() {
+        fragments::check(root.as_ref().unwrap_or(trials.root()), &objects, stored, is_sure, trials, report)?;
     }
-    let is_revised = !switched_off.is_empty() || (0..maps.len()).any(|index| !found.choice.keeps(index));
-    Ok(is_revised.then_some(root))
+    Ok(root)
 }
 
 /// One finding for each outermost map that goes, and for each outermost one that is doubted.
-fn report_fates(maps: &[EmptyMap], found: &Found<'_>, report: &mut Report<'_>) {
-    let fate = |index: usize| found.fates.get(index).copied();
-    let path = |map: &EmptyMap| field_path(report.places().steps(map.place));
-    let mut findings = Vec::new();
+fn report_readings(maps: &[EmptyMap], found: &Found<'_>, doubt: Severity, report: &mut Report<'_>) {
+    let reading = |index: usize| found.readings.get(index).copied();
+    let places = report.places();
+    let path = |map: &EmptyMap| field_path(places.steps(map.place));
     for (index, map) in
         maps.iter().enumerate().filter(|(_, map)| map.parent.is_none_or(|parent| found.choice.keeps(parent)))
     {
         if found.choice.keeps(index) {
-            if fate(index) == Some(Fate::Doubted) && map.parent.and_then(fate) != Some(Fate::Doubted) {
+            if reading(index) == Some(Reading::Doubted) && map.parent.and_then(reading) != Some(Reading::Doubted) {
                 let message = format!(
-                    "`{}` is empty, and the package's objects don't bear that out; it keeps its meaning, so delete it if an update left it where upstream deleted a map",
+                    "`{}` is empty, as an update leaves a map that upstream deleted, and the stored objects do not confirm it; {CURE}",
                     path(map)
                 );
-                findings.push((map.place, Severity::Warning, message));
+                report.add_at_key(Rule::UPDATE_LEFTOVER, map.place, message).severity(doubt);
             }
             continue;
         }
@@ -114,28 +123,8 @@ fn report_fates(maps: &[EmptyMap], found: &Found<'_>, report: &mut Report<'_>) {
         let chain = maps.iter().skip(index).take_while(|inner| inner.subtree.end == map.subtree.end);
         let innermost = chain.last().unwrap_or(map);
         let removed = if innermost.place == map.place { "it".to_owned() } else { format!("`{}`", path(map)) };
-        findings.push(if map.subtree.clone().any(|inner| fate(inner) == Some(Fate::Widening)) {
-            let message = format!(
-                "an update may have left `{}` empty, and that would open the Ingress to every host, so rendering removes {removed}; if that is meant, write `enableIngress: true`",
-                path(innermost)
-            );
-            (innermost.place, Severity::Warning, message)
-        } else {
-            let message = format!("`{}` is what an update leaves of a deleted map, so rendering removes {removed}", path(innermost));
-            (innermost.place, Severity::Info, message)
-        });
+        let message =
+            format!("`{}` is what an update leaves of a deleted map, so rendering removes {removed}", path(innermost));
+        report.add_at_key(Rule::UPDATE_LEFTOVER, innermost.place, message);
     }
-    for (place, severity, message) in findings {
-        report.add_at_key(Rule::UPDATE_LEFTOVER, place, message).severity(severity);
-    }
-}
-
-fn report_exhausted(root: &Node, history: History, report: &mut Report<'_>) {
-    let (severity, cure) = if history == History::Updated {
-        (Severity::Error, "delete those by hand, and then the Kptfile's annotation `fn.kpt.dev/rendered-...`")
-    } else {
-        (Severity::Warning, "delete those by hand")
-    };
-    let message = format!("there are too many empty maps to find out which of them an update left; {cure}");
-    report.add_at_key(Rule::UPDATE_LEFTOVER, root.get("spec").unwrap_or(root).place, message).severity(severity);
 }

@@ -2,32 +2,30 @@
 
 use super::empty_maps::{Choice, EmptyMap};
 use super::evidence::{Evidence, Verdict};
-use super::snapshot::{Snapshots, widened};
-use super::trials::{Exhausted, Outcome, Trials};
+use super::snapshot::Snapshots;
+use super::trials::{Exhausted, Trials, Variant};
 
-/// What becomes of one empty map.
+/// How one empty map is read.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Fate {
+pub(super) enum Reading {
     Meant,
-    /// It stays, although the objects at hand don't bear it out.
+    /// The stored objects neither confirm nor contradict it.
     Doubted,
     Leftover,
-    /// It goes, although nothing proves it a leftover, since it would open an Ingress to every host.
-    Widening,
 }
 
 pub(super) struct Found<'m> {
     pub choice: Choice<'m>,
     /// For each map. That of a map inside one that goes is of no account.
-    pub fates: Vec<Fate>,
+    pub readings: Vec<Reading>,
     /// What the Workload gives after the choice.
     pub objects: Snapshots,
 }
 
 pub(super) struct Search<'m, 's, 't> {
     pub maps: &'m [EmptyMap],
-    pub at_hand: &'s Snapshots,
-    /// Whether the objects at hand are those that an update has just merged.
+    pub stored: &'s Snapshots,
+    /// Whether the stored objects are those that an update has just merged.
     pub is_sure: bool,
     pub trials: &'s mut Trials<'t>,
 }
@@ -38,26 +36,27 @@ impl<'m> Search<'m, '_, '_> {
         let (all, none) = (Choice::all(self.maps), Choice::none(self.maps));
         let (as_written, bare) = (self.build(&all)?, self.build(&none)?);
         let (choice, objects) = match (as_written, &bare) {
-            (Outcome::Valid(objects), _) => (all, objects),
-            (Outcome::Invalid { .. }, Outcome::Valid(_)) => self.put_back(none)?,
-            (Outcome::Invalid { errors }, Outcome::Invalid { .. }) => match self.remove_errors(all, errors)? {
+            (Variant::Valid(objects), _) => (all, objects),
+            (Variant::Invalid { .. }, Variant::Valid(_)) => self.put_back(none)?,
+            (Variant::Invalid { errors }, Variant::Invalid { .. }) => match self.remove_errors(all, errors)? {
                 Some(valid) => self.put_back(valid)?,
                 None => return Ok(None),
             },
         };
         let evidence = match &bare {
-            Outcome::Valid(bare) => Evidence::new(self.at_hand, &objects, bare),
-            Outcome::Invalid { .. } => Evidence::new(self.at_hand, &objects, &Snapshots::default()),
+            Variant::Valid(bare) => Evidence::new(self.stored, &objects, bare),
+            Variant::Invalid { .. } => Evidence::new(self.stored, &objects, &Snapshots::default()),
         };
-        let fates = (0..self.maps.len()).map(|index| if choice.keeps(index) { Fate::Meant } else { Fate::Leftover });
-        let mut found = Found { fates: fates.collect(), choice, objects };
+        let readings =
+            (0..self.maps.len()).map(|index| if choice.keeps(index) { Reading::Meant } else { Reading::Leftover });
+        let mut found = Found { readings: readings.collect(), choice, objects };
         let mut is_old: Vec<_> = self.maps.iter().map(|map| !found.choice.keeps_all_of(map)).collect();
         // One leftover can be all that another is needed for.
         while self.sweep(&mut found, &evidence, &mut is_old)? {}
         Ok(Some(found))
     }
 
-    fn build(&mut self, choice: &Choice<'_>) -> Result<Outcome, Exhausted> {
+    fn build(&mut self, choice: &Choice<'_>) -> Result<Variant, Exhausted> {
         let root = choice.apply(self.trials.root());
         self.trials.run(root)
     }
@@ -67,9 +66,9 @@ impl<'m> Search<'m, '_, '_> {
         for map in self.maps.iter().rev() {
             let without = choice.without(map);
             match self.build(&without)? {
-                Outcome::Valid(_) => return Ok(Some(without)),
-                Outcome::Invalid { errors: left } if left < errors => (choice, errors) = (without, left),
-                Outcome::Invalid { .. } => {}
+                Variant::Valid(_) => return Ok(Some(without)),
+                Variant::Invalid { errors: left } if left < errors => (choice, errors) = (without, left),
+                Variant::Invalid { .. } => {}
             }
         }
         Ok(None)
@@ -77,7 +76,7 @@ impl<'m> Search<'m, '_, '_> {
 
     /// Adds to a valid choice each map that leaves it valid, so that only the invalid ones are missing.
     fn put_back(&mut self, mut choice: Choice<'m>) -> Result<(Choice<'m>, Snapshots), Exhausted> {
-        let Outcome::Valid(mut objects) = self.build(&choice)? else { return Err(Exhausted) };
+        let Variant::Valid(mut objects) = self.build(&choice)? else { return Err(Exhausted) };
         loop {
             let mut has_grown = false;
             for index in 0..self.maps.len() {
@@ -85,7 +84,7 @@ impl<'m> Search<'m, '_, '_> {
                     continue;
                 }
                 let with = choice.with(index);
-                if let Outcome::Valid(built) = self.build(&with)? {
+                if let Variant::Valid(built) = self.build(&with)? {
                     (choice, objects, has_grown) = (with, built, true);
                 }
             }
@@ -110,39 +109,38 @@ impl<'m> Search<'m, '_, '_> {
                 continue;
             }
             let choice = found.choice.without(map);
-            let fate = match self.build(&choice)? {
-                Outcome::Valid(objects) => {
+            let reading = match self.build(&choice)? {
+                Variant::Valid(objects) => {
                     let verdict = evidence.weigh(&found.objects, &objects, is_old.get(index) == Some(&false));
-                    let fate = self.fate(verdict, map, found, &objects);
-                    if matches!(fate, Fate::Leftover | Fate::Widening) {
+                    let reading = self.reading(verdict, map, found);
+                    if reading == Reading::Leftover {
                         // The objects that go with a component say nothing about its siblings.
                         if let Some(is_old) = map.parent.and_then(|parent| is_old.get_mut(parent)) {
                             *is_old |= objects.len() == found.objects.len();
                         }
                         (found.choice, found.objects, has_shrunk) = (choice, objects, true);
                     }
-                    fate
+                    reading
                 }
                 // Something else needs it.
-                Outcome::Invalid { .. } if found.objects.keys().all(|key| self.at_hand.contains_key(key)) => {
-                    Fate::Meant
+                Variant::Invalid { .. } if found.objects.keys().all(|key| self.stored.contains_key(key)) => {
+                    Reading::Meant
                 }
-                Outcome::Invalid { .. } => Fate::Doubted,
+                Variant::Invalid { .. } => Reading::Doubted,
             };
-            if let Some(slot) = found.fates.get_mut(index) {
-                *slot = fate;
+            if let Some(slot) = found.readings.get_mut(index) {
+                *slot = reading;
             }
         }
         Ok(has_shrunk)
     }
 
-    fn fate(&self, verdict: Verdict, map: &EmptyMap, found: &Found<'_>, without: &Snapshots) -> Fate {
+    fn reading(&self, verdict: Verdict, map: &EmptyMap, found: &Found<'_>) -> Reading {
         match verdict {
-            Verdict::Idle | Verdict::Contradicted if self.is_sure => Fate::Leftover,
-            _ if widened(self.at_hand, &found.objects) > widened(self.at_hand, without) => Fate::Widening,
-            Verdict::Idle if !found.choice.keeps_all_of(map) => Fate::Leftover,
-            Verdict::Idle | Verdict::BorneOut => Fate::Meant,
-            Verdict::Unproven | Verdict::Contradicted => Fate::Doubted,
+            Verdict::NoEffect | Verdict::Contradicted if self.is_sure => Reading::Leftover,
+            Verdict::NoEffect if !found.choice.keeps_all_of(map) => Reading::Leftover,
+            Verdict::NoEffect | Verdict::Confirmed => Reading::Meant,
+            Verdict::Unproven | Verdict::Ambiguous | Verdict::Contradicted => Reading::Doubted,
         }
     }
 }

@@ -1,85 +1,76 @@
-//! Objects as flat sets of fields, in which three versions of a field can be looked up side by side.
-
-use std::fmt::Write;
+//! Objects in the form in which an update's traces can be compared.
 
 use foldhash::HashMap;
 use smol_str::SmolStr;
 
-use crate::package::{Built, Family, Package, annotation};
-use crate::yaml::{Node, Value};
+use crate::kube::compare::{self, Change, Normal, Shape};
+use crate::package::{Built, Package, Predecessor, annotation};
+use crate::plan::fits_its_seal;
+use crate::yaml::Node;
 
 /// A Workload's objects, by their kind and the name that they were given.
 pub(super) type Snapshots = HashMap<(SmolStr, SmolStr), Snapshot>;
 
-pub(super) const NAMESPACE: &str = ".metadata.namespace";
+pub(super) const NAMESPACE: &str = "metadata.namespace";
 
-#[derive(Default)]
 pub(super) struct Snapshot {
-    /// Each scalar, by its path. Empty maps have no part in it, since an update leaves them in objects too.
-    pub fields: HashMap<String, String>,
-    /// Absent unless it is an Ingress with rules.
-    takes_every_host: Option<bool>,
+    object: Normal,
+    /// False for a stored object that a merge or a person has changed.
+    pub is_as_rendered: bool,
+}
+
+/// A scalar that two objects have different values for, or that only one of them has.
+pub(super) struct Mismatch {
+    pub field: String,
+    pub ours: Option<String>,
+    pub theirs: Option<String>,
 }
 
 pub(super) fn of_built(objects: &[Built]) -> Snapshots {
-    objects.iter().map(|built| (built.family_key(), Snapshot::of(&built.object))).collect()
+    objects.iter().map(|built| (owned(built.key()), Snapshot::of(&built.object, true))).collect()
 }
 
-pub(super) fn at_hand<'a>(family: &Family<'a>, package: &Package<'a>) -> Snapshots {
-    let snapshots = family.iter().map(|(key, copies)| {
-        // Where both sides gave a Job another name, the update puts upstream's after the clone's.
-        let object = copies.last().and_then(|predecessor| package.object(predecessor.item));
-        (key.clone(), object.map(|object| Snapshot::of(&object)).unwrap_or_default())
-    });
-    snapshots.collect()
+/// Where both sides gave a Job another name, the update puts upstream's after the clone's. So the last copy counts.
+pub(super) fn of_stored<'a>(stored: &[Predecessor<'a>], package: &Package<'a>) -> Snapshots {
+    let snapshot = |old: &Predecessor<'a>| match package.object(old.item) {
+        Some(object) => Snapshot::of(&object, fits_its_seal(&object)),
+        None => Snapshot::of(&Node::map(Default::default(), []), false),
+    };
+    stored.iter().map(|old| (owned(old.key()), snapshot(old))).collect()
 }
 
-/// How many Ingresses that name their hosts would come to take every host.
-pub(super) fn widened(at_hand: &Snapshots, built: &Snapshots) -> usize {
-    let open = built.iter().filter(|(_, object)| object.takes_every_host == Some(true));
-    open.filter(|(key, _)| at_hand.get(*key).is_some_and(|old| old.takes_every_host == Some(false))).count()
+fn owned((kind, name): (&str, &str)) -> (SmolStr, SmolStr) {
+    (kind.into(), name.into())
 }
 
 impl Snapshot {
-    fn of(object: &Node) -> Self {
-        let mut fields = HashMap::default();
-        flatten(object, &mut String::new(), &mut fields);
-        // A Job's name holds a hash, and later functions may rename anything.
-        fields.remove(".metadata.name");
-        let rules = object.get("spec").map_or(&[][..], |spec| spec.list("rules"));
-        let is_ingress = object.text("kind") == Some("Ingress") && !rules.is_empty();
-        Self { fields, takes_every_host: is_ingress.then(|| rules.iter().any(|rule| rule.get("host").is_none())) }
+    fn of(object: &Node, is_as_rendered: bool) -> Self {
+        Self { object: Normal::of(object, annotation::is_reserved), is_as_rendered }
+    }
+
+    /// Empty maps and the order of entries have no part in it, since an update changes those. Nor have hashes, and
+    /// the name, which later functions may change.
+    pub(super) fn mismatches(&self, theirs: &Self) -> Vec<Mismatch> {
+        let mut mismatches = Vec::new();
+        for change in
+            compare::aligned_changes(&self.object, &theirs.object).iter().filter(|it| it.shape != Shape::Order)
+        {
+            let field = change.named_field();
+            if field != "metadata.name" && !field.contains("annotations[fn.kpt.dev/") {
+                add_scalars(change, field, &mut mismatches);
+            }
+        }
+        mismatches
     }
 }
 
-fn flatten(node: &Node, path: &mut String, fields: &mut HashMap<String, String>) {
-    let length = path.len();
-    match &node.value {
-        Value::Map(entries) => {
-            let are_annotations = path.ends_with(".annotations");
-            for (key, value) in entries.iter().filter(|(key, _)| !(are_annotations && is_bookkeeping(key))) {
-                path.extend([".", key]);
-                flatten(value, path, fields);
-                path.truncate(length);
-            }
-        }
-        // An update may change the order of named entries.
-        Value::List(items) => {
-            for (index, item) in items.iter().enumerate() {
-                let _ = match item.text("mountPath").or_else(|| item.text("name")) {
-                    Some(name) => write!(path, "[{name:?}]"),
-                    None => write!(path, "[{index}]"),
-                };
-                flatten(item, path, fields);
-                path.truncate(length);
-            }
-        }
-        Value::Null | Value::Broken => {}
-        _ => drop(fields.insert(path.clone(), format!("{:?}", node.scalar()))),
+fn add_scalars(change: &Change<'_>, field: String, mismatches: &mut Vec<Mismatch>) {
+    let [ours, theirs] = [change.old, change.new].map(|side| {
+        let mut scalars = String::new();
+        side?.visit(&mut |node| scalars.extend(node.scalar().map(|scalar| format!("{scalar:?}"))));
+        (!scalars.is_empty()).then_some(scalars)
+    });
+    if ours != theirs {
+        mismatches.push(Mismatch { field, ours, theirs });
     }
-}
-
-/// The annotations of the hosts, and our own marks and hashes.
-fn is_bookkeeping(key: &str) -> bool {
-    annotation::is_reserved(key) || key.starts_with("fn.kpt.dev/")
 }

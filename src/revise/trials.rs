@@ -1,8 +1,7 @@
 //! Builds variants of one Workload, within a budget.
 
 use super::snapshot::{self, Snapshots};
-use crate::finding::Rule;
-use crate::package::{Source, Trial};
+use crate::package::{Expanded, Source, Trial};
 use crate::yaml::Node;
 use crate::yaml::limits::Allowance;
 
@@ -17,7 +16,7 @@ pub(super) struct Trials<'t> {
     made: usize,
 }
 
-pub(super) enum Outcome {
+pub(super) enum Variant {
     Valid(Snapshots),
     Invalid { errors: usize },
 }
@@ -34,19 +33,17 @@ impl<'t> Trials<'t> {
         &self.source.written.tree.root
     }
 
-    pub(super) fn run(&mut self, root: Node) -> Result<Outcome, Exhausted> {
+    pub(super) fn run(&mut self, root: Node) -> Result<Variant, Exhausted> {
         self.made += 1;
         self.spend(&root)?;
-        let mut findings = Vec::new();
-        let objects = (self.build)(self.source, &self.source.written.tree.with_root(root), &mut findings);
-        if findings.iter().any(|finding| finding.rule == Rule::TOO_LARGE) {
-            return Err(Exhausted);
-        }
+        let Expanded { objects, findings, repeated } =
+            (self.build)(self.source, &self.source.written.tree.with_root(root));
+        repeated.ok_or(Exhausted)?;
         let Some(objects) = objects else {
-            return Ok(Outcome::Invalid { errors: findings.iter().filter(|finding| finding.rule.is_guard()).count() });
+            return Ok(Variant::Invalid { errors: findings.iter().filter(|finding| finding.rule.is_guard()).count() });
         };
         objects.iter().try_for_each(|built| self.spend(&built.object))?;
-        Ok(Outcome::Valid(snapshot::of_built(&objects)))
+        Ok(Variant::Valid(snapshot::of_built(&objects)))
     }
 
     fn spend(&mut self, node: &Node) -> Result<(), Exhausted> {

@@ -4,7 +4,7 @@ use foldhash::HashSet;
 
 use super::for_cluster::{self, Share};
 use super::input::{Input, Origin};
-use super::job::Job;
+use super::job::{Changes, Job};
 use super::outcome::Outcome;
 use super::stages::{conclude, run};
 use crate::finding::Finding;
@@ -113,11 +113,10 @@ impl<'a> Documents<'a> {
         let mut findings = reader.findings;
         let (config, style) = (config.as_ref(), EntryStyle::Document);
         let job = Job { texts: &texts, items: &items, config, settings, host, style };
-        let changes = run(&job, &mut findings)?;
+        let Changes { items: changed, patches: changed_bytes, .. } = run(&job, &mut findings)?;
 
         let prints_all = host == Host::LegacyPlugin || settings.mode == Mode::Import;
         let package = Package::new(&texts, &items);
-        super::stale::report_leftovers(&package, settings, &mut findings);
         let mut shares = Vec::with_capacity(items.len());
         for item in &items {
             shares.push(match item.subject.source {
@@ -134,9 +133,9 @@ impl<'a> Documents<'a> {
 
         let (mut edit, mut patches) = (ListEdit::default(), Vec::new());
         if conclude(&mut findings, settings) {
-            edit = changes.items;
+            edit = changed;
             edit.replaced.retain(|id, _| items.get(*id).is_some_and(|item| item.subject.source >= background));
-            let finished = changes.patches.into_iter().zip(&texts).map(|(patch, text)| patch.finish(text));
+            let finished = changed_bytes.into_iter().zip(&texts).map(|(patch, text)| patch.finish(text));
             patches = finished.collect::<Result<_, _>>()?;
         }
         let keeps_comments = settings.mode == Mode::Import;

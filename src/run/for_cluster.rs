@@ -10,7 +10,7 @@ rules! {
     NOT_A_RESOURCE = "not-a-resource", Error,
         when "`render` or `check` meets a document with no `apiVersion` or `kind`",
         cure "add them, or list the file in `.krmignore`";
-    PIPELINE_NOT_RUN = "pipeline-not-run", Warning,
+    PIPELINE_NOT_RUN = "pipeline-not-run", Error,
         when "`render` meets other mutators or a kustomization, and runs neither",
         cure "use kpt or kustomize";
     SETTINGS_NOT_APPLIED = "settings-not-applied", Warning,
@@ -45,7 +45,7 @@ pub(super) fn share<'a>(
                 findings.push(item.finding(Rule::SETTINGS_NOT_APPLIED, message));
             }
         }
-        Role::Kptfile | Role::Workload | Role::Misspelt => {}
+        Role::Kptfile | Role::Workload | Role::Layer(_) | Role::Misspelt => {}
         _ if is_kustomization(item) || matches!(file_name, "kustomization.yaml" | "kustomization.yml") => {
             let message = "`render` runs no kustomization, so the output lacks what this one does; use `kustomize build` for that";
             findings.extend(is_rendering.then(|| item.finding(Rule::PIPELINE_NOT_RUN, message)));

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::job::Job;
+use super::job::{Changes, Job};
 use super::stages::{conclude, run};
 use crate::finding::Finding;
 use crate::finding::{Rule, Severity, rules};
@@ -13,7 +13,9 @@ use crate::yaml::{self, Cursor, ListEdit, Patch, Span};
 rules! {
     ANCHOR_IN_USE = "anchor-in-use", Guard,
         when "an item that must go holds an anchor that another one uses",
-        cure "write the value out";
+        cure "write the value out",
+        example "# in a generated object that is pruned\nlabels: &labels {app: web}",
+        source "https://yaml.org/spec/1.2.2/#anchors-and-aliases";
 }
 
 /// Runs the function on a ResourceList, in YAML or JSON.
@@ -102,13 +104,14 @@ fn respond<'a>(input: &'a [u8], mut reader: Reader, overrides: &Overrides<'_>) -
     let host = super::host::of_function(&list.items, list.config.as_ref());
     let job =
         Job { texts: &[text], items: &list.items, config: list.config.as_ref(), settings: &settings, host, style };
-    let mut changes = run(&job, &mut findings)?;
-    check_anchors(&list, &changes.items, &mut findings);
+    let Changes { items, mut patches, expansions } = run(&job, &mut findings)?;
+    drop(expansions);
+    check_anchors(&list, &items, &mut findings);
 
     let mut patch = Patch::default();
     if conclude(&mut findings, &settings) {
-        patch = changes.patches.pop().unwrap_or_default();
-        list.items_layout.apply(text, changes.items, &mut patch)?;
+        patch = patches.pop().unwrap_or_default();
+        list.items_layout.apply(text, items, &mut patch)?;
     }
     let style = list.results_layout.style(text);
     let results = ListEdit {

@@ -5,14 +5,14 @@ pub(crate) mod documents;
 mod for_cluster;
 pub(crate) mod function;
 mod host;
-mod import;
 pub(crate) mod input;
 mod job;
 mod json;
 mod outcome;
 pub(crate) mod repository;
+mod setup;
+mod sources;
 mod stages;
-mod stale;
 pub(crate) mod unreadable;
 
 pub(crate) use stages::conclude;

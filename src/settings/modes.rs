@@ -16,8 +16,8 @@ pub(crate) enum Mode {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub(crate) enum Edits {
-    Refuse,
     #[default]
+    Refuse,
     Undo,
     Keep,
 }

@@ -93,7 +93,6 @@ impl<'a, 'b> Expander<'a, 'b> {
         self.places = Places::with_capacity(root.node.values());
         let root = self.node(root, None, None, 0);
         let (mut places, flaws) = (std::mem::take(&mut self.places), std::mem::take(&mut self.flaws));
-        places.has_flaws = !flaws.is_empty();
         Ok((Tree { root: root?, places }, flaws))
     }
 

@@ -37,5 +37,4 @@ pub(crate) use raw::Anchors;
 pub(crate) use reread::reread;
 pub(crate) use source::{Cursor, Error, Span, decode, line_start};
 pub(crate) use tree::{Node, Place, Places, Step, Tree, Value};
-pub(crate) use typos as slips;
 pub(crate) use write::EntryStyle;

@@ -18,18 +18,14 @@ impl Tree {
         Self { root, places }
     }
 
-    /// The same for a root that also holds nodes of other documents. [`Places::origin`] leads back to each.
-    #[allow(dead_code)]
-    pub(crate) fn merged(&self, root: Node) -> Self {
-        fn gather(node: &Node, origins: &mut Vec<Place>) {
-            origins.push(node.place);
-            node.children().for_each(|child| gather(child, origins));
-        }
+    /// The same for a root that also holds nodes of other documents. [`Places::origin`] leads back to each, and gives
+    /// this tree's own the number `own_doc`.
+    pub(crate) fn merged(&self, root: Node, own_doc: u32) -> Self {
         let mut origins = Vec::with_capacity(2 * self.places.positions.len());
-        gather(&root, &mut origins);
+        root.visit(&mut |node| origins.push(if node.place.is_own() { node.place.in_doc(own_doc) } else { node.place }));
         let mut merged = Self { root, places: Places::with_capacity(origins.len()) };
         merged.places.adopt(&mut merged.root, (None, None, 0), &self.places);
-        merged.places.origins = origins;
+        (merged.places.origins, merged.places.own_doc) = (origins, own_doc);
         merged
     }
 }
@@ -140,6 +136,29 @@ impl Node {
         self.items().iter().chain(self.entries().iter().map(|(_, node)| node))
     }
 
+    /// Whether the test holds for this node or one below it.
+    pub(crate) fn any(&self, test: &mut impl FnMut(&Self) -> bool) -> bool {
+        test(self) || self.children().any(|child| child.any(test))
+    }
+
+    /// Calls `visit` with this node and each one below it.
+    pub(crate) fn visit<'a>(&'a self, visit: &mut impl FnMut(&'a Self)) {
+        visit(self);
+        self.children().for_each(|child| child.visit(visit));
+    }
+
+    /// The entries of a map; none for any other node.
+    pub(crate) fn entries_mut(&mut self) -> &mut [(SmolStr, Self)] {
+        if let Value::Map(entries) = &mut self.value { entries } else { &mut [] }
+    }
+
+    /// Removes the entries of a map that `stays` refuses.
+    pub(crate) fn retain(&mut self, mut stays: impl FnMut(&str, &mut Self) -> bool) {
+        if let Value::Map(entries) = &mut self.value {
+            entries.retain_mut(|(key, value)| stays(key, value));
+        }
+    }
+
     /// Changes the place of this node and of all below it.
     pub(crate) fn map_places(&mut self, change: &impl Fn(Place) -> Place) {
         self.place = change(self.place);
@@ -214,12 +233,10 @@ impl Place {
         self.index
     }
 
-    #[allow(dead_code)]
     pub(crate) const fn doc(self) -> u32 {
         self.doc
     }
 
-    #[allow(dead_code)]
     pub(crate) const fn in_doc(self, doc: u32) -> Self {
         Self { doc, ..self }
     }
@@ -250,17 +267,15 @@ pub(crate) enum Step {
     Index(usize),
 }
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Places {
     positions: Vec<Position>,
     /// Where each was written, if the tree was merged from several documents.
     origins: Vec<Place>,
-    /// Whether a duplicate key or an unknown tag was left out of the tree.
-    #[allow(dead_code)]
-    pub has_flaws: bool,
+    own_doc: u32,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(super) struct Position {
     pub parent: Option<Place>,
     /// Absent in a list.
@@ -328,8 +343,12 @@ impl Places {
         self.origins.get(place.index as usize).filter(|_| place.is_own()).copied().unwrap_or(place)
     }
 
+    /// Whether the node was merged in from another document.
+    pub(crate) fn is_merged_in(&self, place: Place) -> bool {
+        self.origin(place).doc != self.own_doc
+    }
+
     /// Gives whatever was made from a merged tree the places where it was written.
-    #[allow(dead_code)]
     pub(crate) fn restore(&self, node: &mut Node) {
         node.map_places(&|place| self.origin(place));
     }

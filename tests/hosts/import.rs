@@ -54,7 +54,9 @@ fn real_applications_become_short_workloads_with_real_files() {
         let input = files.join("---\n");
         let run = run::import(&input);
         run::command("render", &run.stdout);
-        for comment in input.lines().map(str::trim).filter(|line| line.starts_with("# ") && !line.starts_with("# Source: ")) {
+        for comment in
+            input.lines().map(str::trim).filter(|line| line.starts_with("# ") && !line.starts_with("# Source: "))
+        {
             assert_contains(&run.stdout, comment);
         }
         let (before, after) = (documents(&input), documents(&run.stdout));

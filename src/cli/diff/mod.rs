@@ -1,6 +1,5 @@
 //! The command `diff`.
 
-#![allow(dead_code)]
 
 mod args;
 

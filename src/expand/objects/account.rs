@@ -36,7 +36,13 @@ pub(crate) fn build(
     let (place, wanted) = match spec.service_account.as_ref().map(|entry| (entry.place, &entry.value)) {
         Some((place, AccountEntry::Existing(name))) => return (Some(At { place, value: name.0.clone() }), Vec::new()),
         Some((_, AccountEntry::Created(wanted))) if wanted.enabled == Some(false) => {
-            cx.switched_off.extend([Kind::ServiceAccount, Kind::Role, Kind::RoleBinding, Kind::ClusterRole, Kind::ClusterRoleBinding]);
+            cx.switched_off.extend([
+                Kind::ServiceAccount,
+                Kind::Role,
+                Kind::RoleBinding,
+                Kind::ClusterRole,
+                Kind::ClusterRoleBinding,
+            ]);
             return (None, Vec::new());
         }
         Some((place, AccountEntry::Created(wanted))) => (place, &**wanted),

@@ -24,7 +24,8 @@ pub(super) fn build(unit: &Unit<'_>, cx: &mut Context<'_, '_>) -> Built {
     match component.get(|spec| &spec.selector_on_controller) {
         Some(At { value: true, .. }) => drop(labels.splice(..0, unit.labels.selector.iter().cloned())),
         Some(&At { value: false, place }) if !cx.is_bare => {
-            let message = "only a bare Workload's controller can lack the selector's labels; remove this, or set `bare`";
+            let message =
+                "only a bare Workload's controller can lack the selector's labels; remove this, or set `bare`";
             cx.report.add(Rule::CONFLICTING_FIELDS, place, message);
         }
         _ => {}

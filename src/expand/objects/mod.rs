@@ -35,7 +35,9 @@ pub(super) fn of_unit(unit: Unit<'_>, peers: &Peers<'_>, objects: &mut Vec<Built
         budget::build(&unit, cx),
         policy::build(&unit, peers, cx),
     ];
-    if let Some(template) = controller.kind.pod_template_path().and_then(|path| controller.object.root_mut().at_mut(path)) {
+    if let Some(template) =
+        controller.kind.pod_template_path().and_then(|path| controller.object.root_mut().at_mut(path))
+    {
         *template = unit.template;
     }
     objects.extend([controller].into_iter().chain(services).chain(others.into_iter().flatten()));

@@ -28,8 +28,14 @@ pub(super) fn build(unit: &Unit<'_>, cx: &mut Context<'_, '_>) -> Option<Built> 
     let metadata = Metadata::of(unit, &spec.name, &spec.labels, &spec.annotations, cx);
     unit.ports.require_service("`metrics`", spec.place, cx)?;
     let further = cx.tidy_copy(spec.endpoint.as_ref());
-    let has_own_target = cx.is_bare && spec.port.is_none() && further.as_ref().is_some_and(|further| further.get("targetPort").is_some());
-    let port = if has_own_target { None } else { Some(unit.ports.tcp(spec.port.as_ref(), Some("metrics"), spec.place, cx)?) };
+    let has_own_target = cx.is_bare
+        && spec.port.is_none()
+        && further.as_ref().is_some_and(|further| further.get("targetPort").is_some());
+    let port = if has_own_target {
+        None
+    } else {
+        Some(unit.ports.tcp(spec.port.as_ref(), Some("metrics"), spec.place, cx)?)
+    };
     let usual_path = (!cx.is_bare).then_some(At { place: spec.place, value: SmolStr::new_static("/metrics") });
     let mut endpoint = map!(spec.place;
         "port": port.and_then(|port| port.name.as_ref()),

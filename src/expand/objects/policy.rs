@@ -69,7 +69,9 @@ fn selectors(entries: &[At<PeerEntry>], no_ports: &str, peers: &Peers<'_>, cx: &
 /// A rule without servers would open the port to everyone, so there is none then.
 fn dns(written: &Field<Vec<At<PeerEntry>>>, place: Place, peers: &Peers<'_>, cx: &mut Context<'_, '_>) -> Option<Node> {
     let servers = match written {
-        Some(entries) => selectors(entries, "DNS is on port 53; remove this, or move the entry to `allowTo`", peers, cx),
+        Some(entries) => {
+            selectors(entries, "DNS is on port 53; remove this, or move the entry to `allowTo`", peers, cx)
+        }
         None => {
             let blocks = LOCAL_ADDRESSES.map(|cidr| map!(place; "ipBlock": map!(place; "cidr": cidr)));
             [map!(place; "namespaceSelector": map!(place;))].into_iter().chain(blocks).collect()

@@ -25,7 +25,8 @@ pub(super) fn build(unit: &Unit<'_>, cx: &mut Context<'_, '_>) -> Option<Built> 
     let gateway = cx.required(&spec.gateway, "gateway", spec.place);
     let hosts = hosts(&spec.host, &spec.hosts, cx);
     if hosts.is_empty() && !cx.report.is_faulty(spec.place) {
-        let message = "with no host, the route takes the requests for every host of its gateway; set `expose.route.host`";
+        let message =
+            "with no host, the route takes the requests for every host of its gateway; set `expose.route.host`";
         cx.report.add(Rule::NO_HOST, spec.place, message);
     }
     if let Some(list) = spec.hosts.as_ref().filter(|list| list.len() > ROUTE_HOSTS) {

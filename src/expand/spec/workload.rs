@@ -9,7 +9,9 @@ use smol_str::SmolStr;
 use super::account::AccountEntry;
 use super::env::Env;
 use super::expose::{Expose, MetricsSpec, PortEntry};
-use super::pod::{ContainerPortEntry, ExtraContainer, MountedVolume, Mounts, Probes, PullPolicy, Security, SpreadEntry, Storage};
+use super::pod::{
+    ContainerPortEntry, ExtraContainer, MountedVolume, Mounts, Probes, PullPolicy, Security, SpreadEntry, Storage,
+};
 use super::policy::PolicySpec;
 use super::scaling::{Autoscaling, DisruptionBudget, Rollout};
 use super::shapes::{Field, TextMap, forms, maps, words};

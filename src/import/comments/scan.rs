@@ -32,7 +32,9 @@ pub(crate) fn scan(text: &str, extent: Span, tree: &Tree, first: Place, notes: &
                 .bytes()
                 .map(|byte| isize::from(b"[{".contains(&byte)) - isize::from(b"]}".contains(&byte)))
                 .sum::<isize>();
-            let Some(comment) = comment.filter(|it| !it.starts_with(MERGE_MARK) && !is_helm_source(it)) else { continue };
+            let Some(comment) = comment.filter(|it| !it.starts_with(MERGE_MARK) && !is_helm_source(it)) else {
+                continue;
+            };
             match previous {
                 Some(node) if index == 0 || code.contains([']', '}']) => {
                     let closed = outline.ancestor(node, open_brackets.min(0).unsigned_abs());

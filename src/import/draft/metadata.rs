@@ -1,6 +1,6 @@
 //! Names, labels and annotations: what the objects share is written once.
 
-use super::nodes::{Entries, Comparer, NEW, fields, map};
+use super::nodes::{Comparer, Entries, NEW, fields, map};
 use crate::import::original::Original;
 use crate::package::annotation;
 use crate::yaml::Node;

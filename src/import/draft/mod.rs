@@ -4,12 +4,12 @@
 
 mod account;
 mod choice;
-mod related;
 mod container;
 mod controller;
 mod metadata;
 mod nodes;
 mod ports;
+mod related;
 mod routing;
 mod services;
 mod volumes;

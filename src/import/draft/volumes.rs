@@ -36,7 +36,8 @@ impl Mounts {
     /// The next mount without its name, if it is this volume's and a first-class field can say it.
     fn take(&mut self, name: &Node, compare: Comparer<'_>) -> Option<Node> {
         let fits = |mount: &mut Node| {
-            compare.agree(mount.get("name"), Some(name)) && has_only(mount, &["name", "mountPath", "readOnly", "subPath"])
+            compare.agree(mount.get("name"), Some(name))
+                && has_only(mount, &["name", "mountPath", "readOnly", "subPath"])
         };
         let mut mount = self.waiting.pop_front_if(fits)?;
         mount.remove("name");

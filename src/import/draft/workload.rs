@@ -7,7 +7,7 @@ use super::metadata::{Shared, annotations_of, common_labels, labels_of, name_of}
 use super::nodes::{Comparer, NEW, fields, joined, list, map, non_empty, text};
 use super::services::{is_headless, ports_of};
 use super::volumes::Mounts;
-use super::{account, related, container, controller, ports, routing, services, volumes};
+use super::{account, container, controller, ports, related, routing, services, volumes};
 use crate::import::comments::Notes;
 use crate::import::group::Group;
 use crate::import::obstacle::Obstacle;

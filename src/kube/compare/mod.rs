@@ -3,11 +3,8 @@
 //! Key order, the spelling of a value, `null` and a field that only repeats the server's default do
 //! not count. All else does: list order, and every `{}` that the server would store.
 
-#![allow(dead_code, unused_imports)]
-
 mod change;
 mod defaults;
-mod difference;
 mod equal;
 mod field;
 mod lists;
@@ -21,7 +18,6 @@ mod walk;
 
 pub(crate) use change::{Change, Shape, keys_of};
 pub(crate) use defaults::{default_at, drop_defaults};
-pub(crate) use difference::Difference;
 pub(crate) use equal::{are_same, is_unchanged};
 pub(crate) use lists::{entry_name, merge_key};
 pub(crate) use normal::Normal;

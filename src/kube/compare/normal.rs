@@ -5,7 +5,6 @@ use std::ops::Deref;
 use smol_str::{SmolStr, format_smolstr};
 
 use super::defaults::{drop_defaults, fields_of};
-use super::difference::{self, Difference};
 use super::equal::are_same;
 use super::field::{Content, Field, Pruner};
 use super::stored;
@@ -50,11 +49,6 @@ impl Normal {
             respell(&mut root, Content::Fields(fields));
         }
         Self(root)
-    }
-
-    /// The fields in which the two differ, in the order of their keys. `self` is the left side.
-    pub(crate) fn differences<'a>(&'a self, other: &'a Self) -> Vec<Difference<'a>> {
-        difference::between(&self.0, &other.0)
     }
 }
 

@@ -2,8 +2,6 @@
 //!
 //! The rules are those of kube-apiserver 1.34, and of `kubectl apply` with and without `--server-side`.
 
-#![allow(dead_code, unused_imports)]
-
 mod controllers;
 mod fixed;
 mod pod;

@@ -20,7 +20,11 @@ fn a_controller_that_no_workload_gives_stays_with_its_related_objects() {
         ),
         ("image: web:1", "image: web:1\n        image: web:2", "a key twice"),
         ("image: web:1", "image: web:1\n        imag: web:2", "a Workload would refuse it (unknown-field)"),
-        ("image: web:1", "image: web:1\n        args: [1.10]", "`spec.template.spec.containers[0].args[0]` is a number or a boolean where the API server takes only text; quote it"),
+        (
+            "image: web:1",
+            "image: web:1\n        args: [1.10]",
+            "`spec.template.spec.containers[0].args[0]` is a number or a boolean where the API server takes only text; quote it",
+        ),
     ] {
         let input = format!("---\n{}{SERVICE}", DEPLOYMENT.replace(old, new));
         let run = command("import", &input);

@@ -105,7 +105,10 @@ fn a_checksum_annotation_gets_a_warning() {
 #[test]
 fn a_short_list_of_scalars_stays_on_one_line() {
     let output = |args: &str| import(&format!("{DEPLOYMENT}        args: {args}\n")).stdout;
-    assert_contains(&output("[serve, --port=80, 'a:b', 'on', 'x, y']"), r#"args: [serve, --port=80, "a:b", "on", "x, y"]"#);
+    assert_contains(
+        &output("[serve, --port=80, 'a:b', 'on', 'x, y']"),
+        r#"args: [serve, --port=80, "a:b", "on", "x, y"]"#,
+    );
     assert_contains(&output(&format!("[{}]", ["--long-argument"; 4].join(", "))), "args:\n    - --long-argument\n");
 }
 

@@ -10,10 +10,14 @@ use crate::settings::{Mode, Settings};
 rules! {
     SELECTOR_ACTIVE = "selector-active", Error,
         when "kpt's `selectors`, `exclude` or `--match-*` may hide earlier output (a warning of `check` and `render`)",
-        cure "remove them from this function";
-    SUBPACKAGE_NOT_EXPANDED = "subpackage-not-expanded", Warning,
+        cure "remove them from this function",
+        example "pipeline: {mutators: [{image: krm-workload, selectors: [{kind: Workload}]}]}",
+        source "https://kpt.dev/book/04-using-functions/";
+    SUBPACKAGE_NOT_EXPANDED = "subpackage-not-expanded", Error,
         when "a sub-package has mutators, and none is this function",
-        cure "add it to them";
+        cure "add it to them",
+        example "# sub/Kptfile, beside a Workload\npipeline: {mutators: [{image: set-labels}]}",
+        source "pipelines.md#sub-packages";
 }
 
 /// The Workloads to expand. Reports what is wrong with the package around them.
@@ -83,7 +87,7 @@ fn find<'a>(
             findings.push(item.finding(Rule::NAME_COLLISION, &message));
             continue;
         }
-        sources.push(Source { written: workload, revised: None, id, delivery, owner });
+        sources.push(Source::new(workload, id, delivery, owner));
     }
     sources
 }

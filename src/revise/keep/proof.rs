@@ -2,11 +2,11 @@
 
 use foldhash::{HashMap, HashSet};
 
+use super::edit::{Change, Edit};
 use crate::finding::Finding;
-use crate::kube::compare::Normal;
-use crate::package::{Built, Source, Trial};
-use crate::plan::change::{self, Change};
-use crate::plan::edits::Edit;
+use crate::kube::compare::{self, Normal};
+use crate::package::{Built, Expanded, Source, Trial};
+use crate::plan::is_derived;
 use crate::yaml::{Node, Step, Tree};
 
 /// A field of the object at a position among the Workload's.
@@ -29,9 +29,8 @@ impl Goal<'_> {
 
     /// A hash of other fields follows them, so it does not count.
     pub(super) fn misses<'g>(&'g self, given: &'g Normal) -> Vec<Change<'g>> {
-        let mut misses = change::between(self.built.kind, given, &self.meaning, self.written());
-        misses.retain(|miss| !miss.is_derived(self.built));
-        misses
+        let misses = compare::changes(given, &self.meaning).into_iter().filter(|miss| !is_derived(miss, self.built));
+        misses.map(|miss| Change::new(miss, self.written())).collect()
     }
 }
 
@@ -58,9 +57,9 @@ impl<'a> Prover<'a> {
         on_arrival: OnArrival<'a>,
         trial: Trial<'a>,
     ) -> Self {
-        let edits: HashMap<_, _> = edits.iter().map(|edit| (edit.versions.built.family_key(), edit)).collect();
+        let edits: HashMap<_, _> = edits.iter().map(|edit| (edit.versions.built.key(), edit)).collect();
         let goals = objects.iter().map(|built| {
-            let edit = edits.get(&built.family_key()).copied();
+            let edit = edits.get(&built.key()).copied();
             let meaning = edit.map_or_else(|| on_arrival(built), |edit| edit.versions.old.clone());
             Goal { built, edit, meaning }
         });
@@ -69,23 +68,21 @@ impl<'a> Prover<'a> {
 
     /// Fails with the reason.
     pub(super) fn attempt(&self, root: Node, earlier: &Tree) -> Result<Attempt, String> {
-        let (tree, mut findings) = (earlier.with_root(root), Vec::new());
-        let Some(objects) = (self.trial)(self.source, &tree, &mut findings) else {
+        let tree = earlier.with_root(root);
+        let Expanded { objects, findings, .. } = (self.trial)(self.source, &tree);
+        let Some(objects) = objects else {
             let Some(Finding { path, message, .. }) = findings.iter().find(|finding| finding.rule.is_guard()) else {
                 return Err("the Workload would be invalid".to_owned());
             };
             return Err(format!("the Workload would be invalid at `{path}` ({message})"));
         };
-        if !objects.iter().map(Built::family_key).eq(self.goals.iter().map(|goal| goal.built.family_key())) {
+        if !objects.iter().map(Built::key).eq(self.goals.iter().map(|goal| goal.built.key())) {
             return Err("the Workload would give other objects".to_owned());
         }
         let given: Vec<_> = objects.iter().map(self.on_arrival).collect();
-        let misses = self
-            .goals
-            .iter()
-            .zip(&given)
-            .enumerate()
-            .flat_map(|(index, (goal, given))| goal.misses(given).into_iter().map(move |miss| (index, miss.steps)));
+        let misses = self.goals.iter().zip(&given).enumerate().flat_map(|(index, (goal, given))| {
+            goal.misses(given).into_iter().map(move |miss| (index, miss.path.clone()))
+        });
         Ok(Attempt { tree, misses: misses.collect(), given })
     }
 }

@@ -1,10 +1,10 @@
 //! Adds a change to a strategic merge patch that may already say something about that field.
 
+use super::edit::Change;
 use super::tree::{directive, placed};
 use crate::kube::Kind;
+use crate::kube::compare::{Shape, entry_name, keys_of, merge_key};
 use crate::kube::merge::{DIRECTIVE, is_deletion};
-use crate::plan::change::{Change, Shape, keys_of};
-use crate::plan::pairing::{identity, merge_key};
 use crate::yaml::{Node, Step, Value};
 
 /// One pass takes a field out of the patch, or puts it in. Only the next one can see what that uncovers.
@@ -20,8 +20,8 @@ pub(super) struct Amendment<'a> {
 impl Amendment<'_> {
     /// `patch` is for the node that the change's first `depth` steps lead to, and `wanted` is that node.
     pub(super) fn apply(&self, patch: &mut Node, depth: usize, wanted: Option<&Node>) {
-        let end = if let Shape::InWholeList(end) = self.change.shape { end } else { self.change.steps.len() };
-        match self.change.steps.get(depth) {
+        let end = if let Shape::InWholeList(end) = self.change.shape { end } else { self.change.path.len() };
+        match self.change.path.get(depth) {
             Some(Step::Key(key)) => {
                 if is_deletion(patch) || !matches!(patch.value, Value::Map(_)) {
                     patch.value = Value::Map(Vec::new());
@@ -44,14 +44,14 @@ impl Amendment<'_> {
     }
 
     fn merge_key(&self, depth: usize) -> Option<&'static str> {
-        merge_key(self.kind, &keys_of(self.change.steps.get(..depth)?))
+        merge_key(self.kind, &keys_of(self.change.path.get(..depth)?))
     }
 
     fn set_field(&self, patch: &mut Node, key: &str, depth: usize, wanted: Option<&Node>) {
         let (place, is_field) = (patch.place, self.change.shape == Shape::Field);
-        let is_map = matches!(self.change.built, Some(Node { value: Value::Map(_), .. }));
+        let is_map = matches!(self.change.old, Some(Node { value: Value::Map(_), .. }));
         // A map of defaults would merge into what is there, and leave it.
-        let wanted = wanted.filter(|wanted| !is_field || self.change.stored.is_some() || wanted.scalar().is_some());
+        let wanted = wanted.filter(|wanted| !is_field || self.change.new.is_some() || wanted.scalar().is_some());
         match wanted.map(|wanted| placed(wanted, place)) {
             Some(Node { value: Value::List(entries), .. }) if self.merge_key(depth).is_some() => {
                 let entries = std::iter::once(directive("replace", place)).chain(entries);
@@ -68,9 +68,9 @@ impl Amendment<'_> {
     }
 
     fn amend_entry(&self, patch: &mut Node, depth: usize, wanted: Option<&Node>) {
-        let (place, is_last) = (patch.place, depth + 1 == self.change.steps.len());
-        let is_removed = is_last && self.change.stored.is_none();
-        let Some((key, entry)) = self.merge_key(depth).zip(if is_removed { self.change.built } else { wanted }) else {
+        let (place, is_last) = (patch.place, depth + 1 == self.change.path.len());
+        let is_removed = is_last && self.change.new.is_none();
+        let Some((key, entry)) = self.merge_key(depth).zip(if is_removed { self.change.old } else { wanted }) else {
             return;
         };
         if !matches!(patch.value, Value::List(_)) {
@@ -78,8 +78,9 @@ impl Amendment<'_> {
         }
         let Value::List(entries) = &mut patch.value else { return };
         let mut named = Node::map(place, [(key, entry.get(key).map(|name| placed(name, place)))]);
-        let position =
-            entries.iter().position(|old| identity(old, key) == identity(entry, key) && old.get(DIRECTIVE).is_none());
+        let position = entries
+            .iter()
+            .position(|old| entry_name(old, key) == entry_name(entry, key) && old.get(DIRECTIVE).is_none());
         match position {
             Some(position) if is_removed => drop(entries.remove(position)),
             None if is_removed => {

@@ -3,27 +3,32 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::comments::Written;
+use super::edit::{Change, Edit};
 use super::fields::{Proposal, Proposer};
 use super::overlay::{Amendment, PASSES, is_empty};
 use super::proof::{Attempt, Goal, OnArrival, Prover};
 use super::tree::{assign, field_at, find, home, is_in_a_clone, path, reach};
 use crate::finding::{Finding, Rule, field_path, rules};
+use crate::kube::compare::Shape;
+use crate::layers::Layers;
 use crate::package::{Built, Source, Trial, annotation};
-use crate::plan::change::{Change, Shape, listed};
-use crate::plan::edits::{Edit, PARENTS_MUTATOR};
+use crate::plan::{PARENTS_MUTATOR, is_derived};
 use crate::yaml::{Node, Step, Tree};
 
 rules! {
     EDIT_KEPT = "edit-kept", Info,
         when "under `edits: keep`, an edit to a generated object moved into its Workload",
-        cure "none needed";
+        cure "none needed",
+        example "# generated/deployment_web.yaml, whose Workload says `replicas: 2`\nspec: {replicas: 12}",
+        source "changes.md#keeping-an-edit";
 }
 
 /// Each costs a build of the whole Workload. What they leave goes into the overlays, all at once.
 const MOST_SINGLE_TRIALS: usize = 48;
 
-pub(crate) struct Keeper<'a> {
+pub(super) struct Keeper<'a> {
     pub texts: &'a [&'a str],
+    pub layers: &'a Layers<'a>,
     pub on_arrival: OnArrival<'a>,
     pub trial: Trial<'a>,
     pub source: &'a Source<'a>,
@@ -34,12 +39,12 @@ pub(crate) struct Keeper<'a> {
 
 impl<'a> Keeper<'a> {
     /// The Workload that gives the edited objects, and all others as before. Either all edits move, or none.
-    pub(crate) fn keep(&self, edits: &'a [Edit<'a>], findings: &mut Vec<Finding>) -> Option<Node> {
+    pub(super) fn keep(&self, edits: &'a [Edit<'a>], findings: &mut Vec<Finding>) -> Option<Node> {
         let prover = Prover::new(self.source, self.objects, edits, self.on_arrival, self.trial);
         let moved = self.refusal(edits).map_or_else(|| Mover::run(&prover, self.source, self.texts), Err);
         let workload = &self.source.item().subject;
         for (index, edit) in prover.goals.iter().enumerate().filter_map(|(index, goal)| Some((index, goal.edit?))) {
-            let fields = listed(&edit.by_hand);
+            let fields = edit.fields();
             match &moved {
                 Ok((_, destinations)) => {
                     let destinations =
@@ -73,12 +78,16 @@ impl<'a> Keeper<'a> {
             let is_set = |change: &&Change<'_>| {
                 workload.sets(change) || change.written.is_some_and(|it| stored.is_set_at(it.place))
             };
+            let overlay = by_hand.iter().find_map(|change| Some((change, self.layers.overlay_within(change.old?)?)));
+            if let Some((change, overlay)) = overlay {
+                return Some(format!("`{}` comes from {overlay}, where the edit belongs", change.field()));
+            }
             let set = by_hand.iter().find(is_set).map(|change| {
-                format!("`{}` comes from a `# kpt-set:` comment, whose setter would undo it", change.path())
+                format!("`{}` comes from a `# kpt-set:` comment, whose setter would undo it", change.field())
             });
             set.or_else(|| {
-                let derived = by_hand.iter().find(|change| change.is_derived(versions.built))?;
-                Some(format!("`{}` is a hash of other fields", derived.path()))
+                let derived = by_hand.iter().find(|change| is_derived(change, versions.built))?;
+                Some(format!("`{}` is a hash of other fields", derived.field()))
             })
         })
     }
@@ -167,8 +176,8 @@ impl<'a> Mover<'a> {
             for change in goal.misses(given) {
                 let list = match change.shape {
                     Shape::Field => continue,
-                    Shape::InWholeList(end) => change.steps.get(..end).and_then(|steps| find(given, steps)),
-                    Shape::Order => change.built,
+                    Shape::InWholeList(end) => change.path.get(..end).and_then(|steps| find(given, steps)),
+                    Shape::Order => change.old,
                 };
                 if list.is_some_and(|list| text.is_set_within(list)) {
                     return Err("that would copy a value which has a `# kpt-set:` comment".to_owned());
@@ -206,8 +215,8 @@ impl<'a> Mover<'a> {
 
 fn pod_template(tree: &Tree, goal: &Goal<'_>, change: &Change<'_>) -> Option<(Vec<Step>, &'static [&'static str])> {
     let template = goal.built.kind.pod_template_path()?;
-    let is_patched = change.built.is_some_and(|built| field_at(tree, built.place).as_deref() == Some("patches"));
-    if is_patched || !change.keys().starts_with(template) || change.steps.len() == template.len() {
+    let is_patched = change.old.is_some_and(|built| field_at(tree, built.place).as_deref() == Some("patches"));
+    if is_patched || !change.keys().starts_with(template) || change.path.len() == template.len() {
         return None;
     }
     Some(([home(&tree.root, goal.built)?, path(["podTemplate"])].concat(), template))

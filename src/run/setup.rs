@@ -7,20 +7,26 @@ use crate::package::{GENERATED_FOLDER, Item, Package, Role, Source, ancestors, a
 
 rules! {
     NOT_LOCAL_CONFIG = "not-local-config", Warning,
-        when "a Workload that stays in its package lacks `config.kubernetes.io/local-config: \"true\"`",
-        cure "add it";
+        when "a Workload or a layer that stays in its package lacks `config.kubernetes.io/local-config: \"true\"`",
+        cure "add it",
+        example "{kind: Workload, metadata: {name: web}}",
+        source "https://kpt.dev/reference/annotations/local-config/";
     USER_OBJECT_IN_GENERATED = "user-object-in-generated", Warning,
         when "your own object lies in `generated/`",
-        cure "move its file";
+        cure "move its file",
+        example "# generated/db.yaml\n{kind: Secret, metadata: {name: db}}",
+        source "kpt.md";
 }
 
 /// Checks the Workloads that kpt renders in place.
 pub(super) fn check(sources: &[&Source<'_>], package: &Package<'_>, findings: &mut Vec<Finding>) {
     let layout = &package.layout;
     let workloads = sources.iter().filter(|source| source.id.is_some()).map(|source| source.item());
-    for workload in workloads.clone().filter(|workload| !workload.marks.local_config) {
+    let layers = package.items.iter().filter(|item| item.layer().is_some() && !sources.is_empty());
+    for workload in workloads.clone().chain(layers).filter(|workload| !workload.marks.local_config) {
         let message = format!(
-            "the Workload would be applied to the cluster, which refuses it; add the annotation `{}: \"true\"`",
+            "the {} would be applied to the cluster, which refuses it; add the annotation `{}: \"true\"`",
+            workload.subject.kind,
             annotation::LOCAL_CONFIG
         );
         findings.push(Finding {

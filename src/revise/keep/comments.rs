@@ -2,8 +2,8 @@
 
 use foldhash::{HashMap, HashSet};
 
+use super::edit::Change;
 use crate::package::Resource;
-use crate::plan::change::Change;
 use crate::yaml::{self, Node, Place, Span, Tree, line_start};
 
 const SETTER: &str = "kpt-set:";
@@ -53,7 +53,7 @@ impl<'a> Written<'a> {
 
     /// Whether this Workload's setters decide the field that was edited.
     pub(super) fn sets(self, change: &Change<'_>) -> bool {
-        change.built.is_some_and(|built| self.is_set_within(built))
+        change.old.is_some_and(|built| self.is_set_within(built))
     }
 
     /// Fails with the reason unless the text can come to mean `intended`, with all of its comments and setters.

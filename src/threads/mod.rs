@@ -1,0 +1,24 @@
+//! Spreads independent work over the cores. The results keep their order, so no output depends on the threads.
+
+use std::error::Error;
+use std::sync::LazyLock;
+
+use rayon::prelude::*;
+
+/// False if the system refuses to start threads, which would make rayon panic. The error for a pool that runs already
+/// has no source.
+static HAS_THREADS: LazyLock<bool> =
+    LazyLock::new(|| rayon::ThreadPoolBuilder::new().build_global().err().is_none_or(|error| error.source().is_none()));
+
+/// Fewer than `worth_threads` items are worked on by the calling thread, and start no other.
+pub(crate) fn map<'a, T: Sync, R: Send>(
+    items: &'a [T],
+    worth_threads: usize,
+    work: impl Fn(&'a T) -> R + Sync + Send,
+) -> Vec<R> {
+    if items.len() >= worth_threads && *HAS_THREADS {
+        items.par_iter().map(work).collect()
+    } else {
+        items.iter().map(work).collect()
+    }
+}
