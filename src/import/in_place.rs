@@ -27,9 +27,6 @@ rules! {
         source "import.md#a-package-in-place";
 }
 
-/// By these kpt would put the original's comments back, which have moved to the Workload.
-const IDS: [&str; 2] = ["internal.config.kubernetes.io/id", "config.k8s.io/id"];
-
 pub(super) fn edit(
     package: &Package<'_>,
     originals: &Originals<'_>,
@@ -106,9 +103,10 @@ fn generated(built: Built, original: &Original<'_>, workload: &Object<'_>) -> Ob
     };
     object.annotate(annotation::OWNER, owner);
     object.annotate(annotation::GENERATED_NAME, given_name);
-    plan::seal(&mut object);
+    object.annotate(annotation::SEAL, plan::seal_of(&object));
     for (key, value) in original.object.at(&["metadata", "annotations"]).map_or(&[][..], Node::entries) {
-        if annotation::is_placement(key) && !IDS.contains(&key.as_str()) {
+        // By its id kpt would put the original's comments back, which have moved to the Workload.
+        if annotation::is_placement(key) && !annotation::is_id(key) {
             object.annotate_all([(key.clone(), value.as_str().unwrap_or_default().into())]);
         }
     }

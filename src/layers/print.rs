@@ -19,7 +19,7 @@ pub(crate) fn merged_workload(workload: Resource<'_>, objects: &[Built], items: 
         })
     };
     if let Some(patches) = root.at_mut(&["spec", "patches"]) {
-        let mut prune =
+        let prune =
             |patches: &mut Node| patches.retain(|target, it| !places.is_merged_in(it.place) || has_object(target));
         match &mut patches.value {
             Value::List(in_turn) => in_turn.iter_mut().for_each(prune),

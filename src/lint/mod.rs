@@ -41,7 +41,7 @@ use survey::{Pod, Survey};
 use warnings::Warnings;
 
 use crate::finding::Finding;
-use crate::package::{Expansion, Package};
+use crate::package::{Expansion, Package, Stored};
 use crate::settings::Settings;
 
 /// The rules that need no more than one generated pod and its controller.
@@ -83,6 +83,7 @@ const OF_THE_PACKAGE: &[fn(&Survey<'_>, &mut Warnings<'_>)] = &[
 
 pub(crate) fn run(
     package: &Package<'_>,
+    stored: &Stored<'_>,
     expansions: &[Expansion<'_>],
     settings: &Settings,
     findings: &mut Vec<Finding>,
@@ -90,7 +91,8 @@ pub(crate) fn run(
     if expansions.is_empty() {
         return;
     }
-    let (survey, warnings) = (Survey::new(package, expansions, settings.kube_version), &mut Warnings::new(findings));
+    let (survey, warnings) =
+        (Survey::new(package, stored, expansions, settings.kube_version), &mut Warnings::new(findings));
     for pod in &survey.pods {
         OF_ONE_POD.iter().for_each(|check| check(pod, warnings));
     }

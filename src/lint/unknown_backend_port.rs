@@ -34,7 +34,7 @@ pub(super) fn check(survey: &Survey<'_>, warnings: &mut Warnings<'_>) {
             let Some(service) = exact.or(only) else { continue };
             if !port_sets.entry(service.key()).or_insert_with(|| ports(service).collect()).contains(wanted) {
                 let (name, wanted, known) = (quoted(backend.name), quoted(wanted), one_of(ports(service)));
-                let workload = survey.package.located(service.written.item);
+                let workload = survey.package.layout.located(service.written.item);
                 let message = format!("the generated Service {name} of {workload} has no port {wanted}; write {known}");
                 let declared = (service, service.root.at(&["spec", "ports"]).unwrap_or(service.root));
                 warnings.add_pair(Rule::UNKNOWN_BACKEND_PORT, (&route, backend.port), &message, declared, "its ports");
@@ -45,14 +45,13 @@ pub(super) fn check(survey: &Survey<'_>, warnings: &mut Warnings<'_>) {
 
 /// Each Service under its own name, and then under the one that later functions gave it in the last run.
 fn services_by_name<'a>(survey: &Survey<'a>) -> Index<'a, &'a str, Member<'a>> {
-    let families = survey.package.families();
     let mut entries: Vec<_> =
         survey.generated(Kind::Service).iter().map(|one| (one.name, one.namespace, *one)).collect();
     for expansion in survey.expansions {
-        let Some(family) = families.get(&expansion.source.owner) else { continue };
+        let stored: HashMap<_, _> =
+            survey.stored.of(&expansion.source.owner).iter().rev().map(|old| (old.key(), old.item)).collect();
         for built in expansion.objects.iter().flatten().filter(|built| built.kind == Kind::Service) {
-            let Some(predecessor) = family.get(&built.family_key()).and_then(|copies| copies.first()) else { continue };
-            let later = &predecessor.item.subject;
+            let Some(later) = stored.get(&built.key()).map(|item| &item.subject) else { continue };
             entries.push((&later.name, &later.namespace, Member::generated(built, expansion)));
         }
     }

@@ -3,8 +3,9 @@
 use std::sync::OnceLock;
 
 use foldhash::HashMap;
+use smol_str::SmolStr;
 
-use super::item::{Item, Resource};
+use super::item::{Item, ItemId, Resource};
 use super::layout::Layout;
 use super::object::Object;
 use crate::yaml::limits::{self, Allowance};
@@ -15,7 +16,8 @@ pub(crate) struct Package<'a> {
     pub texts: &'a [&'a str],
     pub items: &'a [Item],
     pub layout: Layout<'a>,
-    by_name: OnceLock<HashMap<&'a str, Vec<&'a Item>>>,
+    /// Positions among the items, and among what each lists. References here would pin the package's lifetime.
+    by_name: OnceLock<HashMap<SmolStr, Vec<(ItemId, usize)>>>,
     /// What aliases may add to one body. Running out makes it unreadable, and is no fault.
     aliases: OnceLock<Allowance>,
 }
@@ -34,10 +36,17 @@ impl<'a> Package<'a> {
     pub(crate) fn named(&self, kind: &str, name: &str) -> impl Iterator<Item = &'a Item> {
         let by_name = self.by_name.get_or_init(|| {
             let mut by_name: HashMap<_, Vec<_>> = HashMap::default();
-            self.all().for_each(|item| by_name.entry(item.subject.name.as_str()).or_default().push(item));
+            for (id, outer) in self.items.iter().enumerate() {
+                for (position, item) in outer.with_listed().enumerate() {
+                    by_name.entry(item.subject.name.clone()).or_default().push((id, position));
+                }
+            }
             by_name
         });
-        by_name.get(name).into_iter().flatten().copied().filter(move |item| item.subject.kind == kind)
+        let (items, positions) = (self.items, by_name.get(name).into_iter().flatten());
+        positions
+            .filter_map(move |(id, position)| items.get(*id)?.with_listed().nth(*position))
+            .filter(move |item| item.subject.kind == kind)
     }
 
     /// The text that the item's spans point into.

@@ -9,7 +9,7 @@ use std::sync::OnceLock;
 use foldhash::HashMap;
 use smol_str::format_smolstr;
 
-use super::item::{Item, Resource};
+use super::item::{Item, ItemId, Resource};
 use super::kptfile::mutators;
 use super::source::Owner;
 use crate::finding::wording::{LONGEST_PATH, shortened};
@@ -20,7 +20,7 @@ pub(crate) struct Layout<'a> {
     root: &'a str,
     kptfiles: BTreeMap<String, Resource<'a>>,
     items: &'a [Item],
-    first_of_file: OnceLock<HashMap<String, &'a Item>>,
+    first_of_file: OnceLock<HashMap<String, (Option<u32>, ItemId)>>,
 }
 
 impl<'a> Layout<'a> {
@@ -87,15 +87,13 @@ impl<'a> Layout<'a> {
         let file = joined(package, entry.text("configPath")?);
         let first_of_file = self.first_of_file.get_or_init(|| {
             let mut first_of_file = HashMap::default();
-            for item in self.items {
-                let first: &mut &Item = first_of_file.entry(self.file_of(item)).or_insert(item);
-                if item.subject.index < first.subject.index {
-                    *first = item;
-                }
+            for (id, item) in self.items.iter().enumerate() {
+                let first = first_of_file.entry(self.file_of(item)).or_insert((item.subject.index, id));
+                *first = (item.subject.index, id).min(*first);
             }
             first_of_file
         });
-        first_of_file.get(&file).copied()
+        self.items.get(first_of_file.get(&file)?.1)
     }
 
     /// Whether the Kptfile of the package, or of one above it, is among the items.

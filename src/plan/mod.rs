@@ -20,5 +20,5 @@ pub(crate) use edits::{PARENTS_MUTATOR, listed};
 pub(crate) use entry::{Action, Cause, Entry, Plan, Reason, Seals};
 pub(crate) use marks::of as marks;
 pub(crate) use planner::{Planner, WORKLOADS_WORTH_THREADS};
-pub(crate) use seal::{fits_its_seal, meaning};
+pub(crate) use seal::{fits_its_seal, seal_of};
 pub(crate) use versions::{Versions, on_arrival};

@@ -1,11 +1,10 @@
 //! Pairs each built object with the stored one, and decides what happens to it.
 
 use foldhash::{HashMap, HashSet};
-use smol_str::ToSmolStr;
 
 use super::causes::Causes;
 use super::entry::{Action, Cause, Difference, Entry, OwnerPlan, Plan, Seals};
-use super::seal::{Seal, UNCHANGED, meaning};
+use super::seal::{UNCHANGED, seal_of};
 use super::versions::Versions;
 use super::{closing, effects, marks, pruning};
 use crate::kube::compare::{self, Change, Pair};
@@ -245,7 +244,7 @@ fn has_final_seal_of_its_own(stored: Resource<'_>) -> bool {
 }
 
 fn seals_of(built: &Built) -> Seals {
-    Seals { seal: Seal::of(&meaning(&built.object)).to_smolstr(), unconfirmed: None }
+    Seals { seal: seal_of(&built.object), unconfirmed: None }
 }
 
 /// The comparison ran from the built object to the stored one, as an edit does.

@@ -106,7 +106,7 @@ fn reason(owner: &OwnerPlan<'_>, action: &Action<'_>) -> String {
 }
 
 /// By namespace and name.
-fn mounted_claims<'p>(plan: &'p Plan<'_>) -> HashSet<(&'p str, &'p str)> {
+fn mounted_claims<'p>(plan: &Plan<'p>) -> HashSet<(&'p str, &'p str)> {
     let objects = plan.entries().filter_map(|(_, entry)| Some(&entry.new?.object));
     let pods = objects.filter_map(|object| Some((object.namespace(), object.pod_template()?.get("spec")?)));
     let volumes = pods.flat_map(|(namespace, pod)| pod.list("volumes").iter().map(move |volume| (namespace, volume)));

@@ -4,7 +4,7 @@
 
 use std::fmt;
 
-use smol_str::SmolStr;
+use smol_str::{SmolStr, ToSmolStr};
 use twox_hash::XxHash3_64;
 
 use crate::kube::compare::Normal;
@@ -191,6 +191,10 @@ impl fmt::Display for Seal {
 /// What a seal covers: the object without its layout, its defaults and the annotations that are not the user's.
 pub(crate) fn meaning(object: &Node) -> Normal {
     Normal::of(object, annotation::is_reserved)
+}
+
+pub(crate) fn seal_of(object: &Node) -> SmolStr {
+    Seal::of(&meaning(object)).to_smolstr()
 }
 
 /// True as well if it has none.

@@ -104,8 +104,7 @@ fn respond<'a>(input: &'a [u8], mut reader: Reader, overrides: &Overrides<'_>) -
     let host = super::host::of_function(&list.items, list.config.as_ref());
     let job =
         Job { texts: &[text], items: &list.items, config: list.config.as_ref(), settings: &settings, host, style };
-    let Changes { items, mut patches, expansions } = run(&job, &mut findings)?;
-    drop(expansions);
+    let Changes { items, mut patches } = run(&job, &mut findings)?;
     check_anchors(&list, &items, &mut findings);
 
     let mut patch = Patch::default();

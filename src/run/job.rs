@@ -1,6 +1,6 @@
 //! What a run works on, and what it would change.
 
-use crate::package::{Expansion, Host, Item};
+use crate::package::{Host, Item};
 use crate::settings::Settings;
 use crate::yaml::{EntryStyle, ListEdit, Patch};
 
@@ -15,9 +15,8 @@ pub(super) struct Job<'a> {
     pub style: EntryStyle,
 }
 
-pub(super) struct Changes<'a> {
+pub(super) struct Changes {
     pub items: ListEdit,
     /// Bytes inside the items, for each text.
     pub patches: Vec<Patch>,
-    pub expansions: Vec<Expansion<'a>>,
 }

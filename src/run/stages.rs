@@ -15,7 +15,7 @@ use crate::yaml::{Error, Patch};
 use crate::{import, lint, porch, revise};
 
 /// Nothing is changed here, since a later finding may yet stop it all.
-pub(super) fn run<'a>(job: &Job<'a>, findings: &mut Vec<Finding>) -> Result<Changes<'a>, Error> {
+pub(super) fn run(job: &Job<'_>, findings: &mut Vec<Finding>) -> Result<Changes, Error> {
     let &Job { settings, host, style, .. } = job;
     let package = &Package::new(job.texts, job.items);
     let mut patches = vec![Patch::default(); job.texts.len()];
@@ -24,15 +24,15 @@ pub(super) fn run<'a>(job: &Job<'a>, findings: &mut Vec<Finding>) -> Result<Chan
         Mode::Import => import::run(package, host, settings, style, findings)?,
         Mode::Seal => apply::close(Writer { package, style, writes_text: true, patches: &mut patches, findings })?,
     };
-    Ok(Changes { items, patches, expansions: Vec::new() })
+    Ok(Changes { items, patches })
 }
 
-fn expand<'a>(
-    job: &Job<'a>,
-    package: &Package<'a>,
+fn expand(
+    job: &Job<'_>,
+    package: &Package<'_>,
     mut patches: Vec<Patch>,
     findings: &mut Vec<Finding>,
-) -> Result<Changes<'a>, Error> {
+) -> Result<Changes, Error> {
     let &Job { config, settings, host, style, .. } = job;
 
     // Load.
@@ -55,7 +55,7 @@ fn expand<'a>(
 
     // Lint.
     pipelines.check(&expansions, findings);
-    lint::run(package, &expansions, settings, findings);
+    lint::run(package, stored, &expansions, settings, findings);
     check_function_configs(job, package, &mut patches, findings);
 
     // Apply.
@@ -65,7 +65,7 @@ fn expand<'a>(
 
     Allowances::read(package, &expansions, stored, findings).apply(findings);
     layers.locate(findings);
-    Ok(Changes { items, patches, expansions })
+    Ok(Changes { items, patches })
 }
 
 fn check_function_configs(job: &Job<'_>, package: &Package<'_>, patches: &mut [Patch], findings: &mut Vec<Finding>) {

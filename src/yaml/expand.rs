@@ -92,7 +92,7 @@ impl<'a, 'b> Expander<'a, 'b> {
     pub(crate) fn tree(&mut self, root: Reached<'a>) -> Result<(Tree, Vec<Flaw>), Error> {
         self.places = Places::with_capacity(root.node.values());
         let root = self.node(root, None, None, 0);
-        let (mut places, flaws) = (std::mem::take(&mut self.places), std::mem::take(&mut self.flaws));
+        let (places, flaws) = (std::mem::take(&mut self.places), std::mem::take(&mut self.flaws));
         Ok((Tree { root: root?, places }, flaws))
     }
 

@@ -8,7 +8,7 @@ mod index;
 mod labels;
 mod member;
 mod objects;
-mod package_view;
+
 mod pod;
 pub(super) mod policies;
 pub(super) mod references;

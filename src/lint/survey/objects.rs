@@ -9,10 +9,10 @@ use super::holder::Holder;
 use super::index::Index;
 use super::labels::LabelIndex;
 use super::member::{ACCOUNT, CLAIM, CONFIG_MAP, Member, SECRET, SERVICE};
-use super::package_view::PackageView;
+
 use super::pod::Pod;
 use crate::kube::{Kind, KubeVersion, group_of};
-use crate::package::{Expansion, Item, Package, Role};
+use crate::package::{Expansion, Item, Package, Role, Stored};
 use crate::yaml::Node;
 
 const CONTROLLERS: [Kind; 5] = [Kind::Deployment, Kind::StatefulSet, Kind::DaemonSet, Kind::Job, Kind::CronJob];
@@ -21,7 +21,8 @@ const CONTROLLERS: [Kind; 5] = [Kind::Deployment, Kind::StatefulSet, Kind::Daemo
 type Autoscalers<'a> = Index<'a, (&'a str, &'a str), Member<'a>>;
 
 pub(crate) struct Survey<'a> {
-    pub package: &'a dyn PackageView,
+    pub package: &'a Package<'a>,
+    pub stored: &'a Stored<'a>,
     pub expansions: &'a [Expansion<'a>],
     pub version: KubeVersion,
     /// Those of generated controllers.
@@ -45,7 +46,12 @@ enum Named<'a> {
 }
 
 impl<'a> Survey<'a> {
-    pub(crate) fn new(package: &'a Package<'_>, expansions: &'a [Expansion<'a>], version: KubeVersion) -> Self {
+    pub(crate) fn new(
+        package: &'a Package<'a>,
+        stored: &'a Stored<'a>,
+        expansions: &'a [Expansion<'a>],
+        version: KubeVersion,
+    ) -> Self {
         let (mut generated, mut pods) = (HashMap::<_, Vec<_>>::default(), Vec::with_capacity(expansions.len()));
         let mut moves = HashMap::default();
         for expansion in expansions {
@@ -66,7 +72,20 @@ impl<'a> Survey<'a> {
             own.entry((group_of(&item.subject.api_version, kind), kind)).or_default().push(item);
         }
         let (named, pods_by_label, autoscalers, holders) = Default::default();
-        Self { package, expansions, version, pods, generated, own, moves, named, pods_by_label, autoscalers, holders }
+        Self {
+            package,
+            stored,
+            expansions,
+            version,
+            pods,
+            generated,
+            own,
+            moves,
+            named,
+            pods_by_label,
+            autoscalers,
+            holders,
+        }
     }
 
     pub(crate) fn generated(&self, kind: Kind) -> &[Member<'a>] {
@@ -175,7 +194,7 @@ impl<'a> Survey<'a> {
 
     /// `Secret db (in db.yaml)`, or `Service web of Workload web (in web.yaml)`
     pub(crate) fn describe(&self, member: &Member<'_>) -> String {
-        let written = self.package.located(member.written.item);
+        let written = self.package.layout.located(member.written.item);
         if member.is_generated { format!("{} {} of {written}", member.kind, member.name) } else { written }
     }
 }
