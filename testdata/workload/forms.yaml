@@ -168,12 +168,14 @@ the template merges by key, and may declare a probe's port:
 the template removes fields and entries:
   spec: "port: 80, env: {A: a, B: b}, podTemplate: {spec: {containers: [{name: main, readinessProbe: null, env: [{name: A, $patch: delete}]}]}}"
   with: {container: {readinessProbe: null, env: [{name: B}]}}
+  finds: ["warning patch-override spec.podTemplate.spec.containers[0].env[0]"]
 
 components share one account unless a template says otherwise:
   spec: >-
     env: {SLOTS: 2, MODE: a}, serviceAccount: flink, components: {head: {port: 8081},
     worker: {replicas: 3, env: {MODE: b}, podTemplate: {spec: {serviceAccountName: other}}}}
   makes: [Deployment/web-head, Service/web-head, Deployment/web-worker]
+  finds: [warning patch-override spec.components.worker.podTemplate.spec.serviceAccountName]
   with:
     Deployment/web-head: {spec: {template: {spec: {serviceAccountName: flink}}}}
     Service/web-head: {spec: {selector: {app.kubernetes.io/component: head}}}

@@ -174,7 +174,7 @@ fn what_yaml_leaves_unclear_in_a_workload_is_an_error() {
 #[test]
 fn a_workload_inside_a_list_does_not_pass_silently() {
     let list = format!("{{apiVersion: v1, kind: List, items: [{}]}}", workload("{image: 'app:1'}"));
-    assert_eq!(function(&resource_list(&[list])).findings(), ["warning workload-in-list items[0]"]);
+    assert_eq!(function(&resource_list(&[list])).findings(), ["error workload-in-list items[0]"]);
 }
 
 #[test]

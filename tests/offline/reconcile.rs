@@ -79,13 +79,13 @@ fn an_object_that_is_already_right_keeps_its_comments_and_quoting() {
 }
 
 #[test]
-fn a_string_that_lost_its_quotes_gets_them_back() {
+fn a_string_that_lost_its_quotes_counts_as_edited() {
     let first =
         function(&resource_list(&[workload("web", "", "{image: 'app:1', env: {A: 'on', B: '2001-01-01'}}")])).stdout;
     for text in ["on", "2001-01-01"] {
         let damaged = first.replace(&format!("value: \"{text}\""), &format!("value: {text}"));
         assert_ne!(damaged, first);
-        assert!(function(&damaged).stdout.starts_with(&first));
+        assert_eq!(function(&damaged).findings(), ["error edit-refused spec.template.spec.containers[0].env[0].value"].map(|it| it.replace("env[0]", &format!("env[{}]", usize::from(text != "on")))));
     }
 }
 
@@ -222,7 +222,7 @@ fn sub_packages_are_treated_alike_under_render_and_eval() {
             (&own.names()[3..], own.findings()),
             (&["Workload/web".to_owned(), "Service/old".to_owned()][..], vec![])
         );
-        assert_eq!(run("{image: 'set-labels:v0.2'}").findings(), ["warning subpackage-not-expanded metadata.name"]);
+        assert_eq!(run("{image: 'set-labels:v0.2'}").findings(), ["error subpackage-not-expanded metadata.name"]);
     }
 }
 

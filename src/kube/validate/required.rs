@@ -38,7 +38,7 @@ pub(super) fn of(owner: &str) -> &'static [&'static str] {
         | "PodOS"
         | "PodSchedulingGate"
         | "ResourceClaim"
-        | "PodResourceClaim"
+        | "PodResourceClaim" | "WorkloadPodGroupResourceClaim"
         | "PodDNSConfigOption"
         | "MetricIdentifier"
         | "SecretEnvSource"

@@ -26,7 +26,10 @@ items:
     annotations:
       fn.kpt.dev/workload: web
       fn.kpt.dev/generated-name: web
-      fn.kpt.dev/seal: s12mk8zh2mkq74qyvmch
+      fn.kpt.dev/seal: |-
+        main qpse07
+
+        s22mk8zh2mkqyvmch
       config.kubernetes.io/path: generated/deployment_web.yaml
       config.kubernetes.io/index: "0"
       internal.config.kubernetes.io/path: generated/deployment_web.yaml

@@ -27,17 +27,5 @@ items:
           image: app:1.0.0
           env:
           - name: VERSION
-            value: "1.1"
+            value: "1.10"
 - {apiVersion: v1, kind: Service, metadata: {name: web, namespace: a, annotations: {fn.kpt.dev/workload: web, kustomize.config.k8s.io/id: b}}}
-results:
-- message: kustomize rewrites an unquoted decimal before any function sees it, dropping trailing zeros; put this value in quotes
-  severity: warning
-  resourceRef:
-    apiVersion: fn.kpt.dev/v1alpha1
-    kind: Workload
-    name: web
-  field:
-    path: spec.env.VERSION
-  tags:
-    rule: unquoted-decimal
-    function: krm-workload

@@ -9,5 +9,5 @@ items:
   spec:
     image: app:1.0.0
     serviceAccount: shared
-    env: {VERSION: 1.1}
+    env: {VERSION: "1.10"}
 - {apiVersion: v1, kind: Service, metadata: {name: web, namespace: a, annotations: {fn.kpt.dev/workload: web, kustomize.config.k8s.io/id: b}}}

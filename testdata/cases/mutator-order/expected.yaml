@@ -16,7 +16,7 @@ items:
   metadata: {name: p, annotations: {internal.config.kubernetes.io/path: Kptfile}}
   pipeline: {mutators: [{image: "set-namespace:v0.4.1"}, {image: "example.com/krm-workload:v0.1.0"}]}
 results:
-- message: "`krm-workload` runs later and rebuilds its objects, which undoes `set-namespace` on them, and this entry can't be followed, since it has no config; mend that, or move this entry after it"
+- message: "`krm-workload` runs later and rebuilds its objects, which undoes `set-namespace` on them, and this entry can't be followed, since it has no config; correct that, or move this entry after it"
   severity: error
   resourceRef:
     apiVersion: kpt.dev/v1

@@ -41,7 +41,10 @@ items:
     annotations:
       fn.kpt.dev/workload: jobs/web
       fn.kpt.dev/generated-name: web
-      fn.kpt.dev/seal: s116c8zh2mkq74avpzq4
+      fn.kpt.dev/seal: |-
+        main qpse07
+
+        s216c8zh2mkavpzq4
       config.kubernetes.io/path: generated/jobs/deployment_web.yaml
       config.kubernetes.io/index: "0"
       internal.config.kubernetes.io/path: generated/jobs/deployment_web.yaml

@@ -13,7 +13,10 @@ items:
       fn.kpt.dev/workload: web
       fn.kpt.dev/generated-name: web
       fn.kpt.dev/external-workload: "true"
-      fn.kpt.dev/seal: s12mk8zh2mkq74p0ghnx
+      fn.kpt.dev/seal: |-
+        main qpse07
+
+        s22mk8zh2mkp0ghnx
       config.kubernetes.io/path: generated/deployment_web.yaml
       config.kubernetes.io/index: "0"
       internal.config.kubernetes.io/path: generated/deployment_web.yaml

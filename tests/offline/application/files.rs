@@ -38,7 +38,9 @@ fn a_changed_file_replaces_the_pods_that_have_it() {
 fn roll_on_change_follows_what_the_pod_uses_and_nothing_else() {
     let object = |kind: &str, metadata: &str, value: &str| {
         let field = if kind == "Secret" { "stringData" } else { "data" };
-        format!("{{apiVersion: v1, kind: {kind}, metadata: {{{metadata}}}, {field}: {{k: '{value}'}}}}")
+        let revision = format!("annotations: {{fn.kpt.dev/revision: '{value}'}}");
+let metadata = if kind == "Secret" { format!("{metadata}, {revision}") } else { metadata.to_owned() };
+format!("{{apiVersion: v1, kind: {kind}, metadata: {{{metadata}}}, {field}: {{k: '{value}'}}}}")
     };
     let rolls = |fields: &str, kind, metadata| {
         let workload = web(fields).replacen("name: web", "name: web, namespace: prod", 1);

@@ -103,7 +103,7 @@ fn an_object_that_no_server_stores_is_an_error() {
 }
 
 #[test]
-fn a_date_that_kustomize_has_rewritten_gets_a_warning() {
+fn a_date_that_kustomize_has_rewritten_is_refused() {
     let findings = |annotation: &str, value: &str| {
         let workload = format!(
             "{{apiVersion: fn.kpt.dev/v1alpha1, kind: Workload, metadata: {{name: web, annotations: \
@@ -112,7 +112,7 @@ fn a_date_that_kustomize_has_rewritten_gets_a_warning() {
         run(binary().write_stdin(format!("{HEADER}items:\n- {workload}\n"))).findings()
     };
     let kustomize = "kustomize.config.k8s.io/id: a";
-    assert_eq!(findings(kustomize, "2024-01-02T00:00:00Z"), ["warning unquoted-date spec.env.SINCE"]);
+    assert_eq!(findings(kustomize, "2024-01-02T00:00:00Z"), ["error unquoted-date spec.env.SINCE"]);
     for near_miss in ["2024-01-02", "2024-01-02T00:00:00+00:00", "2024-01-02T10:00:00Z", "on 2024-01-02T00:00:00Z"] {
         assert_eq!(findings(kustomize, near_miss), [""; 0]);
     }

@@ -5,18 +5,15 @@ use super::package::{Package, SEAL, US, assert_says, messages};
 const SPEC: &str = "image: app:1\nport: 80\nreplicas: 2\nenv: {A: a, TOKEN: hunter2}";
 
 #[test]
-fn an_edit_is_undone_with_a_warning_that_names_its_fields_and_no_value() {
-    let mut package = Package::rendered(SPEC);
-    let before = package.clone();
+fn on_request_an_edit_is_undone_with_a_warning_that_names_its_fields_and_no_value() { let mut package = Package::rendered(SPEC).with("edits: undo"); let before = package.clone();
     package.set("Deployment", "spec replicas", "12");
     package.set("Deployment", "MAIN env 1 value", "swordfish");
     package.set("Deployment", "MAIN env 0", "null");
     let run = package.render();
-    assert_eq!(run.findings(), ["warning edit-undone spec.replicas"]);
-    let message = messages(&run, "edit-undone");
+    assert_eq!(run.findings(), ["warning edit-undone spec.replicas"]); let message = messages(&run, "edit-undone");
     assert_says(
         &message,
-        &["`spec.replicas`", "containers[0].env[0].value`", "`edits: keep`", "Workload web", "parent"],
+        &["`spec.replicas`", "containers[0].env[0].value`", "`edits: keep`", "Workload web", "mutator"],
     );
     assert!(!message.contains("swordfish") && !message.contains("hunter2"));
     assert_eq!(package.get("Deployment"), before.get("Deployment"));
@@ -38,13 +35,13 @@ fn each_part_of_an_object_is_covered() {
     ] {
         let mut package = Package::rendered(SPEC);
         package.set("Deployment", path, value);
-        assert_eq!(package.render().findings(), [format!("warning edit-undone {field}")]);
+        assert_eq!(package.render().findings(), [format!("error edit-refused {field}")]);
     }
 }
 
 #[test]
 fn raised_to_an_error_it_leaves_the_edit() {
-    let mut package = Package::rendered(SPEC).with("rules.edit-undone: error");
+    let mut package = Package::rendered(SPEC).with("edits: undo, rules.edit-undone: error");
     package.set("Deployment", "spec replicas", "12");
     assert_eq!(package.render().findings(), ["error edit-undone spec.replicas"]);
 }
@@ -54,7 +51,7 @@ fn an_edit_beside_a_change_of_the_workload_is_named() {
     let mut package = Package::rendered(SPEC);
     package.set("Deployment", "spec replicas", "12");
     package.replace("Workload", "app:1", "app:2");
-    let message = messages(&package.render(), "edit-undone");
+    let message = messages(&package.render(), "edit-refused");
     assert!(message.contains("`spec.replicas`") && !message.contains("image"), "{message}");
 }
 
@@ -68,7 +65,7 @@ fn an_edit_that_the_workload_has_too_is_none() {
 
 #[test]
 fn a_second_key_of_one_name_is_an_edit() {
-    for (settings, finding) in [("", "warning edit-undone"), ("edits: keep", "error edit-not-kept")] {
+    for (settings, finding) in [("", "error edit-refused"), ("edits: undo", "warning edit-undone"), ("edits: keep", "error edit-not-kept")] {
         let mut package = Package::rendered(SPEC).with(settings);
         package.replace("Deployment", "    replicas: 2\n", "    replicas: 2\n    replicas: 12\n");
         assert_eq!(package.render().findings(), [format!("{finding} metadata.name")]);
@@ -128,7 +125,7 @@ fn no_change_of_a_followed_function_is_an_edit() {
                 changed.set("Workload", field, value);
                 for mut package in [package, changed] {
                     let input = package.input();
-                    assert_eq!(messages(&package.render(), "edit-undone"), "", "{input}");
+                    assert_eq!(messages(&package.render(), "edit-refused"), "", "{input}");
                 }
             }
         }
@@ -145,8 +142,8 @@ fn an_edit_shows_beside_a_function_and_while_one_is_added() {
             package.set("Deployment", "metadata labels mine", "x");
         }
         package.set("Deployment", "spec replicas", "12");
-        let named = if is_new { " `spec.replicas`;" } else { "of `metadata.labels.mine` and `spec.replicas`;" };
-        assert_says(&messages(&package.render(), "edit-undone"), &[named]);
+        let named = if is_new { " `spec.replicas`;" } else { "overwrite `metadata.labels.mine` and `spec.replicas`;" };
+        assert_says(&messages(&package.render(), "edit-refused"), &[named]);
     }
 }
 
@@ -171,7 +168,7 @@ fn a_merge_may_take_either_sides_seal_hashes_and_order() {
 fn a_check_names_the_edit_that_a_render_would_undo() {
     let mut package = Package::rendered(SPEC).with("mode: check");
     package.set("Deployment", "spec replicas", "12");
-    assert!(package.render().findings().contains(&"warning edit-undone spec.replicas".to_owned()));
+    assert!(package.render().findings().contains(&"error edit-refused spec.replicas".to_owned()));
 
     let findings = package.with("mode: check, edits: keep").render().findings();
     assert!(matches!(findings.as_slice(), [only] if only.contains("stale-output")), "{findings:?}");
@@ -184,5 +181,5 @@ fn a_function_after_this_one_excuses_no_edit() {
     package.render_quietly();
     package.set("Workload", "spec annotations", "{new: b}");
     package.set("Deployment", "metadata annotations mine", "x");
-    assert_says(&messages(&package.render(), "edit-undone"), &["`metadata.annotations.mine`"]);
+    assert_says(&messages(&package.render(), "edit-refused"), &["`metadata.annotations.mine`"]);
 }

@@ -95,5 +95,5 @@ fn the_warning_points_at_the_workloads_field() {
 fn an_edit_that_is_undone_is_no_update() {
     let mut package = Package::rendered("image: app:1\nport: 80");
     package.set("Service", "spec clusterIP", "None");
-    assert_eq!(package.render().findings(), ["warning edit-undone spec.clusterIP"]);
+    assert_eq!(package.render().findings(), ["error edit-refused spec.clusterIP"]);
 }

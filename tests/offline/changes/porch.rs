@@ -72,7 +72,7 @@ fn a_fresh_clone_raises_no_alarm_whatever_its_setters_change() {
 fn a_pushed_edit_is_named() {
     let mut package = published("");
     package.replace("Deployment", "replicas: 2", "replicas: 12");
-    assert_eq!(package.render().findings(), ["warning edit-undone spec.replicas"]);
+    assert_eq!(package.render().findings(), ["error edit-refused spec.replicas"]);
 }
 
 #[test]
@@ -82,7 +82,9 @@ fn a_pushed_edit_ends_up_in_the_workload() {
     package.replace("Deployment", "replicas: 2", "replicas: 12");
     package.replace("Deployment", "app:1", "app:hotfix");
     assert_eq!(package.render().findings(), ["info edit-kept spec.replicas"]);
-    assert_eq!(package.text("Workload"), workload);
+    // Without its ids, the host does not move the comments.
+let lines = workload.split_inclusive('\n').filter(|line| !line.contains("/id:"));
+assert_eq!(package.text("Workload"), lines.collect::<String>());
     assert_says(package.text("Deployment"), &["replicas: 12", "# kpt-merge: /web", "namespace: staging"]);
 }
 
@@ -121,5 +123,5 @@ fn an_edit_shows_through_an_upgrade() {
     }
     package.replace("Deployment", "replicas: 2", "replicas: 12");
     upgrade(&mut package, "Deployment", &SPEC.replace("app:1", "app:2"));
-    assert_says(&messages(&package.render(), "edit-undone"), &["`spec.replicas`"]);
+    assert_says(&messages(&package.render(), "edit-refused"), &["`spec.replicas`"]);
 }

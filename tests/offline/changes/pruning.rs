@@ -36,14 +36,14 @@ fn a_claim_stays_even_so() {
 }
 
 #[test]
-fn an_edited_one_never_goes_without_the_warning() {
+fn an_edited_one_goes_only_on_request() {
     let mut edited = Package::rendered(SPEC);
     edited.set("Service", "spec type", "NodePort");
-    assert_eq!(drop_service(&mut edited.clone()), outcome("warning edit-undone", 0));
-    assert_eq!(drop_service(&mut edited.clone().with("rules.edit-undone: error")), outcome("error edit-undone", 1));
+    assert_eq!(drop_service(&mut edited.clone()), outcome("error edit-refused", 1));
+assert_eq!(drop_service(&mut edited.clone().with("edits: undo")), outcome("warning edit-undone", 0));
     assert_eq!(drop_service(&mut edited.clone().with("edits: keep")), outcome("error edit-not-kept", 1));
 
-    let mut orphaned = edited.clone();
+    let mut orphaned = edited.clone().with("edits: undo");
     orphaned.items.remove(orphaned.position("Workload"));
     assert_eq!(orphaned.render().findings(), ["info pruned metadata.name", "warning edit-undone metadata.name"]);
 
@@ -88,8 +88,5 @@ fn what_an_earlier_function_did_is_no_edit() {
 }
 
 #[test]
-fn an_edited_second_copy_in_one_file_goes_with_the_warning() {
-    let mut package = Package::rendered(SPEC);
-    package.items.push(package.text("Service").replace("port: 80", "port: 81"));
-    assert_eq!(package.render().findings(), ["warning edit-undone metadata.name"]);
+fn an_edited_second_copy_in_one_file_is_not_removed() { let mut package = Package::rendered(SPEC); package.items.push(package.text("Service").replace("port: 80", "port: 81")); assert_eq!(package.render().findings(), ["error edit-refused metadata.name"]);
 }

@@ -139,5 +139,5 @@ fn render_warns_of_a_parents_mutator_and_follows_a_packages_own() {
     let run = call(&files, "render .");
     assert!(run.stdout.contains("namespace: prod") && run.stderr.is_empty(), "{}", run.stderr);
     write(files.path(), "Kptfile", kptfile(set_namespace));
-    assert_eq!(call(&files, "render .").stderr.matches("warning[pipeline-not-run]").count(), 1);
+    assert_eq!(call(&files, "render .").stderr.matches("error[pipeline-not-run]").count(), 1);
 }

@@ -46,7 +46,7 @@ fn a_difference_names_the_fields_and_both_places_but_no_value() {
     }
     let text = call(&files, "check .").stdout;
     assert!(text.contains(&format!("./{DEPLOYMENT}:")) && text.contains("as it is stored"), "{text}");
-    assert_eq!([call(&files, "check .").code, call(&files, "check --strict .").code], [0, 1]);
+    assert_eq!(call(&files, "check .").code, 1);
     assert_eq!(call(&files, "render .").stderr, "");
 }
 
@@ -93,7 +93,7 @@ fn what_an_unfollowed_function_may_have_changed_is_not_stale() {
     edit(&files, DEPLOYMENT, "app:1", "mirror/app:1");
     assert_eq!(findings(&files, "."), [""; 0]);
     edit(&files, "generated/service_web.yaml", " port: 80", " port: 81");
-    assert_eq!(findings(&files, "."), ["edit-undone generated/service_web.yaml:21", "stale-output web.yaml:1"]);
+    assert_eq!(findings(&files, "."), ["edit-refused generated/service_web.yaml:21", "stale-output web.yaml:1"]);
 }
 
 #[test]
@@ -106,7 +106,7 @@ fn a_parents_known_mutator_excuses_only_the_fields_that_it_writes() {
     }
     assert_eq!(
         findings(&files, "."),
-        ["edit-undone app/generated/deployment_web.yaml:4", "stale-output app/web.yaml:1"]
+        ["edit-refused app/generated/deployment_web.yaml:4", "stale-output app/web.yaml:1"]
     );
     write(files.path(), "Kptfile", kptfile("{image: 'set-namespace:v0.4', configMap: {namespace: prod}}"));
     assert_eq!(findings(&files, "."), [""; 0]);
@@ -117,7 +117,7 @@ fn a_parents_known_mutator_excuses_only_the_fields_that_it_writes() {
     write(files.path(), "Kptfile", kptfile("{exec: krm-workload}"));
     assert_eq!(
         findings(&files, "app"),
-        ["edit-undone app/generated/deployment_web.yaml:4", "stale-output app/web.yaml:1"]
+        ["edit-refused app/generated/deployment_web.yaml:4", "stale-output app/web.yaml:1"]
     );
 }
 
@@ -133,9 +133,9 @@ fn mode_check_finds_the_same_and_changes_nothing() {
     };
     assert_eq!(check(&items), [""; 0]);
     assert_eq!(check(&items[..1]), [""; 0]);
-    assert_eq!(check(&items[..2]), ["warning stale-output metadata.name"]);
+    assert_eq!(check(&items[..2]), ["error stale-output metadata.name"]);
     items[0]["spec"]["image"] = "app:2".into();
-    assert_eq!(check(&items), ["warning stale-output spec.image"]);
+    assert_eq!(check(&items), ["error stale-output spec.image"]);
 }
 
 #[test]

@@ -13,12 +13,15 @@ fn of_each_release(packages: &[&str]) -> Vec<Files> {
     RELEASES.iter().flat_map(|release| packages.iter().map(|package| stored(release, package))).collect()
 }
 
-/// Takes out the two differences that mean nothing to a cluster. Neither is inside a pod template.
+/// Takes out the differences that mean nothing to a cluster, and the narrower rule for DNS that the changelog lists.
+/// None is inside a pod template.
 fn comparable(mut object: Value) -> Value {
     if let Some(annotations) = object["metadata"].get_mut("annotations").and_then(Value::as_mapping_mut) {
         annotations.remove("fn.kpt.dev/seal");
     }
-    if object["kind"] == "RoleBinding" {
+    if let Some(rule) = object.get_mut("spec").and_then(|spec| spec.get_mut("egress")?.get_mut(0))
+    && rule["ports"][0]["port"] == 53 { rule.as_mapping_mut().unwrap().remove("to"); }
+if object["kind"] == "RoleBinding" {
         let own = object["metadata"].get("namespace").cloned();
         for subject in object["subjects"].as_sequence_mut().unwrap() {
             if subject.get("namespace") == own.as_ref() {
@@ -56,7 +59,18 @@ fn a_released_package_stays_as_it_is() {
 }
 
 #[test]
-fn its_workloads_alone_give_the_same_package() {
+fn only_the_pods_that_a_listed_fix_concerns_change() {
+    let released = stored("0.2.0", "fixed");
+    let upgraded = render(released.clone());
+    let pod = |files: &Files, name: &str| files[Path::new(&format!("generated/deployment_web-{name}.yaml"))]["spec"]["template"].clone();
+    assert_eq!(pod(&upgraded, "reader"), pod(&released, "reader"));
+    for (files, port, is_restricted) in [(&released, 8000, false), (&upgraded, 80, true)] {
+        assert_eq!(pod(files, "api")["spec"]["containers"][0]["ports"][0]["containerPort"], port);
+        assert_eq!(pod(files, "worker")["spec"]["securityContext"]["runAsNonRoot"] == true, is_restricted);
+    }
+}
+
+#[test] fn its_workloads_alone_give_the_same_package() {
     for released in of_each_release(&WITH_THEIR_WORKLOADS) {
         assert_same(&render(without_objects(released.clone())), &released);
     }

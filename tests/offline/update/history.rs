@@ -53,11 +53,13 @@ fn between_updates_an_empty_map_means_what_it_says() {
 }
 
 #[test]
-fn without_a_note_an_invalid_map_goes_and_a_doubtful_one_stays() {
-    let left = "env: {TOKEN: {secretKeyRef: {}}}, metrics: {}, resources: {}, probes: {}";
+fn without_a_note_an_invalid_map_goes_and_a_doubtful_one_is_refused() {
+    let left = "env: {TOKEN: {secretKeyRef: {}}}, resources: {}, probes: {}";
     let run = Package::fetched("probes: {}").render(left);
-    assert_spec(&run, "metrics: {}, resources: {}, probes: {}");
-    assert_eq!(leftovers(&run), ["info spec.env.TOKEN.secretKeyRef", "warning spec.metrics"]);
+    assert_spec(&run, "resources: {}, probes: {}");
+    assert_eq!(leftovers(&run), ["info spec.env.TOKEN.secretKeyRef"]);
+    assert_eq!(leftovers(&Package::fetched("").render("metrics: {}")), ["error spec.metrics"]);
+    assert_spec(&Package::fetched("").render("metrics: {enabled: true}"), "metrics: {enabled: true}");
 }
 
 #[test]
@@ -70,16 +72,15 @@ fn a_workload_that_came_without_objects_keeps_its_empty_maps() {
 #[test]
 fn an_ingress_with_a_host_is_never_widened() {
     let run = Package::fetched(HOSTED).render("expose: {ingress: {}}");
-    assert_spec(&run, "");
-    assert_eq!(leftovers(&run), ["warning spec.expose.ingress"]);
+assert_eq!(leftovers(&run), ["error spec.expose"]);
 
-    let hostless = "expose: {ingress: {className: mine}}";
-    for package in [Package::fetched(HOSTED), Package::updated(HOSTED)] {
-        assert_spec(&package.render(hostless), &format!("{hostless}, enableIngress: false"));
-    }
-    let components = |b: &str| format!("components: {{a: {{{hostless}}}, b: {{{b}}}}}");
-    let run = Package::updated(&components(HOSTED)).render(&components(hostless));
-    assert_spec(&run, &components(&format!("{hostless}, enableIngress: false")));
+let hostless = "expose: {ingress: {className: mine}}";
+for package in [Package::fetched(HOSTED), Package::updated(HOSTED)] {
+    assert_eq!(leftovers(&package.render(hostless)), ["error spec.expose.ingress"]);
+}
+let components = |b: &str| format!("components: {{a: {{{hostless}}}, b: {{{b}}}}}");
+let run = Package::updated(&components(HOSTED)).render(&components(hostless));
+assert_eq!(leftovers(&run), ["error spec.components.b.expose.ingress"]);
 }
 
 #[test]

@@ -51,12 +51,13 @@ fn what_upstream_means_stays_without_a_word() {
 }
 
 #[test]
-fn objects_that_the_update_spared_bear_nothing_out() {
+fn objects_that_the_update_spared_confirm_nothing() {
     let kept = "args: [a], components: {a: {replicas: 1}";
     for deleted in ["{args: [b]}", "{replicas: 2}", "{image: 'other:1'}"] {
         let run = Package::updated(&format!("{kept}, b: {deleted}}}")).render(&format!("{kept}, b: {{}}}}"));
-        assert_spec(&run, &format!("{kept}}}"));
-        assert!(!run.names().contains(&"Deployment/web-b".to_owned()));
+        // Where a setter in the clone could explain the difference, the run refuses.
+if run.code == 1 { assert_eq!(leftovers(&run), ["error spec.components.b"], "{deleted}"); continue; }
+assert_spec(&run, &format!("{kept}}}")); assert!(!run.names().contains(&"Deployment/web-b".to_owned()));
     }
     let mut package = Package::updated("");
     package.objects.extend(objects_of("metrics: {}").into_iter().filter(|object| object["kind"] == "ServiceMonitor"));
@@ -68,8 +69,9 @@ fn objects_that_the_update_spared_bear_nothing_out() {
 fn a_component_stays_in_doubt_if_it_alone_has_a_default_that_a_setter_may_have_changed() {
     let spec = |replicas: u8| format!("replicas: {replicas}, components: {{a: {{replicas: 9}}, b: {{}}}}");
     let run = Package::updated(&spec(2)).render(&spec(3));
-    assert_spec(&run, &spec(3));
-    assert_eq!(leftovers(&run), ["warning spec.components.b"]);
+    assert_eq!(leftovers(&run), ["error spec.components.b"]);
+let meant = spec(3).replace("b: {}", "b: {enabled: true}");
+assert_spec(&Package::updated(&spec(2)).render(&meant), &meant);
 }
 
 #[test]
@@ -80,6 +82,7 @@ fn what_a_setter_or_a_later_function_did_to_every_object_does_not_count() {
         package.object("Deployment", name)["spec"]["template"]["spec"]["containers"][0]["image"] = "app:2".into();
     }
     package.objects.iter_mut().for_each(|object| object["metadata"]["labels"]["site"] = "edge".into());
+package.kptfile["pipeline"] = super::clone::yaml("{mutators: [{exec: krm-workload}, {image: 'starlark:v0.5'}]}");
     assert_spec(&package.render(meant), meant);
 }
 

@@ -1,6 +1,4 @@
 ---
-# Source: relay/templates/account.yaml
-# Source: relay/templates/deployment.yaml
 apiVersion: fn.kpt.dev/v1alpha1
 kind: Workload
 metadata:
@@ -47,8 +45,7 @@ spec:
   security:
     container:
       capabilities:
-        drop:
-          - ALL
+        drop: [ALL]
   replicas: 2
   autoscaling:
     minReplicas: 2
@@ -78,16 +75,11 @@ spec:
     clusterRoleName: relay-reader
     clusterBindingName: relay-reads
     clusterRules:
-      - apiGroups:
-          - ""
-        resources:
-          - namespaces
-        verbs:
-          - list
-      - nonResourceURLs:
-          - /metrics
-        verbs:
-          - get
+      - apiGroups: [""]
+        resources: [namespaces]
+        verbs: [list]
+      - nonResourceURLs: [/metrics]
+        verbs: [get]
   podTemplate:
     metadata:
       annotations:

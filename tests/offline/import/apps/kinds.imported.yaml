@@ -22,8 +22,7 @@ spec:
     extraServices:
       - name: ledger-peers
         headless: true
-        ports:
-          - sql
+        ports: [sql]
   metrics:
     port: metrics
     interval: 30s
@@ -85,10 +84,7 @@ spec:
   bare: true
   kind: Job
   image: registry.example.com/ledger:7
-  args:
-    - migrate
-    - --to
-    - "012"
+  args: [migrate, --to, "012"]
   job:
     ttlSecondsAfterFinished: 600
   serviceAccount: tools
@@ -121,12 +117,9 @@ spec:
     name: shipper
   serviceAccount:
     rules:
-      - apiGroups:
-          - ""
-        resources:
-          - pods
-        verbs:
-          - get
+      - apiGroups: [""]
+        resources: [pods]
+        verbs: [get]
   podTemplate:
     spec:
       tolerations:

@@ -12,8 +12,7 @@ spec:
   env:
     # Any more and the database runs out of connections.
     WORKERS: "4"
-    PASSWORD:
-      secret: catalogue/password
+    PASSWORD: {secret: catalogue/password}
     URL: postgres://shop:$(PASSWORD)@db
     EMPTY: ""
   resources:
@@ -44,6 +43,11 @@ spec:
   selector:
     app: catalogue
   selectorOnObjects: true
+  podTemplate:
+    spec:
+      containers:
+        - name: catalogue
+          imagePullPolicy: IfNotPresent
 ---
 apiVersion:   v1
 kind: ConfigMap
