@@ -7,8 +7,9 @@ use anyhow::{Result, ensure};
 
 use super::args::SettingsArgs;
 use super::console::{print, unwritable};
-use super::{diagnostics, load};
+use super::{diagnostics, input, load};
 use crate::finding::Severity;
+use crate::run::input::{Input, Origin};
 use crate::run::repository::{self, Verdict};
 
 /// Report faults, and exit with 1 if one is an error
@@ -26,6 +27,9 @@ pub(super) struct Args {
     /// Exit with 1 on a warning too
     #[arg(long)]
     strict: bool,
+    /// A file or directory with the CRDs that custom resources are checked against; may be repeated
+    #[arg(long, value_name = "PATH")]
+    crds: Vec<PathBuf>,
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -43,12 +47,27 @@ enum Format {
 /// Returns whether the files pass.
 pub(super) fn run(args: &Args, settings: &SettingsArgs) -> Result<bool> {
     let overrides = load::overrides(settings)?;
-    let mut inputs = load::read(&args.paths, settings, load::Read::default())?;
-    inputs.extend(load::kptfiles_above(&args.paths, &inputs));
-    let Verdict { findings, has_resources, .. } = repository::check(&inputs, &overrides).map_err(unwritable)?;
+    // A change of a Kptfile concerns its whole package.
+    let whole = |path: &PathBuf| match path.parent().filter(|_| path.ends_with(repository::KPTFILE) && path.is_file()) {
+        Some(directory) => {
+            if directory.as_os_str().is_empty() {
+                ".".into()
+            } else {
+                directory.to_owned()
+            }
+        }
+        None => path.clone(),
+    };
+    let mut inputs = load::read(&args.paths.iter().map(whole).collect::<Vec<_>>(), settings, load::Read::default())?;
+    inputs.extend(
+        input::gather(&args.crds, false)?.into_iter().map(|file| Input { origin: Origin::Definitions, ..file }),
+    );
+    let Verdict { findings, has_resources, counts, .. } = repository::check(&inputs, &overrides).map_err(unwritable)?;
     ensure!(has_resources || !findings.is_empty(), load::EMPTY_INPUT);
     print(match args.format {
-        Format::Text => diagnostics::annotated(&findings, &inputs, &io::stdout()),
+        Format::Text => {
+            diagnostics::excerpts(&findings, &inputs, &io::stdout()) + &diagnostics::summary(&findings, counts)
+        }
         Format::Json => diagnostics::json(&findings, &inputs).map_err(unwritable)?,
         Format::Github => diagnostics::github(&findings, &inputs),
         Format::Sarif => diagnostics::sarif(&findings, &inputs)?,

@@ -7,7 +7,7 @@ use anyhow::Result;
 use super::args::SettingsArgs;
 use super::console::{print, unwritable, warn};
 use super::diagnostics;
-use super::load::{overrides, read_config};
+use super::load::{hidden_files, overrides, read_config};
 use crate::finding::Finding;
 use crate::package::Host;
 use crate::run::documents::Documents;
@@ -24,7 +24,7 @@ pub(super) fn resource_list(args: &SettingsArgs) -> Result<bool> {
     let response = function::process_with(
         &input.bytes,
         documents.into_reader(),
-        &Overrides { file: settings_file.as_ref(), ..overrides },
+        &Overrides { file: settings_file.as_ref(), hidden_files: Some(hidden_files), ..overrides },
     )?;
     warn(&diagnostics::brief(response.for_stderr()));
     print(&response)?;

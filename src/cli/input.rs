@@ -62,11 +62,16 @@ pub(super) fn gather(paths: &[PathBuf], every_file: bool) -> Result<Vec<Input>> 
         for Found { path, place, origin } in walk.files_at(path)? {
             let input = match origin {
                 Origin::Named if path == Path::new("-") => Input::stdin()?,
-                Origin::Ignored => Input { name: name_of(&path), place, origin, bytes: Vec::new() },
+                Origin::Ignored => {
+                    Input { name: name_of(&path), place, origin, ..Input::file(&path).unwrap_or_default() }
+                }
                 _ => Input { place, origin, ..Input::file(&path)? },
             };
             // Most hidden files are the settings of other tools, and need not even be YAML.
-            if origin == Origin::Hidden && !input.mentions("apiVersion") {
+            let is_kustomization = crate::kustomize::FILE_NAMES.iter().any(|name| path.ends_with(name));
+            if (origin == Origin::Hidden || (origin == Origin::Loose && !is_kustomization && !input.mentions("kind")))
+                && !input.mentions("apiVersion")
+            {
                 continue;
             }
             total += input.bytes.len();

@@ -1,4 +1,4 @@
-//! Reads `.krmignore` files.
+//! Reads `.krmignore` and `.gitignore` files.
 
 use std::io::ErrorKind;
 use std::path::Path;
@@ -35,21 +35,51 @@ pub(super) fn read(directory: &Path, place: &Path, dialect: &Dialect) -> Result<
     patterns().map(Some).with_context(|| format!("cannot read {}", file.display()))
 }
 
-/// To kpt a `!` line wins wherever it stands, `**` is `*`, braces are letters, only a leading `/` anchors a pattern,
-/// and a malformed one matches nothing.
+/// Git passes over a line that it can't read, and so does this.
+pub(super) fn of_git(directory: &Path, place: &Path) -> Option<Gitignore> {
+    let mut builder = GitignoreBuilder::new(place);
+    builder.add(Some(directory.join(".gitignore")).filter(|file| file.is_file())?);
+    builder.build().ok()
+}
+
+/// Those of the directories above this one in its repository, the outermost first.
+pub(super) fn of_git_above(place: &Path) -> Vec<Gitignore> {
+    let levels = place.ancestors().position(|directory| directory.join(".git").exists()).unwrap_or_default();
+    let above: Vec<_> = place.ancestors().skip(1).take(levels).collect();
+    above.into_iter().rev().filter_map(|directory| of_git(directory, directory)).collect()
+}
+
+/// To kpt a `!` line wins wherever it stands, only a leading `/` anchors a pattern, and a malformed one matches nothing.
 fn add_as_kpt(text: &str, builder: &mut GitignoreBuilder) {
     let lines = text.lines().map(|line| line.trim_matches(' ')).filter(|line| !line.starts_with('#'));
     let hiding = lines.clone().filter(|line| !line.starts_with('!')).map(|pattern| ("", pattern));
     let keeping = lines.filter_map(|line| Some(("!", line.strip_prefix('!')?)));
     for (sign, pattern) in hiding.chain(keeping).filter(|(_, pattern)| !pattern.is_empty()) {
-        let mut glob = String::from(if pattern.starts_with('/') { "" } else { "**/" });
-        for c in pattern.chars() {
-            match c {
-                '*' if glob.ends_with('*') => {}
-                '{' | '}' => glob.extend(['\\', c]),
-                _ => glob.push(c),
-            }
+        if let Some(glob) = from_go(pattern) {
+            let _ =
+                builder.add_line(None, &format!("{sign}{}{glob}", if pattern.starts_with('/') { "" } else { "**/" }));
         }
-        let _ = builder.add_line(None, &format!("{sign}{glob}"));
     }
+}
+
+/// Go's `filepath.Match` has no `**` and no braces, and only `^` negates a class. kpt splits a pattern at each `/`,
+/// and looks it up by its first character, so a leading `\` and a `/` in a class match nothing.
+fn from_go(pattern: &str) -> Option<String> {
+    let (mut glob, mut chars) = (String::new(), pattern.chars());
+    while let Some(c) = chars.next() {
+        match c {
+            '*' if glob.ends_with('*') => {}
+            '{' | '}' => glob.extend(['\\', c]),
+            '\\' => glob.extend(['\\', chars.next()?]),
+            '[' => {
+                let (class, rest) =
+                    chars.as_str().split_once(']').filter(|(class, _)| !class.is_empty() && !class.contains('/'))?;
+                let class = class.strip_prefix('!').map_or(class.to_owned(), |others| format!("{others}!"));
+                glob += &if class == "!" { r"\!".to_owned() } else { format!("[{class}]") };
+                chars = rest.chars();
+            }
+            _ => glob.push(c),
+        }
+    }
+    (!pattern.starts_with('\\')).then_some(glob)
 }

@@ -5,11 +5,13 @@ mod args;
 mod check;
 mod console;
 mod diagnostics;
+mod diff;
 mod explain;
 mod function;
 mod import;
 mod input;
 mod krmignore;
+mod kustomizations;
 mod load;
 mod render;
 mod schema;
@@ -33,6 +35,7 @@ const EXAMPLES: &str = "\
 Examples:
   krm-workload render app/ | kubectl apply -f -     Expand the Workloads under app/ and apply them
   krm-workload check app/                           Report faults, with file, line and column
+  krm-workload diff --base origin/main              Say what the branch will do to a cluster
   krm-workload import manifests/ > app.yaml         Turn existing manifests into Workloads
   kpt fn eval app/ --exec krm-workload              Expand in place, as a KRM function
   krm-workload explain set-namespace:v0.4.1 --configs porch/
@@ -57,6 +60,8 @@ struct Cli {
 enum Command {
     Render(render::Args),
     Check(check::Args),
+    /// Say what a change will do to a cluster: what restarts, what is refused and what is lost
+    Diff(diff::DiffArgs),
     Import(import::Args),
     Explain(explain::Args),
     Schema(schema::Args),
@@ -111,7 +116,8 @@ fn dispatch() -> Result<bool> {
         return function::legacy_plugin(&config_file, &settings);
     }
     // Hosts pass no arguments, and need not wait for the grammar to be built.
-    let parsed = if std::env::args_os().len() > 1 { Cli::try_parse() } else { Ok(Cli::default()) };
+    let parsed =
+        if std::env::args_os().len() > 1 { Cli::try_parse_from(diff::arguments()) } else { Ok(Cli::default()) };
     let Cli { command, settings } = match parsed {
         Err(help) if !help.use_stderr() => return print(help.render()).map(|()| true),
         parsed => parsed?,
@@ -121,6 +127,7 @@ fn dispatch() -> Result<bool> {
         None => function::resource_list(&settings),
         Some(Command::Render(args)) => render::run(&args, &settings),
         Some(Command::Check(args)) => check::run(&args, &settings),
+        Some(Command::Diff(args)) => diff::run(&args, &settings),
         Some(Command::Import(args)) => import::run(&args, &settings),
         Some(Command::Explain(args)) => explain::run(&args, &settings),
         Some(Command::Schema(args)) => schema::run(&args),

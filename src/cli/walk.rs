@@ -50,6 +50,8 @@ struct Directory {
     package: Option<Rc<Path>>,
     /// The innermost is the last.
     ignores: Vec<Rc<Gitignore>>,
+    /// Whether a render may write to it, or to a folder of it.
+    is_near_generated: bool,
     is_hidden: bool,
     /// kpt still looks for sub-packages in it.
     is_ignored: bool,
@@ -68,7 +70,14 @@ impl Walk {
             let named = Found { path: path.to_owned(), place: place_of(path), origin: Origin::Named };
             return Ok(is_new.then_some(named).into_iter().collect());
         }
-        self.links.push_back(Directory { path: path.to_owned(), place: real.clone(), real, ..Directory::default() });
+        let ignores = krmignore::of_git_above(&real).into_iter().map(Rc::new).collect();
+        self.links.push_back(Directory {
+            path: path.to_owned(),
+            place: real.clone(),
+            real,
+            ignores,
+            ..Directory::default()
+        });
         while let Some(directory) = self.links.pop_front() {
             self.enter(directory)?;
         }
@@ -88,6 +97,11 @@ impl Walk {
             directory.ignores = patterns.map(Rc::new).into_iter().collect();
             (directory.is_hidden, directory.is_ignored) = (false, false);
         } else if directory.package.is_none() {
+            // A chart's templates are no YAML until Helm has rendered them.
+            if directory.depth > 0 && directory.path.join("Chart.yaml").is_file() {
+                return Ok(());
+            }
+            directory.ignores.extend(krmignore::of_git(&directory.path, &directory.place).map(Rc::new));
             directory.ignores.extend(krmignore::read(&directory.path, &directory.place, &Dialect::Git)?.map(Rc::new));
         }
         if !directory.is_ignored && !self.directories.insert(directory.real.clone()) {
@@ -98,6 +112,9 @@ impl Walk {
             entries => entries.with_context(|| format!("cannot read {}", directory.path.display()))?,
         };
         entries.sort_by_cached_key(DirEntry::file_name);
+        directory.is_near_generated =
+            directory.place.ancestors().take(2).any(|folder| folder.ends_with(GENERATED_FOLDER))
+                || (!directory.is_ignored && entries.iter().any(|entry| entry.file_name() == GENERATED_FOLDER));
         entries.iter().try_for_each(|entry| self.visit(entry, &directory))
     }
 
@@ -128,12 +145,17 @@ impl Walk {
             } else if !parent.real.starts_with(&directory.real) {
                 self.links.push_back(directory);
             }
-        } else if (self.every_file || has_resource_name(&path))
+        } else if (self.every_file || has_resource_name(&path, parent.package.is_some()))
             && file_type.map_or(!is_hidden, |file_type| file_type.is_file())
         {
             if !is_ignored && self.is_new(real(), parent) {
-                self.found.push(Found { path, place, origin: if is_hidden { Origin::Hidden } else { Origin::Found } });
-            } else if is_ignored && parent.place.ancestors().take(2).any(|folder| folder.ends_with(GENERATED_FOLDER)) {
+                let origin = match parent.package {
+                    None => Origin::Loose,
+                    Some(_) if is_hidden => Origin::Hidden,
+                    Some(_) => Origin::Found,
+                };
+                self.found.push(Found { path, place, origin });
+            } else if is_ignored && parent.is_near_generated && parent.package.is_some() {
                 self.found.push(Found { path, place, origin: Origin::Ignored });
             }
         }
@@ -153,9 +175,13 @@ impl Directory {
     }
 }
 
-fn has_resource_name(path: &Path) -> bool {
+/// kpt only reads extensions in lower case.
+fn has_resource_name(path: &Path, in_package: bool) -> bool {
     let extension = path.extension().unwrap_or_default();
-    path.ends_with(KPTFILE) || ["yaml", "yml", "json"].iter().any(|known| extension.eq_ignore_ascii_case(known))
+    let is_known = |known: &&str| extension == *known || (!in_package && extension.eq_ignore_ascii_case(known));
+    path.ends_with(KPTFILE)
+        || (!in_package && path.ends_with("Kustomization"))
+        || ["yaml", "yml", "json"].iter().any(is_known)
 }
 
 /// A link counts as a file of the directory that it lies in.

@@ -1,16 +1,8 @@
 //! What one expansion may write more than once.
 
-use crate::finding::{Report, Rule, rules};
+use crate::finding::{Report, Rule};
 use crate::yaml::Place;
 use crate::yaml::limits::{self, Allowance};
-
-rules! {
-    TOO_LARGE = "too-large", Guard,
-        when "a Workload or one of its objects passes a [limit](limits.md)",
-        cure "split the package",
-        example "files: {/etc/data.bin: MORE THAN 1 MiB}",
-        source "limits.md";
-}
 
 pub(super) struct Budget {
     pub left: Allowance,

@@ -22,6 +22,10 @@ impl Dialect for WorkloadDialect {
         misplaced::report(owner, key, node, report)
     }
 
+    fn may_have_newer_fields(&self, owner: &str) -> bool {
+        kube::is_part_of_a_pod(owner) && self.rules.may_have_newer_fields(owner)
+    }
+
     fn decimals_are_lossy(&self) -> bool {
         self.under_kustomize
     }

@@ -37,6 +37,7 @@ mod switches;
 mod unit;
 mod unquoted;
 
+pub(crate) use config_hash::NEEDS_HASH_SUFFIX;
 pub(crate) use expansion::Surroundings;
 pub(crate) use files::SUFFIX as FILES_SUFFIX;
 pub(crate) use reading::check_partial;

@@ -13,7 +13,6 @@ use super::expansion::{self, Neighbours, Surroundings};
 use super::peers::Components;
 use super::spec::Spec;
 use super::{config_hash, files, inheritance, reading};
-use crate::kube::validate::pod::containers;
 use crate::layers::Layers;
 use crate::package::{Expanded, Item, Package, Resource};
 use crate::read::At;
@@ -111,10 +110,7 @@ impl<'a> Resolver<'a> {
             expansion::expand(spec, surroundings, &neighbours, cx)
         });
         let objects = objects.unwrap_or_default();
-        let pods = objects.iter().filter_map(|built| built.object.pod_template()?.get("spec"));
-        for image in pods.flat_map(containers).filter_map(|container| container.get("image")) {
-            self.settings.check_image(image, report);
-        }
+
         let is_valid = !findings.iter().any(|finding| finding.rule.is_guard());
         let repeated =
             Allowance { nodes: allowance.nodes - budget.left.nodes, bytes: allowance.bytes - budget.left.bytes };

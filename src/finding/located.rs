@@ -24,6 +24,8 @@ pub(crate) struct Finding {
     pub tags: Vec<(&'static str, String)>,
     /// The other places that take part. The message names them too, since most hosts show nothing else.
     pub related: Vec<Related>,
+    /// Whether the API server takes what this error is about. Only a Workload is held to more than that.
+    pub is_tolerated: bool,
     /// Set while the finding is about a value from another document, whose subject, path and span it has yet to get.
     pub elsewhere: Option<Elsewhere>,
 }
@@ -81,6 +83,7 @@ impl Finding {
             proposed: None,
             tags: Vec::new(),
             related: Vec::new(),
+            is_tolerated: false,
             elsewhere: None,
         }
     }

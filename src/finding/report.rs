@@ -9,6 +9,11 @@ use super::wording::shortened;
 use crate::yaml::{Place, Places};
 
 rules! {
+    TOO_LARGE = "too-large", Guard,
+        when "a Workload or one of its objects passes a [limit](limits.md)",
+        cure "split the package",
+        example "files: {/etc/data.bin: MORE THAN 1 MiB}",
+        source "limits.md";
     INVALID_VALUE = "invalid-value", Guard,
         when "a name, label, host, path, quantity, enum or range that Kubernetes refuses",
         cure "follow the message",
@@ -78,6 +83,13 @@ impl<'a> Report<'a> {
         }
     }
 
+    /// The same for a check that the API server does not make.
+    pub(crate) fn check_strictly(&mut self, place: Place, outcome: Result<(), String>) {
+        if let Err(message) = outcome {
+            self.add(Rule::INVALID_VALUE, place, message).tolerated(true);
+        }
+    }
+
     /// Drops the later findings of a rule.
     pub(crate) fn pass_over(&mut self, rule: Rule) {
         self.passed_over.push(rule);
@@ -123,6 +135,10 @@ impl<'a> Added<'a> {
     /// Adds a further place, which is one of the `places` of `subject`.
     pub(crate) fn related(self, subject: &Subject, places: &Places, place: Place, label: &str) -> Self {
         self.with(|finding| finding.related.push(Related::new(subject, places, place, label)))
+    }
+
+    pub(crate) fn tolerated(self, is_tolerated: bool) -> Self {
+        self.with(|finding| finding.is_tolerated = is_tolerated)
     }
 
     pub(crate) fn severity(self, severity: Severity) -> Self {

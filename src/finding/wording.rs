@@ -61,6 +61,11 @@ pub(crate) fn one_of<T: AsRef<str>>(names: impl IntoIterator<Item = T>) -> Strin
     list
 }
 
+/// `1 error`, `2 errors`
+pub(crate) fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
 /// `a, b and 3 more`
 pub(crate) fn all_of(names: impl ExactSizeIterator<Item = String>) -> String {
     let more = names.len().saturating_sub(LONGEST_LIST);

@@ -21,6 +21,8 @@ pub(crate) struct KubeVersion {
 }
 
 const OLDEST_MINOR: u32 = 18;
+/// That of k8s-openapi's types.
+const NEWEST_MINOR: u32 = 37;
 
 impl Default for KubeVersion {
     fn default() -> Self {
@@ -33,13 +35,18 @@ impl KubeVersion {
         self.minor >= minor
     }
 
+    pub(crate) fn is_newer_than_known(self) -> bool {
+        self.minor > NEWEST_MINOR
+    }
+
     /// Reports a feature that is on by default only from 1.`minor`, if the cluster is older.
     pub(crate) fn require(self, minor: u32, feature: &str, place: Place, report: &mut Report<'_>) {
         if !self.is_at_least(minor) {
             let message = format!(
                 "{feature} needs Kubernetes 1.{minor}, but `kubeVersion` is {self}; remove it, or raise `kubeVersion`"
             );
-            report.add(Rule::CLUSTER_TOO_OLD, place, message);
+            // A server that has a feature switched off drops its fields.
+            report.add(Rule::CLUSTER_TOO_OLD, place, message).tolerated(true);
         }
     }
 }

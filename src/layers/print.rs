@@ -5,9 +5,17 @@ use crate::package::{Built, Item, Resource, annotation};
 use crate::yaml::{self, EntryStyle, Error, Node, Place, Span, Value, scalar};
 
 /// `items` are those of the run, and `objects` what the Workload gave.
-pub(crate) fn merged_workload(workload: Resource<'_>, objects: &[Built], items: &[Item]) -> Result<String, Error> {
+pub(crate) fn merged_workload(
+    workload: Resource<'_>,
+    namespace: Option<&str>,
+    objects: &[Built],
+    items: &[Item],
+) -> Result<String, Error> {
     let places = &workload.tree.places;
     let mut root = workload.tree.root.clone();
+    if let Some((metadata, namespace)) = root.get_mut("metadata").zip(namespace) {
+        metadata.set("namespace", Node::string(metadata.place, namespace));
+    }
     if let Some(annotations) = root.at_mut(&["metadata", "annotations"]) {
         annotations.retain(|key, _| !annotation::is_reserved(key));
     }

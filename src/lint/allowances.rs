@@ -1,18 +1,19 @@
-//! The annotation by which a Workload silences rules for itself.
+//! The annotation by which a Workload or any other object silences rules for itself.
 
 use foldhash::{HashMap, HashSet};
 
+use super::survey::is_users_own;
 use crate::finding::wording::{nearest, quoted};
 use crate::finding::{Finding, Report, Rule, Subject};
+use crate::package::annotation::ALLOW;
 use crate::package::{Expansion, Package, Stored};
+use crate::settings::Settings;
 use crate::yaml::Node;
-
-const ANNOTATION: &str = "fn.kpt.dev/allow";
 
 /// It borrows nothing, so that it can be applied after the last stage of a run.
 #[derive(Default)]
 pub(crate) struct Allowances {
-    by_workload: HashMap<Subject, HashSet<Rule>>,
+    by_subject: HashMap<Subject, HashSet<Rule>>,
     /// The Workload of each object that an earlier run generated.
     workload_of: HashMap<Subject, Subject>,
 }
@@ -23,24 +24,36 @@ impl Allowances {
         package: &Package<'_>,
         expansions: &[Expansion<'_>],
         stored: &Stored<'_>,
+        settings: &Settings,
         findings: &mut Vec<Finding>,
     ) -> Self {
         let mut allowances = Self::default();
-        let _ = package;
+        let others = package.all().filter(|item| item.marks.allows_rules && is_users_own(item));
+        for resource in others.filter_map(|item| package.resource(item)) {
+            if let Some(annotation) = resource.tree.root.at(&["metadata", "annotations", ALLOW]) {
+                // A render does not judge the user's own objects.
+                let mut faults = Vec::new();
+                allowances
+                    .by_subject
+                    .insert(resource.item.subject.clone(), rules(annotation, &mut resource.report(&mut faults)));
+                findings.extend(faults.into_iter().filter(|_| settings.judges_all()));
+            }
+        }
         for source in expansions.iter().map(|expansion| &expansion.source) {
             let workload = source.workload();
-            let Some(annotation) = workload.tree.root.at(&["metadata", "annotations", ANNOTATION]) else { continue };
+            let Some(annotation) = workload.tree.root.at(&["metadata", "annotations", ALLOW]) else { continue };
             let subject = &workload.item.subject;
-            allowances.by_workload.insert(subject.clone(), rules(annotation, &mut workload.report(findings)));
+            allowances.by_subject.insert(subject.clone(), rules(annotation, &mut workload.report(findings)));
             let objects = stored.of(&source.owner).iter();
             allowances.workload_of.extend(objects.map(|object| (object.item.subject.clone(), subject.clone())));
         }
+        allowances.by_subject.values_mut().for_each(|rules| rules.retain(|rule| !settings.is_locked(*rule)));
         allowances
     }
 
     /// Drops the findings that are allowed.
     pub(crate) fn apply(&self, findings: &mut Vec<Finding>) {
-        if !self.by_workload.is_empty() {
+        if !self.by_subject.is_empty() {
             findings.retain(|finding| !self.allows(finding));
         }
     }
@@ -48,7 +61,7 @@ impl Allowances {
     fn allows(&self, finding: &Finding) -> bool {
         let is_allowed_for = |subject: &Subject| {
             let workload = self.workload_of.get(subject).unwrap_or(subject);
-            self.by_workload.get(workload).is_some_and(|rules| rules.contains(&finding.rule))
+            self.by_subject.get(workload).is_some_and(|rules| rules.contains(&finding.rule))
         };
         // A finding at one of the user's own objects is about the Workloads that it points to.
         is_allowed_for(&finding.subject)

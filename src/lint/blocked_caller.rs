@@ -14,9 +14,9 @@ rules! {
 
 pub(super) fn check(survey: &Survey<'_>, warnings: &mut Warnings<'_>) {
     let Some(policies) = Policies::read(survey) else { return };
-    for own in survey.generated(Kind::NetworkPolicy) {
+    for own in survey.judged(Kind::NetworkPolicy) {
         let mut selected = survey.pods_with(own.root.at(&["spec", "podSelector", "matchLabels"]), own.namespace);
-        let Some(caller) = selected.find(|pod| pod.controller.workload_key() == own.workload_key()) else { continue };
+        let Some(caller) = selected.find(|pod| own.may_be_for(&pod.controller)) else { continue };
         if caller.uses_host_network() {
             continue;
         }
@@ -26,10 +26,11 @@ pub(super) fn check(survey: &Survey<'_>, warnings: &mut Warnings<'_>) {
             let (Some(callee), None) = (callees.next(), callees.next()) else { continue };
             if let Some(policy) = policies.refusal(callee, |policy| policy.may_admit(caller)) {
                 let message = format!(
-                    "{} does not let {} {} in, so these calls are dropped; add the caller to its `networkPolicy.allowFrom`",
+                    "{} does not let {} {} in, so these calls are dropped; add the caller to {}",
                     survey.describe(&callee.controller),
                     caller.controller.kind,
-                    caller.controller.name
+                    caller.controller.name,
+                    if policy.member.is_generated { "its `networkPolicy.allowFrom`" } else { "its policy" }
                 );
                 let rules = (&policy.member, policy.rules_node());
                 warnings.add_pair(Rule::BLOCKED_CALLER, (own, peer), &message, rules, "what it lets in");

@@ -36,7 +36,7 @@ pub(super) fn check(survey: &Survey<'_>, warnings: &mut Warnings<'_>) {
     let mut verdicts = HashMap::default();
     for (entrance, service) in routed(survey).chain(scraped(survey)) {
         let mut selected = survey.pods_with(service.root.at(&["spec", "selector"]), service.namespace);
-        let Some(pod) = selected.find(|pod| pod.controller.workload_key() == service.workload_key()) else { continue };
+        let Some(pod) = selected.find(|pod| service.may_be_for(&pod.controller)) else { continue };
         let refusal = policies.refusal(pod, |policy| {
             *verdicts.entry(policy.member.key()).or_insert_with(|| may_admit_outsiders(policy, survey))
         });
@@ -47,8 +47,9 @@ pub(super) fn check(survey: &Survey<'_>, warnings: &mut Warnings<'_>) {
                 _ => "the ingress controller",
             };
             let message = format!(
-                "no entry lets {outsider} in, so the traffic of {} is dropped; add a peer with its `namespaceSelector` to `networkPolicy.allowFrom`",
-                survey.describe(&entrance)
+                "no entry lets {outsider} in, so the traffic of {} is dropped; add a peer with its `namespaceSelector` to {}",
+                survey.describe(&entrance),
+                if policy.member.is_generated { "`networkPolicy.allowFrom`" } else { "this policy" }
             );
             let (rules, other) = ((&policy.member, policy.rules_node()), (&entrance, entrance.root));
             warnings.add_pair(Rule::BLOCKED_INGRESS, rules, &message, other, "needs to get in");
@@ -60,16 +61,16 @@ pub(super) fn check(survey: &Survey<'_>, warnings: &mut Warnings<'_>) {
 fn routed<'a>(survey: &Survey<'a>) -> impl Iterator<Item = (Member<'a>, Member<'a>)> {
     survey.all(Kind::Ingress).chain(survey.all(Kind::HttpRoute)).flat_map(move |route| {
         let services = backends::of(route).filter_map(|backend| survey.find(SERVICE, backend.name, backend.namespace));
-        services.filter(|service| service.is_generated).map(move |service| (route, service))
+        services.filter(|service| service.is_judged).map(move |service| (route, service))
     })
 }
 
 /// Each generated monitor, with its Service.
 fn scraped<'a>(survey: &Survey<'a>) -> impl Iterator<Item = (Member<'a>, Member<'a>)> {
-    let services = survey.generated(Kind::Service);
+    let services = survey.judged(Kind::Service);
     let labels: Vec<_> = services.iter().map(|service| Labels::of(service.root)).collect();
     let index = LabelIndex::new(services.iter().map(|service| service.namespace).zip(&labels));
-    survey.generated(Kind::ServiceMonitor).iter().filter_map(move |monitor| {
+    survey.judged(Kind::ServiceMonitor).iter().filter_map(move |monitor| {
         let wanted = monitor.root.at(&["spec", "selector", "matchLabels"]);
         let mut candidates = index.candidates(wanted, monitor.namespace);
         let position =

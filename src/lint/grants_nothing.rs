@@ -33,7 +33,7 @@ struct Verbs(u16);
 type Grants<'a> = HashMap<(*const Item, &'a str), Verbs>;
 
 pub(super) fn check(survey: &Survey<'_>, warnings: &mut Warnings<'_>) {
-    let roles = || survey.generated(Kind::Role).iter().chain(survey.generated(Kind::ClusterRole));
+    let roles = || survey.judged(Kind::Role).iter().chain(survey.judged(Kind::ClusterRole));
     let known = LazyCell::new(Known::new);
     let mut grants = Grants::default();
     let mut faults = Vec::new();

@@ -15,7 +15,7 @@ rules! {
 const DEFAULT_INTERVAL_MS: u64 = 30_000;
 
 pub(super) fn check(survey: &Survey<'_>, warnings: &mut Warnings<'_>) {
-    for monitor in survey.generated(Kind::ServiceMonitor) {
+    for monitor in survey.judged(Kind::ServiceMonitor) {
         for endpoint in list_at(monitor.root, &["spec", "endpoints"]).iter().filter(|one| one.get("interval").is_none())
         {
             if let Some(timeout) = endpoint.get("scrapeTimeout")

@@ -12,7 +12,7 @@ rules! {
 }
 
 pub(super) fn check(survey: &Survey<'_>, warnings: &mut Warnings<'_>) {
-    for monitor in survey.generated(Kind::ServiceMonitor) {
+    for monitor in survey.judged(Kind::ServiceMonitor) {
         for path in list_at(monitor.root, &["spec", "endpoints"]).iter().filter_map(|endpoint| endpoint.get("path")) {
             if path.as_str().is_some_and(|text| text.contains('?')) {
                 let message = "Prometheus sends this `?` as `%3F`, so the scrape asks for another path; move the query to the endpoint's `params`, through `patches`";

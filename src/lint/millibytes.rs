@@ -9,16 +9,23 @@ use crate::yaml::Node;
 
 rules! {
     MILLIBYTES = "millibytes", Warning,
-        when "a volume's or claim's size is in thousandths of a byte, as `500m` is",
+        when "a volume's size or an autoscaler's memory target is in thousandths of a byte, as `500m` is",
         cure "write `500Mi`";
 }
 
-/// The server itself writes `1.2Gi` as `1288490188800m`, so only a size that holds nothing is a slip.
+/// The server itself writes `1.2Gi` as `1288490188800m`, so only a size that holds nothing is a typo.
 const SMALLEST_USEFUL_SIZE: f64 = 1024.0 * 1024.0;
 
 pub(super) fn check(survey: &Survey<'_>, warnings: &mut Warnings<'_>) {
-    for claim in survey.generated(Kind::PersistentVolumeClaim) {
+    for claim in survey.judged(Kind::PersistentVolumeClaim) {
         report(claim, sizes_of(claim.root), warnings);
+    }
+    for autoscaler in survey.judged(Kind::HorizontalPodAutoscaler) {
+        let sources = list_at(autoscaler.root, &["spec", "metrics"])
+            .iter()
+            .filter_map(|metric| metric.get("resource").or(metric.get("containerResource")));
+        let of_memory = sources.filter(|source| source.text("name") == Some("memory"));
+        report(autoscaler, of_memory.filter_map(|source| source.at(&["target", "averageValue"])), warnings);
     }
     for pod in &survey.pods {
         let limits = pod.volumes.iter().filter_map(|volume| volume.at(&["emptyDir", "sizeLimit"]));

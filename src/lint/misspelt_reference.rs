@@ -1,9 +1,11 @@
-//! A name that nothing in the package has, one slip away from an object of that kind which nothing uses.
+//! A name that nothing in the package has, one typo away from an object of that kind which nothing uses.
 
 use std::cell::LazyCell;
 
 use foldhash::HashSet;
-use smol_str::{SmolStr, format_smolstr};
+use smol_str::SmolStr;
+
+use super::survey::names::{is_typo, variants};
 
 use super::survey::references::{self, Reference};
 use super::survey::{ACCOUNT, CLAIM, CONFIG_MAP, Index, Member, SECRET, Survey, list_at};
@@ -16,20 +18,42 @@ use crate::yaml::Node;
 
 rules! {
     MISSPELT_REFERENCE = "misspelt-reference", Warning,
-        when "a name is one slip away from a ConfigMap, Secret, claim or account that nothing uses",
-        cure "take the proposed name";
+        when "a name is one typo away from an object that nothing uses, or lacks the hash that kustomize gave it",
+        cure "take the proposed name",
+        example "envFrom: [{configMapRef: {name: setings}}]",
+        source "checks.md#references";
 }
 
-/// Shorter names differ by one letter on purpose. The upper bound keeps the index small.
-const JUDGED_LENGTHS: std::ops::RangeInclusive<usize> = 4..=80;
 /// Every namespace has these.
 const ALWAYS_THERE: [(&str, &str); 2] = [(ACCOUNT, "default"), (CONFIG_MAP, "kube-root-ca.crt")];
 
 pub(super) fn check(survey: &Survey<'_>, warnings: &mut Warnings<'_>) {
     let unused = LazyCell::new(|| unused_by_variant(survey));
     let mentions = LazyCell::new(|| Mentions::read(survey));
-    for (owner, reference) in generated_references(survey) {
+    let hashed = LazyCell::new(|| hashed_by_stem(survey));
+    for (owner, reference) in judged_references(survey) {
         let Reference { kind, name, node, .. } = reference;
+        if !survey.own_items("", kind).is_empty()
+            && !survey.has(kind, name, owner.namespace)
+            && survey.providers().count(&name, owner.namespace) == 0
+            && let Some(meant) = hashed
+                .get(&(without_hash(name).unwrap_or(name), kind), owner.namespace)
+                .next()
+                .and_then(|item| survey.read(item))
+        {
+            let message = format!(
+                "there is no {kind} {}, but kustomize has generated {}; generate it in the kustomization that has this object, or in one above",
+                quoted(name),
+                quoted(meant.name)
+            );
+            warnings.add_pair(
+                Rule::MISSPELT_REFERENCE,
+                (owner, node),
+                &message,
+                (&meant, meant.name_node()),
+                "has a hash",
+            );
+        }
         if reference.is_optional
             || survey.own_items("", kind).is_empty()
             || survey.has(kind, name, "")
@@ -39,7 +63,7 @@ pub(super) fn check(survey: &Survey<'_>, warnings: &mut Warnings<'_>) {
             continue;
         }
         let mut near = variants(name).flat_map(|variant| unused.get(&(variant, kind), owner.namespace));
-        let meant = near.find(|item| is_slip(name, &item.subject.name) && !mentions.uses(kind, &item.subject.name));
+        let meant = near.find(|item| is_typo(name, &item.subject.name) && !mentions.uses(kind, &item.subject.name));
         if let Some(meant) = meant.filter(|_| !mentions.may_provide(name)).and_then(|item| survey.read(item)) {
             let message = format!(
                 "the package has no {kind} {}, and nothing uses {}; did you mean {}?",
@@ -54,10 +78,27 @@ pub(super) fn check(survey: &Survey<'_>, warnings: &mut Warnings<'_>) {
     }
 }
 
-fn generated_references<'s, 'a>(survey: &'s Survey<'a>) -> impl Iterator<Item = (&'s Member<'a>, Reference<'a>)> {
+/// kustomize's hash has ten characters, and avoids those that could form words.
+fn without_hash(name: &str) -> Option<&str> {
+    let (stem, hash) = name.rsplit_once('-')?;
+    (hash.len() == 10 && hash.bytes().all(|byte| b"2456789bcdfghkmt".contains(&byte))).then_some(stem)
+}
+
+fn hashed_by_stem<'a>(survey: &Survey<'a>) -> Index<'a, (&'a str, &'a str), &'a Item> {
+    let items = [CONFIG_MAP, SECRET]
+        .into_iter()
+        .flat_map(|kind| survey.own_items("", kind).iter().map(move |item| (kind, *item)));
+    items
+        .filter_map(|(kind, item)| {
+            Some(((without_hash(&item.subject.name)?, kind), item.subject.namespace.as_str(), item))
+        })
+        .collect()
+}
+
+fn judged_references<'s, 'a>(survey: &'s Survey<'a>) -> impl Iterator<Item = (&'s Member<'a>, Reference<'a>)> {
     let of_pods = survey.pods.iter().flat_map(|pod| references::of(pod).map(|reference| (&pod.controller, reference)));
     let secrets = |kind, list: &'static [&'static str], field: &'static str| {
-        survey.generated(kind).iter().flat_map(move |owner| {
+        survey.judged(kind).iter().flat_map(move |owner| {
             let names = list_at(owner.root, list).iter().filter_map(move |entry| entry.get(field));
             names.filter_map(move |name| Some((owner, Reference::new(SECRET, name)?)))
         })
@@ -69,10 +110,9 @@ fn generated_references<'s, 'a>(survey: &'s Survey<'a>) -> impl Iterator<Item = 
     ))
 }
 
-/// The user's objects that no Workload names. Two names that are one slip apart have a variant in common.
+/// The user's objects that nothing judged names.
 fn unused_by_variant<'a>(survey: &Survey<'a>) -> Index<'a, (SmolStr, &'a str), &'a Item> {
-    let used: HashSet<_> =
-        generated_references(survey).map(|(_, reference)| (reference.kind, reference.name)).collect();
+    let used: HashSet<_> = judged_references(survey).map(|(_, reference)| (reference.kind, reference.name)).collect();
     let mut entries = Vec::new();
     for kind in [ACCOUNT, CLAIM, CONFIG_MAP, SECRET] {
         for &item in survey.own_items("", kind).iter().filter(|item| !used.contains(&(kind, &*item.subject.name))) {
@@ -85,29 +125,7 @@ fn unused_by_variant<'a>(survey: &Survey<'a>) -> Index<'a, (SmolStr, &'a str), &
     entries.into_iter().collect()
 }
 
-/// The name, and the name without each of its letters. A slip never touches a digit.
-fn variants(name: &str) -> impl Iterator<Item = SmolStr> {
-    let is_judged = name.is_ascii() && JUDGED_LENGTHS.contains(&(name.len() + 1));
-    let name = if is_judged { name } else { "" };
-    let letters = name.match_indices(|c: char| !c.is_ascii_digit());
-    let shorter =
-        letters.filter_map(move |(at, _)| Some(format_smolstr!("{}{}", name.get(..at)?, name.get(at + 1..)?)));
-    shorter.chain(is_judged.then(|| name.into()))
-}
-
-/// `db-1` and `db-2` are two things, and so are `shard-a` and `shard-b`, or `db-ro` and `db-rw`.
-fn is_slip(written: &str, meant: &str) -> bool {
-    let [written_digits, meant_digits] = [written, meant].map(|name| name.bytes().filter(u8::is_ascii_digit));
-    let [written_parts, meant_parts] = [written, meant].map(|name| name.split(['-', '.']));
-    let differs_in_a_short_part = written_parts.clone().count() == meant_parts.clone().count()
-        && written_parts.zip(meant_parts).any(|(one, other)| one != other && one.len().max(other.len()) <= 2);
-    strsim::osa_distance(written, meant) == 1
-        && JUDGED_LENGTHS.contains(&written.len().max(meant.len()))
-        && written_digits.eq(meant_digits)
-        && !differs_in_a_short_part
-}
-
-/// The names in the user's own objects. Reading them parses nearly all, so it waits for a likely slip.
+/// The names in the user's own objects. Reading them parses nearly all, so it waits for a likely typo.
 #[derive(Default)]
 struct Mentions<'a> {
     by_pods: HashSet<(&'static str, &'a str)>,
@@ -120,12 +138,29 @@ struct Mentions<'a> {
 impl<'a> Mentions<'a> {
     fn read(survey: &Survey<'a>) -> Self {
         let mut mentions = Self::default();
-        for pod in survey.own_pods(|_| true) {
+        for pod in survey.other_pods(|_| true) {
             mentions.by_pods.extend(references::of(&pod).map(|reference| (reference.kind, reference.name)));
         }
         for item in survey.all_own_items() {
             match item.kind() {
-                None if matches!(&*item.subject.kind, SECRET | "Namespace" | "PersistentVolume") => continue,
+                None if matches!(
+                    &*item.subject.kind,
+                    SECRET
+                        | "Namespace"
+                        | "PersistentVolume"
+                        | "CustomResourceDefinition"
+                        | "Pod"
+                        | "ReplicaSet"
+                        | "Rollout"
+                ) =>
+                {
+                    continue;
+                }
+                Some(Kind::Ingress | Kind::ServiceAccount) if survey.settings.judges_all() => {
+                    let member = survey.read(item);
+                    mentions.elsewhere.extend(member.iter().flat_map(Member::annotations).map(|(_, value)| value));
+                    continue;
+                }
                 None => drop(mentions.custom_names.insert(&item.subject.name)),
                 Some(Kind::Ingress | Kind::Role | Kind::ClusterRole | Kind::ServiceAccount | Kind::ServiceMonitor) => {}
                 Some(_) => continue,

@@ -2,41 +2,54 @@
 //! anything.
 
 mod allowances;
+mod refused;
 mod survey;
 mod warnings;
 
 mod blocked_caller;
+mod blocked_dns;
 mod blocked_ingress;
+mod blocking_budget;
 mod command_line_as_program;
 mod competing_autoscaler;
 mod delay_past_deadline;
+mod endless_job;
 mod grants_nothing;
 mod hidden_pull_secrets;
 mod hook_past_grace_period;
+mod idle_autoscaler;
 mod ineffective_spread;
 mod long_scrape_timeout;
 mod metrics_path_query;
 mod millibytes;
 mod missing_key;
+mod misspelt_certificate;
 mod misspelt_reference;
 mod mount_path_option;
+mod platform;
 mod probe_host;
 mod repeated_claim;
 mod root_forbidden;
 mod route_path_pattern;
+mod selects_nothing;
 mod self_extending_variable;
+mod service_port_in_policy;
 mod shared_node_port;
 mod shared_route;
 mod shared_selector;
 mod single_node_claim;
 mod sub_path_variable;
 mod unknown_backend_port;
+mod unknown_service_name;
 mod unknown_sub_path;
+mod unknown_target_port;
 mod unmounted_token;
 mod unreadable_files;
 mod variable_without_shell;
+mod wrong_subject_namespace;
 
 pub(crate) use allowances::Allowances;
+pub(crate) use refused::Counts;
 use survey::{Pod, Survey};
 use warnings::Warnings;
 
@@ -44,7 +57,7 @@ use crate::finding::Finding;
 use crate::package::{Expansion, Package, Stored};
 use crate::settings::Settings;
 
-/// The rules that need no more than one generated pod and its controller.
+/// The rules that need no more than one pod and its controller.
 const OF_ONE_POD: &[fn(&Pod<'_>, &mut Warnings<'_>)] = &[
     command_line_as_program::check,
     delay_past_deadline::check,
@@ -61,7 +74,18 @@ const OF_ONE_POD: &[fn(&Pod<'_>, &mut Warnings<'_>)] = &[
 
 const OF_THE_PACKAGE: &[fn(&Survey<'_>, &mut Warnings<'_>)] = &[
     blocked_caller::check,
+    blocked_dns::check,
     blocked_ingress::check,
+    blocking_budget::check,
+    endless_job::check,
+    idle_autoscaler::check,
+    misspelt_certificate::check,
+    platform::check,
+    selects_nothing::check,
+    service_port_in_policy::check,
+    unknown_service_name::check,
+    unknown_target_port::check,
+    wrong_subject_namespace::check,
     competing_autoscaler::check,
     hidden_pull_secrets::check,
     grants_nothing::check,
@@ -81,20 +105,27 @@ const OF_THE_PACKAGE: &[fn(&Survey<'_>, &mut Warnings<'_>)] = &[
     variable_without_shell::check,
 ];
 
+/// `definitions` holds CRDs from outside the package. The first `background` texts are only looked at.
 pub(crate) fn run(
     package: &Package<'_>,
     stored: &Stored<'_>,
     expansions: &[Expansion<'_>],
     settings: &Settings,
+    (definitions, background): (Option<&Package<'_>>, u32),
     findings: &mut Vec<Finding>,
-) {
-    if expansions.is_empty() {
-        return;
+) -> Counts {
+    let mut counts = Counts::default();
+    if settings.judges_all() {
+        counts = refused::check(package, definitions, expansions, (settings.kube_version, background), findings);
+    } else if expansions.is_empty() {
+        return counts;
     }
-    let (survey, warnings) =
-        (Survey::new(package, stored, expansions, settings.kube_version), &mut Warnings::new(findings));
+    let asked = expansions.iter().filter(|it| it.source.id.is_none() || it.source.item().subject.source >= background);
+    counts.objects += asked.flat_map(|it| &it.objects).map(Vec::len).sum::<usize>();
+    let (survey, warnings) = (Survey::new(package, stored, expansions, settings), &mut Warnings::new(findings));
     for pod in &survey.pods {
         OF_ONE_POD.iter().for_each(|check| check(pod, warnings));
     }
     OF_THE_PACKAGE.iter().for_each(|check| check(&survey, warnings));
+    counts
 }

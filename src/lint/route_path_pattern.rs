@@ -12,7 +12,7 @@ rules! {
 }
 
 pub(super) fn check(survey: &Survey<'_>, warnings: &mut Warnings<'_>) {
-    for route in survey.generated(Kind::HttpRoute) {
+    for route in survey.judged(Kind::HttpRoute) {
         let matches = list_at(route.root, &["spec", "rules"]).iter().flat_map(|rule| rule.list("matches"));
         let literal =
             matches.filter_map(|one| one.get("path")).filter(|path| path.text("type") != Some("RegularExpression"));

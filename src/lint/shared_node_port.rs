@@ -14,7 +14,7 @@ rules! {
 
 pub(super) fn check(survey: &Survey<'_>, warnings: &mut Warnings<'_>) {
     let mut holders: Option<Index<'_, _, _>> = None;
-    for service in survey.generated(Kind::Service) {
+    for service in survey.judged(Kind::Service) {
         for (port, node) in node_ports(*service) {
             let holders = holders.get_or_insert_with(|| {
                 let held = |holder| node_ports(holder).map(move |(port, node)| (port, "", (holder, node)));

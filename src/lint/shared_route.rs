@@ -56,10 +56,10 @@ struct Claim<'a> {
 
 pub(super) fn check(survey: &Survey<'_>, warnings: &mut Warnings<'_>) {
     let mut claims = Vec::new();
-    if !survey.generated(Kind::Ingress).is_empty() {
+    if !survey.judged(Kind::Ingress).is_empty() {
         survey.all(Kind::Ingress).for_each(|ingress| add_ingress(ingress, &mut claims));
     }
-    if !survey.generated(Kind::HttpRoute).is_empty() {
+    if !survey.judged(Kind::HttpRoute).is_empty() {
         survey.all(Kind::HttpRoute).for_each(|route| add_route(route, &mut claims));
     }
     // Each claim is filed under its listener, and under `None` for those that ask for all listeners.
@@ -67,7 +67,7 @@ pub(super) fn check(survey: &Survey<'_>, warnings: &mut Warnings<'_>) {
         [Some(claim.listener.as_str()), None].map(|listener| ((claim.requests, listener), claim.namespace, claim))
     });
     let index: Index<'_, _, _> = filed.collect();
-    for claim in claims.iter().filter(|claim| claim.owner.is_generated) {
+    for claim in claims.iter().filter(|claim| claim.owner.is_judged) {
         let listeners = if claim.listener.is_empty() { &[None][..] } else { &[Some(&*claim.listener), Some("")] };
         let mut others = listeners.iter().flat_map(|listener| index.get(&(claim.requests, *listener), claim.namespace));
         let owner = &claim.owner;

@@ -2,7 +2,7 @@
 
 use foldhash::HashSet;
 
-use super::survey::{LabelIndex, Member, Pod, SERVICE, Survey, list_at, number};
+use super::survey::{LabelIndex, MOST_CANDIDATES, Member, Pod, SERVICE, Survey, list_at, number};
 use super::warnings::Warnings;
 use crate::finding::{Rule, rules};
 use crate::kube::Kind;
@@ -13,9 +13,6 @@ rules! {
         when "a controller, Service or budget also selects the pods of another Workload, or of a Job",
         cure "add a label that tells them apart";
 }
-
-/// A selector is not held against more pods than this, so that one over thousands of them costs no more.
-const MOST_CANDIDATES: usize = 64;
 
 pub(super) fn check(survey: &Survey<'_>, warnings: &mut Warnings<'_>) {
     // A controller's Services and budget repeat its selector, and need no finding of their own.
@@ -29,9 +26,9 @@ pub(super) fn check(survey: &Survey<'_>, warnings: &mut Warnings<'_>) {
         }
     }
 
-    let jobs: Vec<_> = survey.own_pods(Kind::is_batch).collect();
+    let jobs: Vec<_> = survey.other_pods(Kind::is_batch).collect();
     let jobs_by_label = LabelIndex::new(jobs.iter().map(|job| (job.namespace(), &job.labels)));
-    for owner in survey.generated(Kind::Service).iter().chain(survey.generated(Kind::PodDisruptionBudget)) {
+    for owner in survey.judged(Kind::Service).iter().chain(survey.judged(Kind::PodDisruptionBudget)) {
         let Some(selector) = owner.root.at(&["spec", "selector"]) else { continue };
         let is_service = owner.kind == SERVICE;
         let labels = if is_service { Some(selector) } else { selector.get("matchLabels") };
@@ -40,6 +37,16 @@ pub(super) fn check(survey: &Survey<'_>, warnings: &mut Warnings<'_>) {
         let generated = || candidates(&survey.pods, survey.pods_by_label(), labels, owner);
         let is_stranger =
             |pod: &&Pod<'_>| match (pod.controller.workload_key() == owner.workload_key(), pod.kind.is_batch()) {
+                // Nothing says whose a plain object is, so it needs a controller that it serves well beside this one.
+                (_, is_batch) if !owner.is_generated => {
+                    (is_service || is_batch)
+                        && generated().any(|other| {
+                            !other.kind.is_batch()
+                                && selects(&other)
+                                && !other.controller.may_be(&pod.controller)
+                                && !(is_service && disturbs(other, owner))
+                        })
+                }
                 (true, false) => false,
                 // A Job may have a Service of its own.
                 (true, true) => generated().any(|other| !other.kind.is_batch() && selects(&other)),

@@ -23,7 +23,7 @@ const AUTOMOUNT: &str = "automountServiceAccountToken";
 pub(super) fn check(survey: &Survey<'_>, warnings: &mut Warnings<'_>) {
     let bindings = bindings_by_account(survey);
     let with_token = LazyCell::new(|| {
-        let own: Vec<_> = survey.own_pods(|_| true).collect();
+        let own: Vec<_> = survey.other_pods(|_| true).collect();
         let pods = survey.pods.iter().chain(&own).filter(|pod| switch(pod, survey).is_none());
         pods.map(|pod| (pod.account(), pod.namespace(), ())).collect::<Index<'_, _, _>>()
     });
@@ -37,6 +37,9 @@ pub(super) fn check(survey: &Survey<'_>, warnings: &mut Warnings<'_>) {
         }
         let (site, cure) = match (holder.kind, holder.workload_key() == pod.controller.workload_key()) {
             (ACCOUNT, true) => (node, "set `serviceAccount.automountToken: true`".to_owned()),
+            (ACCOUNT, false) if !pod.controller.is_generated => {
+                (pod.account_node().unwrap_or(pod.spec), format!("set `{AUTOMOUNT}: true` in the pod"))
+            }
             (ACCOUNT, false) => (
                 pod.account_node().unwrap_or(pod.spec),
                 format!("{} switches it off, so set `{AUTOMOUNT}: true` in `podTemplate`", survey.describe(&holder)),

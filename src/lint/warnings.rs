@@ -23,7 +23,11 @@ impl<'f> Warnings<'f> {
 
     /// Reports at the field that the node came from.
     pub(super) fn add(&mut self, rule: Rule, (member, node): Site<'_, '_>, message: &str) -> Added<'_> {
-        if !self.seen.insert((member.workload_key(), node.place, rule)) {
+        // Another tool fills a placeholder in.
+        let is_open = !member.is_generated
+            && node.as_str().is_some_and(|text| text.contains("${"))
+            && rule != Rule::VARIABLE_WITHOUT_SHELL;
+        if is_open || !self.seen.insert((member.workload_key(), node.place, rule)) {
             return Added::new(None);
         }
         let (subject, places) = (&member.written.item.subject, &member.written.tree.places);

@@ -17,6 +17,9 @@ pub(crate) const LOCAL_CONFIG: &str = "config.kubernetes.io/local-config";
 pub(crate) const FUNCTION: &str = "config.kubernetes.io/function";
 pub(crate) const KUSTOMIZE_ID: &str = "kustomize.config.k8s.io/id";
 
+/// The rules that do not apply to a resource.
+pub(crate) const ALLOW: &str = "fn.kpt.dev/allow";
+
 // The next six are stored in users' repositories: their names and values may never change.
 
 /// `[NAMESPACE/]NAME` of the Workload that an object was made from.
@@ -52,7 +55,7 @@ pub(crate) fn is_placement(key: &str) -> bool {
 
 /// Whether the annotation tells this function anything.
 pub(crate) fn is_read(key: &str) -> bool {
-    is_reserved(key) || matches!(key, LOCAL_CONFIG | FUNCTION)
+    is_reserved(key) || matches!(key, LOCAL_CONFIG | FUNCTION | ALLOW)
 }
 
 /// Whether a user may not put the annotation on a generated object.

@@ -9,7 +9,7 @@ use super::item::{Item, ItemId, Resource};
 use super::layout::Layout;
 use super::object::Object;
 use crate::yaml::limits::{self, Allowance};
-use crate::yaml::{Tree, reread};
+use crate::yaml::{Flaw, Tree, reread_with_flaws};
 
 pub(crate) struct Package<'a> {
     /// By `Subject::source`.
@@ -69,12 +69,17 @@ impl<'a> Package<'a> {
     }
 
     fn parse(&self, item: &Item) -> Option<Tree> {
+        self.parse_with_flaws(item).filter(|(_, flaws)| flaws.is_empty()).map(|(tree, _)| tree)
+    }
+
+    /// The body as kubectl reads it, which takes the last of two values for one key.
+    pub(crate) fn parse_with_flaws(&self, item: &Item) -> Option<(Tree, Vec<Flaw>)> {
         // Equal shares, so that no body depends on which others were read before it.
         let mut aliases = *self.aliases.get_or_init(|| {
             let shares = self.items.iter().filter(|item| self.may_have_aliases(item)).count().max(1);
             Allowance { nodes: limits::ALIASES.nodes / shares, bytes: limits::ALIASES.bytes / shares }
         });
-        reread(self.text(item), item.span, &mut aliases)
+        reread_with_flaws(self.text(item), item.span, &mut aliases)
     }
 
     fn may_have_aliases(&self, item: &Item) -> bool {

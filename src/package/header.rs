@@ -96,6 +96,7 @@ fn read_annotations<'a>(
             annotation::SEQUENCE_INDENT => item.marks.from_kpt = true,
             annotation::LOCAL_CONFIG => item.marks.local_config = scalar::boolean(&value) == Some(true),
             annotation::FUNCTION => item.marks.function = true,
+            annotation::ALLOW => item.marks.allows_rules = true,
             annotation::KUSTOMIZE_ID => item.marks.from_kustomize = true,
             annotation::OWNER => ownership.owner = value,
             annotation::GENERATED_NAME => ownership.generated_name = Some(value),

@@ -33,6 +33,7 @@ pub(crate) struct Marks {
     pub from_kpt: bool,
     pub from_kustomize: bool,
     pub selected: bool,
+    pub allows_rules: bool,
 }
 
 /// What an item is to this function.
@@ -70,6 +71,15 @@ pub(crate) struct Ownership {
     pub external: bool,
     /// The annotations that its successor inherits.
     pub placement: Vec<(SmolStr, SmolStr)>,
+}
+
+/// A Workload, as its objects name it.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub(crate) struct Owner {
+    /// The directory of its kpt package.
+    pub package: String,
+    /// `[NAMESPACE/]NAME`
+    pub name: SmolStr,
 }
 
 /// An item with its body.

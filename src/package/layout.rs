@@ -9,9 +9,9 @@ use std::sync::OnceLock;
 use foldhash::HashMap;
 use smol_str::format_smolstr;
 
-use super::item::{Item, ItemId, Resource};
+use super::item::{Item, ItemId, Owner, Resource};
 use super::kptfile::mutators;
-use super::source::Owner;
+
 use crate::finding::wording::{LONGEST_PATH, shortened};
 use crate::yaml::Node;
 
@@ -109,7 +109,7 @@ impl<'a> Layout<'a> {
 }
 
 /// Without empty segments and `.`.
-fn joined(directory: &str, path: &str) -> String {
+pub(crate) fn joined(directory: &str, path: &str) -> String {
     let mut joined = String::with_capacity(directory.len() + path.len() + 1);
     for segment in directory.split('/').chain(path.split('/')).filter(|segment| !matches!(*segment, "" | ".")) {
         joined.extend([if joined.is_empty() { "" } else { "/" }, segment]);

@@ -18,9 +18,9 @@ mod source;
 
 pub(crate) use contents::Package;
 pub(crate) use host::Host;
-pub(crate) use item::{Item, ItemId, LayerKind, Resource, Role};
+pub(crate) use item::{Item, ItemId, LayerKind, Owner, Resource, Role};
 pub(crate) use kptfile::{function_name, mutators};
-pub(crate) use layout::{Layout, ancestors, directory};
+pub(crate) use layout::{Layout, ancestors, directory, joined};
 pub(crate) use names::{API_VERSION, FUNCTION_NAME, GENERATED_FOLDER};
 pub(crate) use object::{Identity, Object};
 
@@ -28,4 +28,4 @@ pub(crate) use predecessors::{Predecessor, Stored};
 pub(crate) use reader::{Document, Reader};
 pub(crate) use resource_list::ResourceList;
 pub(crate) use results::ResultEntry;
-pub(crate) use source::{Built, Delivery, Expanded, Expansion, Owner, Source, Trial};
+pub(crate) use source::{Built, Delivery, Expanded, Expansion, Source, Trial};

@@ -7,7 +7,7 @@ use std::ops::Deref;
 use smol_str::SmolStr;
 
 use crate::finding::Subject;
-use crate::kube::{Kind, group_of};
+use crate::kube::{BuiltIn, Kind, group_of};
 use crate::yaml::{Node, Value};
 
 /// The places of a generated object are those of its Workload's fields; a read one has its own.
@@ -26,7 +26,7 @@ pub(crate) struct Identity {
 
 impl Identity {
     pub(crate) fn new(api_version: &str, kind: &str, namespace: &str, name: &str) -> Self {
-        let is_namespaced = Kind::of(api_version, kind).is_none_or(Kind::is_namespaced);
+        let is_namespaced = BuiltIn::of(api_version, kind).is_none_or(|it| it.is_namespaced);
         Self {
             group: group_of(api_version, kind).into(),
             kind: kind.into(),

@@ -4,8 +4,7 @@ use foldhash::HashMap;
 use smol_str::SmolStr;
 
 use super::contents::Package;
-use super::item::{Item, ItemId, Ownership};
-use super::source::Owner;
+use super::item::{Item, ItemId, Owner, Ownership};
 
 pub(crate) struct Predecessor<'a> {
     pub id: ItemId,

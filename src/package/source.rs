@@ -2,7 +2,7 @@
 
 use smol_str::SmolStr;
 
-use super::item::{Item, ItemId, Resource};
+use super::item::{Item, ItemId, Owner, Resource};
 use super::layout::directory;
 use super::names::GENERATED_FOLDER;
 use super::object::Object;
@@ -38,14 +38,6 @@ pub(crate) enum Delivery {
     Printed,
     /// Plain objects replace the Workload, and nothing else is touched.
     Kustomized,
-}
-
-#[derive(Clone, PartialEq, Eq, Hash)]
-pub(crate) struct Owner {
-    /// The directory of its kpt package.
-    pub package: String,
-    /// `[NAMESPACE/]NAME`
-    pub name: SmolStr,
 }
 
 impl<'a> Source<'a> {

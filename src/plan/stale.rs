@@ -7,21 +7,25 @@ use super::entry::{Action, Cause, Entry, OwnerPlan, Plan};
 use super::planner::Planner;
 use crate::finding::wording::{all_of, quoted};
 use crate::finding::{Finding, Report, Rule, rules};
-use crate::package::{Delivery, Item, Package, Role, Source, ancestors, mutators};
+use crate::package::{Delivery, Item, Package, Role, Source, ancestors, joined, mutators};
 use crate::pipeline::our_entry;
 
 rules! {
-    STALE_OUTPUT = "stale-output", Error,
-        when "`check` or `mode: check` finds a generated object missing, left over, or unlike what a render would give",
-        cure "run `kpt fn render`, and commit the result",
-        example "# generated/deployment_web.yaml still has shop:1.4.1\nspec: {image: 'shop:1.4.2'}",
-        source "gate.md#stale-output";
-    IGNORED_FILE_OVERWRITTEN = "ignored-file-overwritten", Error,
-        when "a render would write to a file that `.krmignore` hides from the function",
-        cure "move the file, or take it out of `.krmignore`",
-        example "# .krmignore\ngenerated/service_web.yaml",
-        source "gate.md#packages";
-}
+STALE_OUTPUT = "stale-output", Error,
+    when "`check` or `mode: check` finds a generated object missing, left over, or unlike what a render would give",
+    cure "run `kpt fn render`, and commit the result",
+    example "# generated/deployment_web.yaml still has shop:1.4.1\nspec: {image: 'shop:1.4.2'}",
+    source "gate.md#stale-output";
+IGNORED_FILE_OVERWRITTEN = "ignored-file-overwritten", Error,
+    when "a render would write to a file that `.krmignore` hides from the function",
+    cure "move the file, or take it out of `.krmignore`",
+    example "# .krmignore\ngenerated/service_web.yaml",
+    source "gate.md#packages";
+HIDDEN_WORKLOAD = "hidden-workload", Error,
+    when "`.krmignore` hides a Workload whose objects are stored, so a render would remove them",
+    cure "take its file out of `.krmignore`",
+    example "# .krmignore\nweb.yaml",
+    source "gate.md#packages"; }
 
 const CURE: &str = "run `kpt fn render`, and commit the result";
 
@@ -61,8 +65,22 @@ pub(super) fn report(plan: &Plan<'_>, planner: &Planner<'_>, findings: &mut Vec<
 /// The host neither shows such a file to the function, nor spares it.
 pub(super) fn report_hidden_files(plan: &Plan<'_>, planner: &Planner<'_>, findings: &mut Vec<Finding>) {
     let (layout, hidden) = (&planner.package.layout, &planner.settings.files.ignored);
-    let Some(any_item) = planner.package.items.first().filter(|_| !hidden.is_empty()) else { return };
-    let hidden: HashSet<_> = hidden.iter().map(|file| layout.file_beside(any_item, file)).collect();
+    if hidden.is_empty() {
+        return;
+    }
+    let hidden: HashSet<_> = hidden.iter().map(|file| joined("", file)).collect();
+    let workloads: HashMap<_, _> =
+        planner.settings.files.hidden_workloads.iter().map(|(name, file)| (name.as_str(), file)).collect();
+    for OwnerPlan { owner, entries, .. } in plan.owners.iter().filter(|owner| owner.source.is_none()) {
+        let pruned = entries.iter().find(|entry| matches!(entry.action, Action::Prune(_))).and_then(|entry| entry.old);
+        if let Some((old, file)) = pruned.zip(owner.name.rsplit('/').next().and_then(|name| workloads.get(name))) {
+            let message = format!(
+                "`.krmignore` hides this object's Workload in {}, so a render would remove its objects; take that file out of `.krmignore`, or delete it",
+                quoted(file)
+            );
+            findings.push(old.item.finding(Rule::HIDDEN_WORKLOAD, &message));
+        }
+    }
     for (owner, entry) in plan.entries() {
         let is_stored = |source: &&Source<'_>| source.delivery != Delivery::Kustomized;
         let (Some(source), None, Some(built)) = (owner.source.filter(is_stored), entry.old, entry.new) else {

@@ -13,7 +13,7 @@ use super::{rewritten, unknown};
 use crate::finding::Rule;
 use crate::finding::wording::{nearest, quoted, suggestion};
 use crate::finding::{Report, rules};
-use crate::yaml::{Node, Value, scalar};
+use crate::yaml::{Node, Scalar, Value, scalar};
 
 rules! {
     WRONG_TYPE = "wrong-type", Guard,
@@ -105,11 +105,15 @@ impl<'c, 'r> NodeDeserializer<'_, 'c, 'r> {
 
     fn wrong_scalar(&mut self, wanted: &str) {
         match self.node.as_str() {
-            Some(text) => self.context.reject(
-                self.node,
-                Rule::WRONG_TYPE,
-                format!("{} can't be read here; write {wanted}", quoted(text)),
-            ),
+            Some(text) => {
+                let is_quoted = self.is_literal() && matches!(self.node.value, Value::Text(_));
+                let message = format!(
+                    "{} can't be read here; write {wanted}{}",
+                    quoted(text),
+                    if is_quoted { ", without quotes" } else { "" }
+                );
+                self.context.reject(self.node, Rule::WRONG_TYPE, message);
+            }
             None => self.wrong_type(wanted),
         }
     }
@@ -117,10 +121,34 @@ impl<'c, 'r> NodeDeserializer<'_, 'c, 'r> {
     fn number(&self) -> Option<i64> {
         match &self.node.value {
             Value::Int(number) => Some(*number),
+            Value::Plain(text) if self.is_literal() => match self.node.scalar() {
+                Some(Scalar::Float(number)) if number.fract() == 0.0 && number.abs() < 1e18 => Some(number as i64),
+                _ => scalar::integer(text),
+            },
             Value::Plain(text) => scalar::integer(text),
-            Value::Text(text) => scalar::quoted_integer(text),
+            Value::Text(text) if !self.is_literal() => scalar::quoted_integer(text),
             _ => None,
         }
+    }
+
+    fn is_literal(&self) -> bool {
+        self.context.dialect.takes_scalars_as_written()
+    }
+
+    /// Go leaves the zero value where a list or a map of strings holds a null.
+    #[inline(never)]
+    fn require_literal_text(&mut self) {
+        let found = match self.node.scalar() {
+            Some(Scalar::Null) => return self.node.value = Value::Text(SmolStr::default()),
+            Some(Scalar::Bool(_)) => "a boolean",
+            Some(Scalar::Int(_) | Scalar::Float(_)) => "a number",
+            _ => return,
+        };
+        self.context.reject(
+            self.node,
+            Rule::WRONG_TYPE,
+            format!("without quotes this is {found}, and text belongs here; put it in quotes"),
+        );
     }
 
     fn integer<T: TryFrom<i64> + Default>(mut self) -> T {
@@ -153,7 +181,9 @@ impl<'c, 'r> NodeDeserializer<'_, 'c, 'r> {
 
     #[inline(never)]
     fn fields(&mut self, of: Option<(&'static str, &'static [&'static str])>) -> Fields<'_, 'c, 'r> {
-        if self.node.is_null() {
+        if self.node.is_null() && self.is_literal() {
+            self.node.value = Value::Map(Vec::new());
+        } else if self.node.is_null() {
             self.wrong_type("a map, or `{}` for an empty one");
         } else if !matches!(self.node.value, Value::Map(_)) {
             let keys =
@@ -187,8 +217,22 @@ impl<'c, 'r> NodeDeserializer<'_, 'c, 'r> {
 impl<'de> de::Deserializer<'de> for NodeDeserializer<'_, '_, '_> {
     type Error = Error;
 
-    /// Of the types that are read, only those for "a number or a name" ask for this.
+    /// Types for "a number or a name" ask for this, and so does free-form JSON in a manifest.
     fn deserialize_any<V: Visitor<'de>>(mut self, visitor: V) -> Result<V::Value, Error> {
+        if self.is_literal() {
+            match (&self.node.value, self.node.scalar()) {
+                (Value::Map(_), _) => return self.deserialize_map(visitor),
+                (Value::List(_), _) => return self.deserialize_seq(visitor),
+                (_, Some(Scalar::Null)) => return visitor.visit_unit(),
+                (_, Some(Scalar::Bool(flag))) => return visitor.visit_bool(flag),
+                (_, Some(Scalar::Float(number))) if self.number().is_none() => return visitor.visit_f64(number),
+                _ if let Some(number) = self.number() => {
+                    self.node.value = Value::Int(number);
+                    return visitor.visit_i64(number);
+                }
+                _ => {}
+            }
+        }
         match self.number() {
             Some(_) => visitor.visit_i32(self.integer()),
             None => visitor.visit_str(self.text("a number or a string")),
@@ -199,6 +243,8 @@ impl<'de> de::Deserializer<'de> for NodeDeserializer<'_, '_, '_> {
         // Also in quotes: kustomize sends an unquoted `on` as `"on"`.
         let flag = if let Value::Bool(flag) = self.node.value {
             Some(flag)
+        } else if self.is_literal() && matches!(self.node.value, Value::Text(_)) {
+            None
         } else {
             self.node.as_str().and_then(scalar::boolean)
         };
@@ -220,6 +266,9 @@ impl<'de> de::Deserializer<'de> for NodeDeserializer<'_, '_, '_> {
     fn deserialize_str<V: Visitor<'de>>(mut self, visitor: V) -> Result<V::Value, Error> {
         if self.context.dialect.decimals_are_lossy() {
             rewritten::check(self.node, self.context.report);
+        }
+        if self.is_literal() {
+            self.require_literal_text();
         }
         let wanted = if self.node.is_null() { "a string, or `\"\"` for an empty one" } else { "a string" };
         visitor.visit_str(self.text(wanted))
@@ -246,6 +295,9 @@ impl<'de> de::Deserializer<'de> for NodeDeserializer<'_, '_, '_> {
                 visitor.visit_newtype_struct(NodeDeserializer { node: self.node, context })
             }
             "Quantity" => {
+                if self.node.is_null() && self.is_literal() {
+                    self.node.value = Value::Int(0);
+                }
                 if let Some(number) = self.number().filter(|_| !self.node.as_str().is_some_and(scalar::is_decimal)) {
                     self.node.value = Value::Int(number);
                 }

@@ -20,6 +20,16 @@ pub(crate) trait Dialect {
         false
     }
 
+    /// Whether a scalar must have its field's type as kubectl reads it, since nothing rewrites it on its way to the server.
+    fn takes_scalars_as_written(&self) -> bool {
+        false
+    }
+
+    /// Whether a struct may have gained fields that this build does not know.
+    fn may_have_newer_fields(&self, _owner: &str) -> bool {
+        false
+    }
+
     /// Whether a host may have changed the spelling of unquoted numbers, dates and booleans.
     fn decimals_are_lossy(&self) -> bool {
         false

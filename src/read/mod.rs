@@ -20,7 +20,7 @@ use serde::de::DeserializeOwned;
 
 pub(crate) use dialect::Dialect;
 pub(crate) use fields::fields_of;
-pub(crate) use rewritten::check as check_unquoted;
+pub(crate) use rewritten::{check as check_unquoted, is_date};
 pub(crate) use wrappers::{At, Entries, Fragment, Overlay, Placed};
 
 use crate::finding::Report;

@@ -51,6 +51,6 @@ pub(crate) fn check(node: &Node, report: &mut Report<'_>) {
     report.add(rule, node.place, message);
 }
 
-fn is_date(text: &str) -> bool {
+pub(crate) fn is_date(text: &str) -> bool {
     text.split('-').map(str::len).eq([4, 2, 2]) && text.bytes().all(|byte| byte.is_ascii_digit() || byte == b'-')
 }

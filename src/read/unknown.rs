@@ -2,7 +2,7 @@
 
 use super::dialect::Dialect;
 use crate::finding::wording::{nearest, one_of, quoted};
-use crate::finding::{Report, rules};
+use crate::finding::{Report, Rule, rules};
 use crate::yaml::Node;
 
 rules! {
@@ -11,6 +11,11 @@ rules! {
         cure "take the suggested name, or move it where the message says",
         example "replica: 2",
         source "https://kubernetes.io/docs/reference/using-api/api-concepts/#field-validation";
+    NEWER_FIELD = "newer-field", Warning,
+        when "`kubeVersion` is above 1.37, and one of Kubernetes' own structs has an unknown field that is no typo",
+        cure "check it against your cluster",
+        example "podTemplate: {spec: {fieldOfTheFuture: true}}",
+        source "validation.md#versions";
 }
 
 /// Returns the field that the key may be read as.
@@ -32,6 +37,14 @@ pub(super) fn report(
     let known = || fields.iter().chain(further).copied();
     let shown = key.split_inclusive('=').next().unwrap_or(key);
     let meant = nearest(key, known());
+    if meant.is_none() && dialect.may_have_newer_fields(owner) {
+        let message = format!(
+            "{} is no field of the versions that this release knows; check that your cluster has it",
+            quoted(shown)
+        );
+        report.add_at_key(Rule::NEWER_FIELD, node.place, message);
+        return None;
+    }
     let cure = meant
         .map_or_else(|| format!("remove it, or write {}", one_of(known())), |meant| format!("did you mean `{meant}`?"));
     let rule = dialect.unknown_field_rule();

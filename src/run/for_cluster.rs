@@ -9,13 +9,18 @@ use crate::yaml::{EntryStyle, Error, Node, Value};
 rules! {
     NOT_A_RESOURCE = "not-a-resource", Error,
         when "`render` or `check` meets a document with no `apiVersion` or `kind`",
-        cure "add them, or list the file in `.krmignore`";
+        cure "add them, or list the file in `.krmignore`",
+        example "kind: Service  # with no apiVersion",
+        source "gate.md#which-files-are-read";
     PIPELINE_NOT_RUN = "pipeline-not-run", Error,
-        when "`render` meets other mutators or a kustomization, and runs neither",
-        cure "use kpt or kustomize";
+        when "`render` meets other mutators or an edit of kustomize's that it does not imitate", cure "use kpt or kustomize",
+        example "namePrefix: prod-",
+        source "kustomize.md#render-and-check";
     SETTINGS_NOT_APPLIED = "settings-not-applied", Warning,
         when "`render` or `check` meets a `WorkloadSettings` that nothing names, or a `configPath` that leads to no file",
-        cure "pass `--fn-config`, or mend the Kptfile's entry";
+        cure "pass `--fn-config`, or correct the Kptfile's entry",
+        example "{image: krm-workload, configPath: absent.yaml}",
+        source "settings.md";
 }
 
 /// How much of a document is printed, unless the run replaces it.
@@ -47,7 +52,7 @@ pub(super) fn share<'a>(
         }
         Role::Kptfile | Role::Workload | Role::Layer(_) | Role::Misspelt => {}
         _ if is_kustomization(item) || matches!(file_name, "kustomization.yaml" | "kustomization.yml") => {
-            let message = "`render` runs no kustomization, so the output lacks what this one does; use `kustomize build` for that";
+            let message = "`render` runs no kustomization inside a kpt package or a stream, so the output lacks what this one does; use `kustomize build` for that";
             findings.extend(is_rendering.then(|| item.finding(Rule::PIPELINE_NOT_RUN, message)));
         }
         _ if subject.kind == "ResourceList" => {

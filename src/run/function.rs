@@ -1,8 +1,9 @@
 //! The function: a ResourceList in, a ResourceList out.
 
+use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 
-use super::job::{Changes, Job};
+use super::job::{Changes, Job, Request};
 use super::stages::{conclude, run};
 use crate::finding::Finding;
 use crate::finding::{Rule, Severity, rules};
@@ -98,13 +99,25 @@ fn respond<'a>(input: &'a [u8], mut reader: Reader, overrides: &Overrides<'_>) -
     let text = yaml::decode(input)?;
     let list = ResourceList::read(text, &mut reader)?;
     let mut findings = reader.findings;
-    let settings = Settings::gather(list.config.as_ref(), overrides, &mut findings);
+    let mut settings = Settings::gather(list.config.as_ref(), overrides, &mut findings);
+    if let Some(hidden_files) = overrides.hidden_files {
+        let directories: BTreeSet<_> =
+            list.items.iter().filter_map(Item::kptfile).map(|it| it.item.package_path.as_str()).collect();
+        settings.files = hidden_files(&Vec::from_iter(directories));
+    }
 
     let style = list.items_layout.style(text);
     let host = super::host::of_function(&list.items, list.config.as_ref());
-    let job =
-        Job { texts: &[text], items: &list.items, config: list.config.as_ref(), settings: &settings, host, style };
-    let Changes { items, mut patches } = run(&job, &mut findings)?;
+    let job = Job {
+        texts: &[text],
+        items: &list.items,
+        config: list.config.as_ref(),
+        settings: &settings,
+        host,
+        style,
+        request: Request::default(),
+    };
+    let Changes { items, mut patches, .. } = run(&job, &mut findings)?;
     check_anchors(&list, &items, &mut findings);
 
     let mut patch = Patch::default();
@@ -137,7 +150,7 @@ fn check_anchors(list: &ResourceList, edit: &ListEdit, findings: &mut Vec<Findin
         .iter()
         .filter(|(_, alias)| leaving(*alias).is_none())
         .filter_map(|(anchor, _)| leaving(*anchor));
-    for item in pinned.collect::<std::collections::BTreeMap<_, _>>().into_values() {
+    for item in pinned.collect::<BTreeMap<_, _>>().into_values() {
         let message = "this item must be replaced or removed, but an alias elsewhere uses an anchor in it; write that value out in place of the alias";
         findings.push(item.finding(Rule::ANCHOR_IN_USE, message));
     }

@@ -11,8 +11,10 @@ mod json;
 mod outcome;
 pub(crate) mod repository;
 mod setup;
+pub(crate) mod sites;
 mod sources;
 mod stages;
 pub(crate) mod unreadable;
 
+pub(crate) use job::Output;
 pub(crate) use stages::conclude;

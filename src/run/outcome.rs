@@ -2,11 +2,14 @@
 
 use std::fmt;
 
-use super::for_cluster::Share;
+use super::for_cluster::{Share, is_local};
 use super::json::as_yaml;
+use super::sites;
 use crate::finding::Finding;
-use crate::package::{Item, ItemId};
-use crate::yaml::{ListEdit, Patch, Span};
+use crate::lint::Counts;
+use crate::package::{Item, ItemId, Package, Role};
+use crate::threads;
+use crate::yaml::{ListEdit, Node, Patch, Span};
 
 /// It displays as the documents to apply.
 pub(crate) struct Outcome<'a> {
@@ -20,9 +23,27 @@ pub(crate) struct Outcome<'a> {
     pub(super) patches: Vec<Patch>,
     /// Whether comments outside the documents are printed too.
     pub(super) keeps_comments: bool,
+    pub(super) objects: Vec<(Option<ItemId>, Vec<Node>)>,
+    pub(super) counts: Counts,
 }
 
+const ITEMS_WORTH_THREADS: usize = 64;
+
 impl Outcome<'_> {
+    /// The objects to apply. With `as_stored` those are the items as they are, and no Workload counts.
+    pub(super) fn take_trees(&mut self, as_stored: bool) -> Vec<Node> {
+        let printed = self.items.iter().zip(&self.shares).enumerate().filter(|(id, (_, share))| {
+            !matches!(share, Share::Nothing) && (as_stored || !self.edit.replaced.contains_key(id))
+        });
+        let listed = printed.flat_map(|(_, (item, _))| {
+            item.with_listed().filter(|it| !matches!(it.role, Role::List(_)) && !is_local(it))
+        });
+        let package = Package::new(&self.texts, &self.items);
+        let own = threads::map(&listed.collect::<Vec<_>>(), ITEMS_WORTH_THREADS, |item| sites::of_item(item, &package));
+        let is_asked = |id: &Option<ItemId>| !as_stored && id.is_none_or(|id| self.edit.replaced.contains_key(&id));
+        let generated = self.objects.drain(..).filter(|(id, _)| is_asked(id)).flat_map(|(_, objects)| objects);
+        generated.chain(own.into_iter().flatten()).collect()
+    }
     /// Writes the item, or what takes its place.
     pub(super) fn write_item(&self, id: ItemId, out: &mut impl fmt::Write) -> fmt::Result {
         let (Some(item), Some(span), Some(share)) = (self.items.get(id), self.spans.get(id), self.shares.get(id))

@@ -31,7 +31,9 @@ pub(crate) fn sources<'a>(
     let sources = find(package, config, host, findings);
     let is_kpts = |source: &&Source<'_>| {
         source.delivery == Delivery::InPlace
-            || (host == Host::Check && package.layout.is_visible(&source.owner.package))
+            || (host == Host::Check
+                && source.delivery == Delivery::Printed
+                && package.layout.is_visible(&source.owner.package))
     };
     let in_place: Vec<_> = sources.iter().filter(is_kpts).collect();
     setup::check(&in_place, package, findings);
@@ -65,6 +67,7 @@ fn find<'a>(
     for (id, workload) in listed.chain(only_config.map(|config| (None, config))) {
         let item = workload.item;
         let delivery = match host {
+            Host::Render | Host::Check if item.marks.from_kustomize => Delivery::Kustomized,
             Host::Render | Host::Check => Delivery::Printed,
             Host::Function { runs_generator: true, .. } if is_twin(item) && item.subject.path.is_empty() => {
                 Delivery::Kustomized

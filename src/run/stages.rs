@@ -1,15 +1,15 @@
 //! The stages of a run.
 
 use super::build::Builder;
-use super::job::{Changes, Job};
-use super::sources;
+use super::job::{Changes, Job, Output};
+use super::{sites, sources};
 use crate::apply::{self, Writer};
 use crate::finding::{Finding, Rule, Severity};
-use crate::layers::Layers;
+use crate::layers::{Layers, merged_workload};
 use crate::lint::Allowances;
-use crate::package::{Package, Stored};
+use crate::package::{Expansion, Package, Stored};
 use crate::pipeline::Pipelines;
-use crate::plan::Planner;
+use crate::plan::{Plan, Planner};
 use crate::settings::{Mode, Settings};
 use crate::yaml::{Error, Patch};
 use crate::{import, lint, porch, revise};
@@ -24,16 +24,15 @@ pub(super) fn run(job: &Job<'_>, findings: &mut Vec<Finding>) -> Result<Changes,
         Mode::Import => import::run(package, host, settings, style, findings)?,
         Mode::Seal => apply::close(Writer { package, style, writes_text: true, patches: &mut patches, findings })?,
     };
-    Ok(Changes { items, patches })
+    Ok(Changes { items, patches, ..Changes::default() })
 }
-
 fn expand(
     job: &Job<'_>,
     package: &Package<'_>,
     mut patches: Vec<Patch>,
     findings: &mut Vec<Finding>,
 ) -> Result<Changes, Error> {
-    let &Job { config, settings, host, style, .. } = job;
+    let &Job { config, settings, host, .. } = job;
 
     // Load.
     let mut sources = sources::sources(package, config, host, settings, findings);
@@ -55,17 +54,40 @@ fn expand(
 
     // Lint.
     pipelines.check(&expansions, findings);
-    lint::run(package, stored, &expansions, settings, findings);
+    let counts =
+        lint::run(package, stored, &expansions, settings, (job.request.definitions, job.request.background), findings);
     check_function_configs(job, package, &mut patches, findings);
 
     // Apply.
-    let writes_text = settings.mode == Mode::Expand;
-    let mut items = Writer { package, style, writes_text, patches: &mut patches, findings }.apply(&plan)?;
-    layers.leaving(host).for_each(|id| items.remove(id));
-
-    Allowances::read(package, &expansions, stored, findings).apply(findings);
+    let mut changes = write(job, package, &plan, &expansions, patches, findings)?;
+    layers.leaving(host).for_each(|id| changes.items.remove(id));
+    Allowances::read(package, &expansions, stored, settings, findings).apply(findings);
     layers.locate(findings);
-    Ok(Changes { items, patches })
+    Ok(Changes { counts, ..changes })
+}
+
+fn write<'a>(
+    job: &Job<'_>,
+    package: &'a Package<'a>,
+    plan: &Plan<'a>,
+    expansions: &[Expansion<'_>],
+    mut patches: Vec<Patch>,
+    findings: &mut Vec<Finding>,
+) -> Result<Changes, Error> {
+    let writes_text = job.settings.mode == Mode::Expand && job.request.output == Output::Text;
+    let mut items = Writer { package, style: job.style, writes_text, patches: &mut patches, findings }.apply(plan)?;
+    let mut objects = Vec::new();
+    for expansion @ Expansion { source, objects: built } in expansions {
+        match (job.request.output, built) {
+            (Output::Trees, _) => objects.push((source.id, sites::of_generated(expansion, job.items))),
+            (Output::Workloads(namespace), Some(built)) => {
+                let text = merged_workload(source.workload(), namespace, built, job.items)?;
+                source.id.map_or(&mut items.appended, |id| items.replaced.entry(id).or_default()).push(text);
+            }
+            _ => {}
+        }
+    }
+    Ok(Changes { items, patches, objects, ..Changes::default() })
 }
 
 fn check_function_configs(job: &Job<'_>, package: &Package<'_>, patches: &mut [Patch], findings: &mut Vec<Finding>) {

@@ -1,4 +1,6 @@
-//! The `images` setting: which tags the Workloads' own images may have.
+//! The `images` setting: which images pods may have.
+
+use smol_str::SmolStr;
 
 use super::spec::ImageSpec;
 use crate::finding::wording::{one_of, quoted};
@@ -15,9 +17,9 @@ pub(super) struct ImageRules {
 }
 
 pub(super) struct ImageRule {
-    tags: TagList,
-    /// The tags, as messages list them.
-    wording: String,
+    /// With their wording for messages.
+    allowed: Option<(TagList, String)>,
+    denied: Vec<SmolStr>,
 }
 
 impl ImageRules {
@@ -38,25 +40,31 @@ impl ImageRules {
 impl ImageRule {
     /// Why the image is not allowed.
     pub(super) fn objection(&self, image: &ImageRef) -> Option<String> {
-        let fault = match image.tag().unwrap_or_default() {
-            tag if self.tags.allows(tag) => return None,
-            "" => "has no tag".to_owned(),
-            tag => format!("may not have the tag {}", quoted(tag)),
+        let tag = image.tag().unwrap_or_default();
+        let is_denied = !self.denied.is_empty()
+            && image.digest().is_none()
+            && (tag.is_empty() || self.denied.iter().any(|it| it == tag));
+        let cure = match &self.allowed {
+            Some((tags, wording)) if !tags.allows(tag) => format!("the `images` setting allows {wording}"),
+            _ if is_denied => "the `images` setting wants a fixed tag or a digest".to_owned(),
+            _ => return None,
         };
-        Some(format!("{} {fault}; the `images` setting allows {}", quoted(image.repository()), self.wording))
+        let fault =
+            if tag.is_empty() { "has no tag".to_owned() } else { format!("may not have the tag {}", quoted(tag)) };
+        Some(format!("{} {fault}; {cure}", quoted(image.repository())))
     }
 }
 
 fn read_entry(spec: &At<ImageSpec>, report: &mut Report<'_>) -> Option<(RepositoryPattern, ImageRule)> {
-    let (Some(image), Some(tags @ [_, ..])) = (&spec.image, spec.tags.as_deref()) else {
+    let (Some(image), None | Some([_, ..])) = (&spec.image, spec.tags.as_deref()) else {
         report.add(
             Rule::MISSING_FIELD,
             spec.place,
-            "an entry needs an `image` and at least one entry in `tags`; add what is missing",
+            "an entry needs an `image`, and its `tags` may not be empty; add what is missing",
         );
         return None;
     };
-    for tag in tags {
+    for tag in spec.tags.iter().flatten() {
         if let Err(invalid) = version::check_entry(tag) {
             report.add(Rule::INVALID_TAG, tag.place, invalid.to_string());
         }
@@ -64,6 +72,12 @@ fn read_entry(spec: &At<ImageSpec>, report: &mut Report<'_>) -> Option<(Reposito
     let pattern =
         RepositoryPattern::parse(image).map_err(|cause| format!("{} is no repository: {cause}", quoted(image)));
     let pattern = pattern.map_err(|message| report.check(image.place, Err(message))).ok()?;
-    let texts = tags.iter().map(|tag| tag.as_str());
-    Some((pattern, ImageRule { tags: texts.clone().collect(), wording: one_of(texts) }))
+    let allowed = spec.tags.as_ref().map(|tags| {
+        let texts = tags.iter().map(|tag| tag.as_str());
+        (texts.clone().collect(), one_of(texts))
+    });
+    Some((
+        pattern,
+        ImageRule { allowed, denied: spec.deny_tags.iter().flatten().map(|tag| tag.value.clone()).collect() },
+    ))
 }

@@ -21,3 +21,11 @@ pub(crate) enum Edits {
     Undo,
     Keep,
 }
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Scope {
+    #[default]
+    All,
+    Workloads,
+}

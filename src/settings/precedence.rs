@@ -1,7 +1,7 @@
 //! Where settings come from, and which source wins.
 
 use super::modes::Mode;
-use super::values::Settings;
+use super::values::{Files, Settings};
 use crate::finding::{Finding, Rule, rules};
 use crate::kube::KubeVersion;
 use crate::package::{FUNCTION_NAME, Item, Resource, Role};
@@ -22,6 +22,8 @@ pub(crate) struct Overrides<'a> {
     pub kube_version: Option<KubeVersion>,
     /// The environment's. What a repository says must not depend on who renders it, so this yields to all.
     pub fallback_version: Option<KubeVersion>,
+    /// Looks for what `.krmignore` hides in the directories of a host's packages. The first is the outermost.
+    pub hidden_files: Option<fn(&[&str]) -> Files>,
 }
 
 /// What this function's entry in a Kptfile passes to it.
@@ -51,6 +53,8 @@ impl Settings {
         }
         if let Some(file) = overrides.file {
             settings.read_config(file, false, findings);
+            // The functionConfig is the package's own, and the file is the platform's.
+            settings.locks_are_final = true;
         }
         if let Some(config) = config {
             settings.read_config(config, true, findings);

@@ -5,8 +5,9 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use smol_str::SmolStr;
 
-use super::modes::{Edits, Mode};
+use super::modes::{Edits, Mode, Scope};
 use crate::finding::{Report, Severity};
+use crate::kube::pod_security::Level;
 use crate::package::Item;
 use crate::read::{self, At, Dialect, Entries, Fragment};
 use crate::yaml::{Node, Value};
@@ -53,19 +54,28 @@ pub(super) struct SettingsSpec {
     pub rules: Option<Entries<At<Severity>>>,
     /// The prefix of a function image that has none.
     pub default_image_prefix: Option<At<SmolStr>>,
-    /// Tag constraints on the Workloads' own images. The first entry that matches counts.
+    /// Rules for the images of pods. The first entry that matches counts.
     pub images: Option<Vec<At<ImageSpec>>>,
+    /// `true` refuses an image that no entry of `images` matches.
+    pub only_listed_images: Option<bool>,
+    /// The level of the Pod Security Standards that every pod must pass. Nothing is added to a pod.
+    pub pod_security: Option<At<Level>>,
+    /// What a check judges: `all` objects (the default), or only what concerns `workloads`.
+    pub scope: Option<At<Scope>>,
+    /// Rules that neither `fn.kpt.dev/allow` nor a weaker source of settings can lower.
+    pub locked: Option<Vec<At<SmolStr>>>,
 }
 
 #[derive(Default, Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
 pub(super) struct ImageSpec {
     /// A repository; a final `*` matches any rest.
     #[schemars(required)]
     pub image: Option<At<SmolStr>>,
-    /// Version constraints and literal tags.
-    #[schemars(required)]
+    /// Version constraints and literal tags. Without them, any tag is allowed.
     pub tags: Option<Vec<At<SmolStr>>>,
+    /// Tags to refuse, such as `latest`. An image with neither a tag nor a digest is then refused too.
+    pub deny_tags: Option<Vec<At<SmolStr>>>,
 }
 
 impl SettingsSpec {

@@ -221,6 +221,7 @@ impl<'a, 'b> Expander<'a, 'b> {
         let entries = self.entries(map)?;
         let key_uses = key_uses(&entries);
         let mut nodes = Vec::with_capacity(entries.len());
+        let mut repeated = std::collections::BTreeMap::new();
         for (entry, key_use) in entries.iter().zip(key_uses) {
             let Kind::Scalar(_, key) = &entry.key.node.kind else {
                 self.flaws.push(Flaw {
@@ -246,8 +247,15 @@ impl<'a, 'b> Expander<'a, 'b> {
                     place: node.place,
                     message: "this key is written twice in one map; keep one of them",
                 });
+                repeated.insert(key, node);
             } else {
                 nodes.push((key.clone(), node));
+            }
+        }
+        // For kubectl the last value counts.
+        for (key, node) in &mut nodes {
+            if let Some(last) = repeated.remove(key) {
+                *node = last;
             }
         }
         Ok(nodes)

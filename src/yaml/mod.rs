@@ -27,14 +27,14 @@ mod write;
 pub(crate) use edit::edit;
 #[cfg(fuzzing)]
 pub use events::compare_scanners;
-pub(crate) use expand::{Expander, Reached};
+pub(crate) use expand::{Expander, Flaw, Reached};
 pub(crate) use list::{ListEdit, ListLayout};
 pub(crate) use meaning::Scalar;
 pub(crate) use parsed::{Parsed, too_large};
 pub(crate) use parser::Parser;
 pub(crate) use patch::Patch;
 pub(crate) use raw::Anchors;
-pub(crate) use reread::reread;
+pub(crate) use reread::{reread, reread_with_flaws};
 pub(crate) use source::{Cursor, Error, Span, decode, line_start};
 pub(crate) use tree::{Node, Place, Places, Step, Tree, Value};
 pub(crate) use write::EntryStyle;

@@ -1,6 +1,6 @@
 //! Parses a map that an earlier pass went over.
 
-use super::expand::Expander;
+use super::expand::{Expander, Flaw};
 use super::limits::Allowance;
 use super::parser::Parser;
 use super::source::{Span, line_start, next_line};
@@ -9,6 +9,10 @@ use super::tree::Tree;
 /// The map at `span` of a text that is known to be valid. Nothing if it has a duplicate key or another flaw, if its
 /// aliases cost too much, or if one of them leads out of the map.
 pub(crate) fn reread(source: &str, span: Span, aliases: &mut Allowance) -> Option<Tree> {
+    reread_with_flaws(source, span, aliases).filter(|(_, flaws)| flaws.is_empty()).map(|(tree, _)| tree)
+}
+
+pub(crate) fn reread_with_flaws(source: &str, span: Span, aliases: &mut Allowance) -> Option<(Tree, Vec<Flaw>)> {
     let (column, end) = if source.get(span.start()..)?.starts_with('{') {
         (0, span.end())
     } else {
@@ -21,7 +25,7 @@ pub(crate) fn reread(source: &str, span: Span, aliases: &mut Allowance) -> Optio
     let root = parser.node().ok()?;
     let (mut tree, flaws) = Expander::new(&parser.anchors, aliases).tree((&root).into()).ok()?;
     tree.places.shift(span.start() - column);
-    flaws.is_empty().then_some(tree)
+    Some((tree, flaws))
 }
 
 /// A block map goes on after its last text: with a colon, a tag, or blank lines that a `|+` keeps.

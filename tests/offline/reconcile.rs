@@ -85,7 +85,11 @@ fn a_string_that_lost_its_quotes_counts_as_edited() {
     for text in ["on", "2001-01-01"] {
         let damaged = first.replace(&format!("value: \"{text}\""), &format!("value: {text}"));
         assert_ne!(damaged, first);
-        assert_eq!(function(&damaged).findings(), ["error edit-refused spec.template.spec.containers[0].env[0].value"].map(|it| it.replace("env[0]", &format!("env[{}]", usize::from(text != "on")))));
+        assert_eq!(
+            function(&damaged).findings(),
+            ["error edit-refused spec.template.spec.containers[0].env[0].value"]
+                .map(|it| it.replace("env[0]", &format!("env[{}]", usize::from(text != "on"))))
+        );
     }
 }
 

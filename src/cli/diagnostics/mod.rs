@@ -9,4 +9,4 @@ mod text;
 pub(super) use github::github;
 pub(super) use json::json;
 pub(super) use sarif::sarif;
-pub(super) use text::{annotated, brief};
+pub(super) use text::{annotated, brief, excerpts, summary};

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::fmt::Write;
+use std::path::Path;
 
 use serde_sarif::sarif::{
     self, ArtifactLocation, Location, Message, MultiformatMessageString, PhysicalLocation, Region, ReportingDescriptor,
@@ -13,9 +14,17 @@ use crate::finding::{Finding, Rule, Severity};
 use crate::package::FUNCTION_NAME;
 use crate::run::input::Input;
 
+/// GitHub refuses a log with more. The gravest are kept.
+const MOST_RESULTS: usize = 25_000;
+
 pub(crate) fn sarif(findings: &[Finding], inputs: &[Input]) -> serde_json::Result<String> {
     let positions = Positions::new(findings, inputs);
-    let results = positions.with(findings).map(|(finding, position)| result(finding, &position, &positions));
+    let mut located: Vec<_> = positions.with(findings).collect();
+    if located.len() > MOST_RESULTS {
+        located.sort_by_key(|(finding, _)| finding.severity);
+        located.truncate(MOST_RESULTS);
+    }
+    let results = located.into_iter().map(|(finding, position)| result(finding, &position, &positions));
     let rules: BTreeMap<_, _> = findings.iter().map(|finding| (finding.rule.id(), finding.rule)).collect();
     let driver = ToolComponent::builder()
         .name(FUNCTION_NAME)
@@ -65,13 +74,29 @@ fn location(position: &Position<'_>) -> Location {
     let number = |count: usize| i64::try_from(count).unwrap_or(i64::MAX);
     let (start, end) = (position.start, position.end);
     let mut region = Region::builder().start_line(number(start.line)).start_column(number(start.column)).build();
-    if !position.is_empty() {
-        (region.end_line, region.end_column) = (Some(number(end.line)), Some(number(end.column)));
-    }
-    let file = ArtifactLocation::builder().uri(uri(position.file())).build();
+    (region.end_line, region.end_column) =
+        (Some(number(end.line)), Some(number(end.column + usize::from(position.is_empty()))));
+    let file = ArtifactLocation::builder().uri(uri(&behind_links(position.file()))).build();
     Location::builder()
         .physical_location(PhysicalLocation::builder().artifact_location(file).region(region).build())
         .build()
+}
+
+/// A code host shows a result in the file that a link leads to, and not in the link.
+fn behind_links(file: &str) -> String {
+    let real = || {
+        Some(
+            Path::new(file)
+                .canonicalize()
+                .ok()?
+                .strip_prefix(std::env::current_dir().ok()?)
+                .ok()?
+                .to_str()?
+                .replace('\\', "/"),
+        )
+    };
+    let is_link = Path::new(file).is_relative() && Path::new(file).ancestors().any(Path::is_symlink);
+    is_link.then(real).flatten().unwrap_or_else(|| file.to_owned())
 }
 
 fn uri(path: &str) -> String {

@@ -7,8 +7,9 @@ use anstream::stream::RawStream;
 use anstream::{AutoStream, ColorChoice};
 
 use super::positions::{Position, Positions, field};
-use crate::finding::wording::{is_unprintable, printable};
+use crate::finding::wording::{counted, is_unprintable, printable};
 use crate::finding::{Finding, Severity, Subject};
+use crate::lint::Counts;
 use crate::run::input::Input;
 use crate::yaml::Cursor;
 
@@ -32,12 +33,37 @@ pub(crate) fn brief<'a>(findings: impl Iterator<Item = &'a Finding> + Clone) -> 
     text
 }
 
-fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+fn tally(findings: &[Finding]) -> [usize; 2] {
+    [Severity::Error, Severity::Warning]
+        .map(|severity| findings.iter().filter(|finding| finding.severity == severity).count())
+}
+
+/// The last line of a check.
+pub(crate) fn summary(findings: &[Finding], Counts { objects, without_schema }: Counts) -> String {
+    let [errors, warnings] = tally(findings);
+    format!(
+        "{} checked, {without_schema} without a schema; {}, {}\n",
+        counted(objects, "object"),
+        counted(errors, "error"),
+        counted(warnings, "warning")
+    )
+}
+
+/// The excerpts, and their numbers if there are any.
+pub(crate) fn annotated(findings: &[Finding], inputs: &[Input], stream: &impl RawStream) -> String {
+    match tally(findings) {
+        [0, 0] => excerpts(findings, inputs, stream),
+        [errors, warnings] => format!(
+            "{}{}, {}\n",
+            excerpts(findings, inputs, stream),
+            counted(errors, "error"),
+            counted(warnings, "warning")
+        ),
+    }
 }
 
 /// The findings as rustc would show them, in colour if that suits `stream`.
-pub(crate) fn annotated(findings: &[Finding], inputs: &[Input], stream: &impl RawStream) -> String {
+pub(crate) fn excerpts(findings: &[Finding], inputs: &[Input], stream: &impl RawStream) -> String {
     let renderer =
         if AutoStream::choice(stream) == ColorChoice::Never { Renderer::plain() } else { Renderer::styled() };
     let positions = Positions::new(findings, inputs);
@@ -58,12 +84,6 @@ pub(crate) fn annotated(findings: &[Finding], inputs: &[Input], stream: &impl Ra
         }
         let _ = writeln!(text, "{}\n", renderer.render(&[group]));
     }
-    let count = |severity| findings.iter().filter(|finding| finding.severity == severity).count();
-    if let (errors, warnings) = (count(Severity::Error), count(Severity::Warning))
-        && errors + warnings > 0
-    {
-        let _ = writeln!(text, "{}, {}", counted(errors, "error"), counted(warnings, "warning"));
-    }
     text
 }
 
@@ -76,9 +96,11 @@ fn with_excerpt<'a>(
 ) -> Group<'a> {
     let &Position { input, start, end } = position;
     let name = printable(&input.name);
-    // A Secret's line may hold its data. So may that of a file which can't be parsed, and so has no label.
+    // A Secret's line may hold its data. So may that of a file which is no resource, or can't be parsed.
     match (source_line(input, start), label) {
-        (Some(line), Some(label)) if subject.kind != "Secret" => {
+        (Some(line), Some(label))
+            if !matches!(subject.kind.as_str(), "Secret" | "") && !subject.api_version.is_empty() =>
+        {
             let offset = |column: usize| line.char_indices().nth(column - 1).map_or(line.len(), |(offset, _)| offset);
             let marked = offset(start.column)..if end.line == start.line { offset(end.column) } else { line.len() };
             let mark = kind.span(marked).label(label);

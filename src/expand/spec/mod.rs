@@ -18,7 +18,7 @@ pub(crate) use expose::{
 };
 pub(crate) use pod::{Domain, Probes, PullPolicy, Security, SpreadEntry, Storage};
 pub(crate) use policy::{PeerEntry, PeerSpec};
-pub(crate) use scaling::{DisruptionBudget, Rollout, RolloutType};
+pub(crate) use scaling::{Rollout, RolloutType};
 pub(crate) use shapes::{Field, TextMap};
 pub(crate) use values::{CLUSTER_ROLE_PREFIX, Host, Number, PodCount, PortRef, UrlPath, milliseconds, role_name};
 pub(crate) use workload::{ControllerKind, Spec, Workload};

@@ -1,8 +1,8 @@
 //! Updates of Deployments, StatefulSets and Jobs.
 
+use super::check::{Check, Outcome};
 use super::fixed::RERUN;
 use super::pod::{drop_account, keeps_its_account};
-use super::{Check, Outcome};
 use crate::yaml::{Node, Scalar, Value};
 
 /// Server-side apply removes only what was applied, and not the defaults that the server added beside it.

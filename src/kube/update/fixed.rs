@@ -1,6 +1,6 @@
 //! The fields that never change, whatever else the object says.
 
-use super::Check;
+use super::check::Check;
 use crate::kube::compare::type_of;
 
 pub(super) const RECREATE: &str = "delete it before you apply";

@@ -2,9 +2,9 @@
 
 use foldhash::HashMap;
 
+use super::check::{Check, Outcome, Update, Version};
 use super::fixed::RECREATE;
 use super::service::check_ports;
-use super::{Check, Outcome, Update, Version};
 use crate::kube::compare::{are_same, pod_path, type_of};
 use crate::kube::validate::pod::containers;
 use crate::yaml::Node;

@@ -2,8 +2,8 @@
 
 use foldhash::HashSet;
 
+use super::check::{Check, Outcome};
 use super::fixed::RENAME;
-use super::{Check, Outcome};
 use crate::yaml::Node;
 
 pub(super) fn check(check: &mut Check<'_>) {

@@ -2,8 +2,8 @@
 
 use foldhash::HashSet;
 
+use super::check::{Check, Outcome};
 use super::fixed::{NEW_CLAIM, RENAME};
-use super::{Check, Outcome};
 use crate::kube::quantity;
 use crate::yaml::{Node, Value};
 

@@ -35,7 +35,10 @@ pub(super) const FIELDS: Table<Check> = table! {
     ("PodFailurePolicyOnExitCodesRequirement", "operator") => Among(&["In", "NotIn"]),
     ("PodFailurePolicyOnPodConditionsPattern", "type") => Text(format::qualified_name),
     ("PodFailurePolicyOnPodConditionsPattern", "status") => Among(&["True", "False", "Unknown", ""]),
-    ("CronJobSpec", "schedule") => Text(schedule::check),
+    ("CronJobSpec", "schedule") => Check::Node(|node, report| {
+        let Some((text, Err(message))) = node.as_str().map(|text| (text, schedule::check(text))) else { return };
+        report.add(Rule::INVALID_VALUE, node.place, message).tolerated(schedule::fires(text).is_ok());
+    }),
     ("CronJobSpec", "timeZone") => Text(time_zone),
     ("CronJobSpec", "concurrencyPolicy") => Among(&["Allow", "Forbid", "Replace", ""]),
 };
@@ -103,12 +106,13 @@ fn indexed(job: &Node, kind: Kind, name: Option<&Node>, report: &mut Report<'_>)
 
     if let Some(name) = name.filter(|name| completions > 0 && !report.is_faulty(name.place)) {
         let host = format!("{}{NAME_SUFFIX}-{}", name.as_str().unwrap_or_default(), completions - 1);
+        let fits_without_a_hash = kind == Kind::Job && format::dns_label(&host.replacen(NAME_SUFFIX, "", 1)).is_ok();
         if format::dns_label(&host).is_err() {
             let message = format!(
                 "the last pod's host name would be like {}, and may have at most 63 characters and no dot; change the name",
                 quoted(&host)
             );
-            report.add(Rule::INVALID_VALUE, name.place, message);
+            report.add(Rule::INVALID_VALUE, name.place, message).tolerated(fits_without_a_hash);
         }
     }
     if let Some(policy) = job.get("successPolicy") {

@@ -22,6 +22,8 @@ pub(super) const MAX: i64 = i32::MAX as i64;
 #[derive(Clone, Copy)]
 pub(super) enum Check {
     Text(fn(&str) -> Outcome),
+    /// The server takes any text but the empty one, and a pod with a wrong one never starts.
+    Reference(fn(&str) -> Outcome),
     /// Kubernetes takes the empty string for "not set".
     OptionalText(fn(&str) -> Outcome),
     /// With `""` among them where the server puts a default in its place.
@@ -47,6 +49,12 @@ impl Check {
             (Self::Advice(rule, format), Value::Text(text)) => {
                 if let Err(message) = format(text) {
                     report.add(rule, node.place, message);
+                }
+                return;
+            }
+            (Self::Reference(format), Value::Text(text)) => {
+                if let Err(message) = format(text) {
+                    report.add(Rule::INVALID_VALUE, node.place, message).tolerated(!text.is_empty());
                 }
                 return;
             }

@@ -28,7 +28,10 @@ rules! {
 
 pub(super) const FIELDS: Table<Check> = table! {
     ("Container", "name") => Text(format::dns_label),
-    ("Container", "image") => Text(format::image),
+    ("Container", "image") => Check::Node(|image, report| {
+        let Some((text, Err(message))) = image.as_str().map(|text| (text, format::image(text))) else { return };
+        report.add(Rule::INVALID_VALUE, image.place, message).tolerated(!text.is_empty() && text.trim() == text);
+    }),
     ("Container", "imagePullPolicy") => Among(&["Always", "IfNotPresent", "Never", ""]),
     ("Container", "terminationMessagePolicy") => Among(&["File", "FallbackToLogsOnError", ""]),
     ("Container", "restartPolicy") => Among(&["Always"]),

@@ -4,7 +4,8 @@ use k8s_openapi::apimachinery::pkg::apis::meta::v1::LabelSelector;
 use serde::de::IgnoredAny;
 
 use super::dialect::Finished;
-use super::relations::{at_most_entries, needs};
+use super::relations::{among, at_most_entries, needs};
+use crate::finding::wording::{nearest, quoted};
 use crate::finding::{Report, Rule};
 use crate::kube::format;
 use crate::kube::kind::Kind;
@@ -49,7 +50,51 @@ fn monitor(spec: &mut Node, dialect: &Finished, report: &mut Report<'_>) {
         read::<LabelSelector>(selector, dialect, report);
     }
     match spec.get_mut("endpoints") {
-        Some(endpoints) => drop(read::<Vec<IgnoredAny>>(endpoints, dialect, report)),
+        Some(endpoints) => {
+            read::<Vec<IgnoredAny>>(endpoints, dialect, report);
+            endpoints.items().iter().for_each(|one| endpoint(one, report));
+        }
         None => needs("endpoints", "a ServiceMonitor", spec, report),
+    }
+}
+
+/// A later version of the operator may have more fields, so only a typo of one of these is refused.
+const ENDPOINT_FIELDS: [&str; 25] = [
+    "authorization",
+    "basicAuth",
+    "bearerTokenFile",
+    "bearerTokenSecret",
+    "enableHttp2",
+    "filterRunning",
+    "followRedirects",
+    "honorLabels",
+    "honorTimestamps",
+    "interval",
+    "metricRelabelings",
+    "noProxy",
+    "oauth2",
+    "params",
+    "path",
+    "port",
+    "proxyConnectHeader",
+    "proxyFromEnvironment",
+    "proxyUrl",
+    "relabelings",
+    "scheme",
+    "scrapeTimeout",
+    "targetPort",
+    "tlsConfig",
+    "trackTimestampsStaleness",
+];
+
+fn endpoint(endpoint: &Node, report: &mut Report<'_>) {
+    for (key, value) in endpoint.entries().iter().filter(|(key, _)| !ENDPOINT_FIELDS.contains(&key.as_str())) {
+        if let Some(meant) = nearest(key, ENDPOINT_FIELDS) {
+            let message = format!("unknown field {}; did you mean `{meant}`?", quoted(key));
+            report.add_at_key(Rule::UNKNOWN_FIELD, value.place, message).propose(key, meant);
+        }
+    }
+    if let Some((node, scheme)) = endpoint.get("scheme").zip(endpoint.text("scheme")) {
+        among(&["http", "https", "HTTP", "HTTPS"], scheme, node, report);
     }
 }

@@ -54,6 +54,20 @@ pub(super) const FIELDS_SINCE: Table<u32> = table! {
     ("HPAScalingRules", "tolerance") => 35,
 };
 
+/// The minor version that added a field, for those after 1.34. An older server refuses it. Each is behind a feature gate.
+pub(super) const FIELDS_ADDED: Table<u32> = table! {
+    ("PodCertificateProjection", "userAnnotations") => 35,
+    ("PodSpec", "schedulingGroup") => 36,
+    ("ClusterTrustBundleProjection" | "DownwardAPIVolumeFile" | "KeyToPath", "user")
+    | ("PodCertificateProjection" | "ServiceAccountTokenProjection", "user")
+    | ("ConfigMapVolumeSource" | "DownwardAPIVolumeSource" | "ProjectedVolumeSource" | "SecretVolumeSource", "defaultUser")
+    | ("EmptyDirVolumeSource" | "GRPCAction", "mode")
+    | ("HTTPGetAction", "protocol")
+    | ("JobSpec", "scheduling")
+    | ("PodSpec", "evictionResponders")
+    | ("VolumeMount", "bindMountOptions") => 37,
+};
+
 type IsNewValue = fn(&str) -> bool;
 
 /// The same for values that came after their field.
@@ -75,6 +89,12 @@ pub(super) const GATES: Table<&str> = table! {
 };
 
 pub(super) fn check(owner: &str, field: &str, node: &Node, version: KubeVersion, report: &mut Report<'_>) {
+    if let Some(minor) = (FIELDS_ADDED.find)(owner, field).filter(|minor| !version.is_at_least(*minor)) {
+        let message = format!(
+            "`{field}` came with Kubernetes 1.{minor}, and `kubeVersion` is {version}; remove it, or raise `kubeVersion`"
+        );
+        report.add_at_key(Rule::UNKNOWN_FIELD, node.place, message);
+    }
     if let Some(minor) = (FIELDS_SINCE.find)(owner, field).filter(|minor| !version.is_at_least(*minor)) {
         return version.require(minor, &format!("`{field}`"), node.place, report);
     }

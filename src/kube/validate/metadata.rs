@@ -42,11 +42,9 @@ pub(crate) fn labels(map: &Node, report: &mut Report<'_>) {
 pub(crate) fn annotations(map: &Node, report: &mut Report<'_>) {
     each_entry(map, format::annotation_key, |_, _| Ok(()), report);
     if map.size().1 > ANNOTATION_BYTES {
-        report.add(
-            Rule::INVALID_VALUE,
-            map.place,
-            "annotations may hold 254 KiB in all; move the bulk into a ConfigMap",
-        );
+        report
+            .add(Rule::INVALID_VALUE, map.place, "annotations may hold 254 KiB in all; move the bulk into a ConfigMap")
+            .tolerated(map.size().1 <= 256 * 1024);
     }
 }
 
@@ -57,7 +55,7 @@ pub(super) fn check(root: &Node, kind: Kind, report: &mut Report<'_>) {
         report.check(node.place, object_name(name, kind));
     }
     if let Some(version) = metadata.get("resourceVersion").filter(|version| version.as_str() != Some("")) {
-        report.add_at_key(Rule::INVALID_VALUE, version.place, "only the server sets this; remove it");
+        report.add_at_key(Rule::INVALID_VALUE, version.place, "only the server sets this; remove it").tolerated(true);
     }
     if !kind.is_custom() && kind != Kind::PodDisruptionBudget {
         finalizers(metadata, report);

@@ -16,7 +16,7 @@ use super::{apps, batch, config_map, custom, ingress, metadata, pod, rbac, servi
 use crate::finding::Report;
 use crate::kube::kind::Kind;
 use crate::kube::version::KubeVersion;
-use crate::read::read;
+use crate::read::{Dialect, read};
 use crate::yaml::Node;
 
 /// An object around its spec. k8s-openapi's own types would refuse an older `apiVersion` of the same shape.
@@ -32,14 +32,24 @@ struct WithSpec<S> {
 
 /// Checks the finished pod spec of a controller, and gives each scalar its field's type.
 pub(crate) fn pod_spec(spec: &mut Node, controller: Kind, version: KubeVersion, report: &mut Report<'_>) {
-    read_as::<PodSpec>(spec, version, report);
+    read_as::<PodSpec>(spec, &Finished(version), report);
     pod::check(spec, controller, &[], version, report);
 }
 
 /// Checks a whole object, and gives each scalar its field's type. A Job's name is yet to get its hash.
 pub(crate) fn object(root: &mut Node, kind: Kind, version: KubeVersion, report: &mut Report<'_>) {
+    read_and_check(root, kind, version, &Finished(version), report);
+}
+
+pub(super) fn read_and_check(
+    root: &mut Node,
+    kind: Kind,
+    version: KubeVersion,
+    dialect: &dyn Dialect,
+    report: &mut Report<'_>,
+) {
     let is_beta = root.text("apiVersion").is_some_and(|api| api.ends_with("/v1beta1"));
-    reader(kind, is_beta)(root, version, report);
+    reader(kind, is_beta)(root, dialect, report);
     if kind.is_custom() {
         custom::check(root, kind, version, report);
     }
@@ -63,7 +73,9 @@ pub(crate) fn object(root: &mut Node, kind: Kind, version: KubeVersion, report: 
     }
 }
 
-fn reader(kind: Kind, is_beta: bool) -> fn(&mut Node, KubeVersion, &mut Report<'_>) {
+pub(super) type Reader = fn(&mut Node, &dyn Dialect, &mut Report<'_>);
+
+fn reader(kind: Kind, is_beta: bool) -> Reader {
     match kind {
         Kind::ServiceAccount => read_as::<ServiceAccount>,
         Kind::Role => read_as::<Role>,
@@ -87,6 +99,6 @@ fn reader(kind: Kind, is_beta: bool) -> fn(&mut Node, KubeVersion, &mut Report<'
     }
 }
 
-fn read_as<T: DeserializeOwned + Default>(node: &mut Node, version: KubeVersion, report: &mut Report<'_>) {
-    read::<T>(node, &Finished(version), report);
+pub(super) fn read_as<T: DeserializeOwned + Default>(node: &mut Node, dialect: &dyn Dialect, report: &mut Report<'_>) {
+    read::<T>(node, dialect, report);
 }

@@ -51,6 +51,12 @@ pub(super) const FIELDS: Table<Check> = table! {
     ("Sysctl", "name") => Text(format::sysctl_name),
 };
 
+/// Whether the struct is one of those in a pod to which releases of Kubernetes tend to add fields.
+pub(crate) fn is_part_of_a_pod(owner: &str) -> bool {
+    matches!(owner, "PodSpec" | "Container" | "ContainerPort" | "Volume" | "VolumeMount" | "Probe" | "Lifecycle")
+        || ["SecurityContext", "Action", "Source", "Projection", "Requirements"].iter().any(|end| owner.ends_with(end))
+}
+
 /// Checks a controller's pod template. Each of a StatefulSet's `claims` gives the pod a volume.
 pub(super) fn template(template: &Node, kind: Kind, claims: &[Node], version: KubeVersion, report: &mut Report<'_>) {
     if let Some(metadata) = template.get("metadata") {
@@ -67,6 +73,11 @@ pub(super) fn check(spec: &Node, controller: Kind, claims: &[Node], version: Kub
         return;
     }
     lifetime(spec, controller, report);
+    check_any(spec, claims, version, report);
+}
+
+/// What holds with and without a controller.
+pub(super) fn check_any(spec: &Node, claims: &[Node], version: KubeVersion, report: &mut Report<'_>) {
     unique(containers(spec), "name", report);
     unique(spec.list("volumes"), "name", report);
     images(spec, report);
@@ -113,6 +124,7 @@ fn images(spec: &Node, report: &mut Report<'_>) {
         .filter(|container| container.get("image").is_some())
         .filter_map(|container| container.text("name"));
     let complete: Vec<_> = complete.take(16).collect();
+
     for container in containers(spec).filter(|container| container.get("image").is_none()) {
         let name = quoted(container.text("name").unwrap_or_default());
         let cure = if complete.is_empty() {

@@ -106,7 +106,7 @@ fn handler_ports(spec: &Node, report: &mut Report<'_>) {
                 None if port.as_int().is_some() => (Rule::UNDECLARED_PORT, undeclared_port(&shown, container)),
                 None => (Rule::UNKNOWN_PORT, undeclared_port(&shown, container)),
             };
-            report.add(rule, port.place, message);
+            report.add(rule, port.place, message).tolerated(true);
         }
     }
 }

@@ -122,7 +122,7 @@ pub(super) fn requirements(node: &Node, report: &mut Report<'_>) {
             let is_fatal =
                 unit == MILLIBYTES && node.at(&["limits", "memory"]).is_some_and(|limit| std::ptr::eq(limit, quantity));
             let rule = if is_fatal { Rule::INVALID_VALUE } else { Rule::UNLIKELY_QUANTITY };
-            report.add(rule, quantity.place, message).propose(text, &meant);
+            report.add(rule, quantity.place, message).propose(text, &meant).tolerated(true);
         }
     }
     if let Some((_, pages)) = all().find(|(name, _)| name.starts_with("hugepages-"))
@@ -179,12 +179,18 @@ pub(super) fn divisor(node: &Node, report: &mut Report<'_>) {
 /// Each claim that a container uses must be one that its pod declares.
 pub(super) fn claims(spec: &Node, report: &mut Report<'_>) {
     unique(spec.list("resourceClaims"), "name", report);
+    if let Some(claims) = spec.at(&["resources", "claims"]) {
+        report.add_at_key(
+            Rule::INVALID_VALUE,
+            claims.place,
+            "a pod's own `resources` take no claims; list them in a container's",
+        );
+    }
     let declared: HashSet<_> = spec.list("resourceClaims").iter().filter_map(|claim| claim.text("name")).collect();
     let used = containers(spec).filter_map(|container| container.at(&["resources", "claims"])).flat_map(Node::items);
     for name in used.filter_map(|claim| claim.get("name")) {
         if let Some(text) = name.as_str().filter(|text| !declared.contains(text)) {
-            let message =
-                format!("no claim is named {}; declare it in `podTemplate.spec.resourceClaims`", quoted(text));
+            let message = format!("no claim is named {}; declare it in the pod's `resourceClaims`", quoted(text));
             report.add(Rule::UNKNOWN_REFERENCE, name.place, message);
         }
     }

@@ -43,7 +43,7 @@ pub(super) fn check(text: &str) -> Result<(), String> {
     }
 }
 
-fn fires(text: &str) -> Result<bool, String> {
+pub(super) fn fires(text: &str) -> Result<bool, String> {
     if text.contains("TZ") {
         return Err("it can't name a time zone; move that to `timeZone`".to_owned());
     }

@@ -59,7 +59,7 @@ pub(super) fn selects_template(spec: &Node, report: &mut Report<'_>) {
         let place = labels.get(key).copied().or(written).unwrap_or(template).place;
         if !report.is_faulty(place) {
             let key = crate::finding::wording::quoted(key);
-            let message = format!("the selector would not match the pods' label {key}; leave that label as it is");
+            let message = format!("the selector would not match the pods' label {key}; make the two agree");
             report.add(Rule::CONFLICTING_FIELDS, place, message);
         }
     }

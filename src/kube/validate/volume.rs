@@ -61,13 +61,15 @@ pub(super) const FIELDS: Table<Check> = table! {
     ("VolumeMount", "recursiveReadOnly") => Among(&["Disabled", "IfPossible", "Enabled"]),
     ("ConfigMapVolumeSource" | "SecretProjection" | "ConfigMapProjection", "name")
     | ("SecretVolumeSource", "secretName")
-    | ("PersistentVolumeClaimVolumeSource", "claimName") => Text(format::dns_subdomain),
-    ("KeyToPath", "key") => Text(format::data_key),
+    | ("PersistentVolumeClaimVolumeSource", "claimName") => Check::Reference(format::dns_subdomain),
+    ("KeyToPath", "key") => Check::Reference(format::data_key),
     ("KeyToPath" | "DownwardAPIVolumeFile" | "ServiceAccountTokenProjection", "path") => Text(format::projected_path),
     ("ConfigMapVolumeSource" | "SecretVolumeSource" | "DownwardAPIVolumeSource" | "ProjectedVolumeSource", "defaultMode")
     | ("KeyToPath" | "DownwardAPIVolumeFile", "mode") => Between(0, 0o777),
     ("ServiceAccountTokenProjection", "expirationSeconds") => Between(600, 1 << 32),
-    ("EmptyDirVolumeSource", "medium") => OptionalText(medium),
+    ("EmptyDirVolumeSource", "medium") => Check::Node(|node, report| {
+        report.check_strictly(node.place, node.as_str().filter(|text| !text.is_empty()).map_or(Ok(()), medium));
+    }),
     ("EmptyDirVolumeSource", "sizeLimit") => Text(|text| amount(text).map(drop)),
     ("HostPathVolumeSource", "path") | ("VolumeDevice", "devicePath") => Text(format::no_backsteps),
     ("HostPathVolumeSource", "type") => {
@@ -127,7 +129,7 @@ pub(super) fn secret_reference(reference: &Node, report: &mut Report<'_>) {
 fn required_secret(reference: &Node, report: &mut Report<'_>) {
     required::fields(&["name"], reference, report);
     if let Some((node, name)) = set_field(reference, "name").zip(reference.text("name")) {
-        report.check(node.place, format::dns_subdomain(name));
+        report.check_strictly(node.place, format::dns_subdomain(name));
     }
 }
 

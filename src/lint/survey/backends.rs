@@ -5,6 +5,7 @@ use crate::yaml::Node;
 
 pub(crate) struct Backend<'a> {
     pub name: &'a str,
+    pub name_node: &'a Node,
     pub namespace: &'a str,
     /// A name or a number.
     pub port: &'a Node,
@@ -17,19 +18,24 @@ pub(crate) fn of(route: Member<'_>) -> impl Iterator<Item = Backend<'_>> {
         paths.iter().filter_map(|path| path.get("backend")).chain(rule.list("backendRefs"))
     });
     defaults.chain(ruled).filter_map(move |backend| {
-        let (name, port) = service_and_port(backend)?;
-        Some(Backend { name, namespace: backend.text("namespace").unwrap_or(route.namespace), port })
+        let (name_node, port) = service_and_port(backend)?;
+        Some(Backend {
+            name: name_node.as_str()?,
+            name_node,
+            namespace: backend.text("namespace").unwrap_or(route.namespace),
+            port,
+        })
     })
 }
 
-fn service_and_port(backend: &Node) -> Option<(&str, &Node)> {
+fn service_and_port(backend: &Node) -> Option<(&Node, &Node)> {
     if let Some(service) = backend.get("service") {
-        return Some((service.text("name")?, service.at(&["port", "name"]).or(service.at(&["port", "number"]))?));
+        return Some((service.get("name")?, service.at(&["port", "name"]).or(service.at(&["port", "number"]))?));
     }
-    if let Some(name) = backend.text("serviceName") {
+    if let Some(name) = backend.get("serviceName") {
         return Some((name, backend.get("servicePort")?));
     }
     let is_service =
         backend.text("kind").is_none_or(|kind| kind == SERVICE) && backend.text("group").is_none_or(str::is_empty);
-    is_service.then_some((backend.text("name")?, backend.get("port")?))
+    is_service.then_some((backend.get("name")?, backend.get("port")?))
 }

@@ -30,6 +30,26 @@ impl<'a> Holder<'a> {
         (!is_filled_later && !keys.is_empty()).then_some(Self { member, keys })
     }
 
+    /// The Secret that a SealedSecret or an ExternalSecret gives, unless some of its keys come from elsewhere.
+    pub(super) fn provided_by(member: Member<'a>) -> Option<Self> {
+        let spec = member.root.get("spec")?;
+        let template = spec.get("template").or(spec.at(&["target", "template"]));
+        let keys_of = |map: Option<&'a Node>| {
+            map.into_iter().flat_map(Node::entries).map(|(key, value)| (key.as_str(), Some(value)))
+        };
+        let mut keys: BTreeMap<_, _> = keys_of(template.and_then(|it| it.get("data"))).collect();
+        let is_merged = spec.get("target").and_then(|it| it.text("creationPolicy")) == Some("Merge")
+            || member.annotations().any(|(key, _)| key == "sealedsecrets.bitnami.com/patch");
+        if is_merged || spec.get("dataFrom").or(template.and_then(|it| it.get("templateFrom"))).is_some() {
+            return None;
+        }
+        if keys.is_empty() || template.and_then(|it| it.text("mergePolicy")) == Some("Merge") {
+            keys.extend(spec.list("data").iter().filter_map(|entry| Some((entry.text("secretKey")?, Some(entry)))));
+        }
+        keys.extend(keys_of(spec.get("encryptedData")));
+        (!keys.is_empty() && !keys.keys().any(|key| key.contains("{{"))).then_some(Self { member, keys })
+    }
+
     pub(crate) fn variable(&self, key: &str) -> Option<&'a Node> {
         *self.keys.get(key)?
     }

@@ -32,7 +32,7 @@ impl<'a> Labels<'a> {
         required_labels(self.map)
     }
 
-    fn get(&self, key: &str) -> Option<&'a str> {
+    pub(crate) fn get(&self, key: &str) -> Option<&'a str> {
         if self.map.is_some_and(|map| map.entries().len() <= FEW_LABELS) {
             return self.map?.text(key);
         }

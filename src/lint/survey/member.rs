@@ -20,19 +20,21 @@ pub(crate) struct Member<'a> {
     /// What the places of its nodes belong to: its Workload, or the object itself.
     pub written: Resource<'a>,
     pub is_generated: bool,
+    /// Whether the run reports its own faults, and does not only look at it.
+    pub is_judged: bool,
 }
 
 impl<'a> Member<'a> {
     pub(crate) fn generated(built: &'a Built, expansion: &'a Expansion<'a>) -> Self {
         let (object, written) = (&built.object, expansion.source.workload());
         let (kind, name, namespace) = (built.kind.name(), object.name(), object.namespace());
-        Self { root: object, kind, name, namespace, written, is_generated: true }
+        Self { root: object, kind, name, namespace, written, is_generated: true, is_judged: true }
     }
 
     pub(crate) fn own(written: Resource<'a>) -> Self {
         let subject = &written.item.subject;
         let (kind, name, namespace) = (&subject.kind, &subject.name, &subject.namespace);
-        Self { root: &written.tree.root, kind, name, namespace, written, is_generated: false }
+        Self { root: &written.tree.root, kind, name, namespace, written, is_generated: false, is_judged: false }
     }
 
     /// Tells this object from all others of the run.
@@ -43,6 +45,11 @@ impl<'a> Member<'a> {
     /// Tells its Workload from all others of the run.
     pub(crate) fn workload_key(&self) -> *const Item {
         self.written.item
+    }
+
+    /// A generated object is meant for its own Workload's pods, and any other for those that it selects.
+    pub(crate) fn may_be_for(&self, controller: &Member<'_>) -> bool {
+        !self.is_generated || self.workload_key() == controller.workload_key()
     }
 
     /// Whether the two may be one object. Two copies of one either collide, which is reported as such, or never meet.

@@ -7,6 +7,7 @@ mod holder;
 mod index;
 mod labels;
 mod member;
+pub(super) mod names;
 mod objects;
 
 mod pod;
@@ -18,5 +19,5 @@ pub(super) use holder::{Holder, MOST_SOURCES};
 pub(super) use index::{Index, namespaces_meet};
 pub(super) use labels::{LabelIndex, Labels, required_labels};
 pub(super) use member::{ACCOUNT, CLAIM, CONFIG_MAP, Member, SECRET, SERVICE, flag, list_at, number, text_at};
-pub(super) use objects::Survey;
+pub(super) use objects::{MOST_CANDIDATES, Survey, is_users_own};
 pub(super) use pod::Pod;

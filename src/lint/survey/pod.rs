@@ -5,14 +5,16 @@ use std::cell::OnceCell;
 use foldhash::{HashMap, HashSet};
 
 use super::labels::Labels;
-use super::member::{Member, flag, list_at, text_at};
+use super::member::{Member, flag, list_at, number, text_at};
 use crate::kube::Kind;
 use crate::kube::validate::pod::containers;
 use crate::yaml::Node;
 
 pub(crate) struct Pod<'a> {
     pub controller: Member<'a>,
+    /// A Rollout, a ReplicaSet and a bare Pod count as a Deployment, or as a Job if the Pod ends.
     pub kind: Kind,
+    pub template: &'a Node,
     pub spec: &'a Node,
     pub labels: Labels<'a>,
     /// Init containers too.
@@ -24,13 +26,17 @@ pub(crate) struct Pod<'a> {
 
 impl<'a> Pod<'a> {
     pub(crate) fn of(controller: Member<'a>, kind: Kind) -> Option<Self> {
-        let template = controller.root.at(kind.pod_template_path()?)?;
+        let template =
+            if controller.kind == "Pod" { controller.root } else { controller.root.at(kind.pod_template_path()?)? };
         let spec = template.get("spec")?;
+        let ends = controller.kind == "Pod" && matches!(spec.text("restartPolicy"), Some("Never" | "OnFailure"));
+        let kind = if ends { Kind::Job } else { kind };
         let claim_templates = list_at(controller.root, &["spec", "volumeClaimTemplates"]);
         let replaced: HashSet<_> = claim_templates.iter().map(|claim| text_at(claim, &["metadata", "name"])).collect();
         Some(Self {
             controller,
             kind,
+            template,
             spec,
             labels: Labels::of(template),
             containers: containers(spec).collect(),
@@ -50,6 +56,24 @@ impl<'a> Pod<'a> {
 
     pub(crate) fn uses_host_network(&self) -> bool {
         flag(self.spec.get("hostNetwork")) == Some(true)
+    }
+
+    pub(crate) fn ports(&self) -> impl Iterator<Item = &'a Node> + Clone {
+        self.containers.iter().flat_map(|container| container.list("ports"))
+    }
+
+    /// Whether it declares a port of this name or number.
+    pub(crate) fn has_port(&self, wanted: &Node) -> bool {
+        match number(Some(wanted)) {
+            Some(wanted) => self.ports().any(|port| number(port.get("containerPort")) == Some(wanted)),
+            None => self.ports().any(|port| port.text("name") == wanted.as_str()),
+        }
+    }
+
+    /// Whether a mesh or an operator is asked to add a container.
+    pub(crate) fn may_get_sidecars(&self) -> bool {
+        let maps = ["labels", "annotations"].into_iter().filter_map(|key| self.template.at(&["metadata", key]));
+        maps.flat_map(Node::entries).any(|(key, _)| key.contains("inject") || key.starts_with("dapr.io/"))
     }
 
     /// The node that names its account. Without one it runs as `default`.

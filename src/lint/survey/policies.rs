@@ -87,9 +87,9 @@ impl<'a> Policy<'a> {
 pub(crate) struct Policies<'a>(Index<'a, Option<Label<'a>>, Policy<'a>>);
 
 impl<'a> Policies<'a> {
-    /// Nothing unless a Workload has a policy.
+    /// Nothing unless a policy is judged.
     pub(crate) fn read(survey: &Survey<'a>) -> Option<Self> {
-        survey.generated(Kind::NetworkPolicy).first()?;
+        survey.judged(Kind::NetworkPolicy).first()?;
         let policies = survey.all(Kind::NetworkPolicy).filter_map(|member| {
             let labels = member.root.at(&["spec", "podSelector", "matchLabels"]);
             let label = survey.pods_by_label().rarest(labels, member.namespace);
@@ -109,7 +109,7 @@ impl<'a> Policies<'a> {
                 if lets_in(policy) {
                     return None;
                 }
-                closing = closing.or(policy.member.is_generated.then_some(policy));
+                closing = closing.or(policy.member.is_judged.then_some(policy));
             }
         }
         closing

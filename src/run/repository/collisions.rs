@@ -15,40 +15,35 @@ use crate::yaml::Span;
 pub(super) struct Printed(HashMap<Identity, Maker>);
 
 /// A Workload, or an object that stands for itself.
-struct Maker {
+pub(super) struct Maker {
     run: Option<PackageId>,
     subject: Subject,
     name_span: Span,
     is_workload: bool,
 }
 
-impl Printed {
-    /// `sources` turns the run's numbers for its texts into positions among the inputs.
-    pub(super) fn add(
-        &mut self,
-        run: Option<PackageId>,
-        outcome: &Outcome<'_>,
-        sources: &[u32],
-        findings: &mut Vec<Finding>,
-    ) {
-        let maker = |item: &Item| {
-            let source = sources.get(item.subject.source as usize).copied().unwrap_or_default();
-            let subject = Subject { source, ..item.subject.clone() };
-            Maker { run, subject, name_span: item.name_span, is_workload: item.workload().is_some() }
-        };
-        for (id, (item, share)) in outcome.items.iter().zip(&outcome.shares).enumerate() {
-            if let Some(objects) = outcome.edit.replaced.get(&id) {
-                let documents = objects.iter().flat_map(|text| Reader::default().documents(text, false)).flatten();
-                documents.for_each(|object| self.insert(Identity::of(&object.item.subject), maker(item), findings));
-            } else if !matches!(share, Share::Nothing) {
-                for object in item.with_listed().filter(|object| !is_local(object)) {
-                    self.insert(Identity::of(&object.subject), maker(object), findings);
-                }
-            }
+/// What one run prints. `sources` turns its numbers for its texts into positions among the inputs.
+pub(super) fn makers(run: Option<PackageId>, outcome: &Outcome<'_>, sources: &[u32]) -> Vec<(Identity, Maker)> {
+    let maker = |item: &Item| {
+        let source = sources.get(item.subject.source as usize).copied().unwrap_or_default();
+        let subject = Subject { source, ..item.subject.clone() };
+        Maker { run, subject, name_span: item.name_span, is_workload: item.workload().is_some() }
+    };
+    let mut makers = Vec::new();
+    for (id, (item, share)) in outcome.items.iter().zip(&outcome.shares).enumerate() {
+        if let Some(objects) = outcome.edit.replaced.get(&id) {
+            let documents = objects.iter().flat_map(|text| Reader::default().documents(text, false)).flatten();
+            makers.extend(documents.map(|object| (Identity::of(&object.item.subject), maker(item))));
+        } else if !matches!(share, Share::Nothing) {
+            makers
+                .extend(item.with_listed().filter(|it| !is_local(it)).map(|it| (Identity::of(&it.subject), maker(it))));
         }
     }
+    makers
+}
 
-    fn insert(&mut self, identity: Identity, new: Maker, findings: &mut Vec<Finding>) {
+impl Printed {
+    pub(super) fn insert(&mut self, identity: Identity, new: Maker, findings: &mut Vec<Finding>) {
         let entry = match self.0.entry(identity) {
             Entry::Vacant(entry) => {
                 entry.insert(new);

@@ -5,7 +5,7 @@ use std::path::{Component, Path, PathBuf};
 use foldhash::HashMap;
 
 use crate::package::{Document, FUNCTION_NAME, Item, Reader, function_name, mutators};
-use crate::run::input::{Input, Origin};
+use crate::run::input::Input;
 use crate::yaml::{self, Node};
 
 pub(crate) const KPTFILE: &str = "Kptfile";
@@ -18,8 +18,6 @@ pub(super) struct Packages<'a> {
     /// Each comes after its parent.
     pub all: Vec<KptPackage<'a>>,
     by_directory: HashMap<&'a Path, PackageId>,
-    /// Those whose Kptfiles lie above the paths that were named.
-    pub above: Vec<KptPackage<'a>>,
 }
 
 pub(super) struct KptPackage<'a> {
@@ -32,22 +30,17 @@ pub(super) struct KptPackage<'a> {
 
 impl<'a> Packages<'a> {
     pub(super) fn find(inputs: &'a [Input]) -> Self {
-        let is_kptfile = |input: &Input| {
-            (input.gives_resources() || input.origin == Origin::Above) && input.place.ends_with(KPTFILE)
-        };
+        let is_kptfile = |input: &Input| input.gives_resources() && input.place.ends_with(KPTFILE);
         let mut kptfiles: Vec<_> = inputs.iter().enumerate().filter(|(_, input)| is_kptfile(input)).collect();
         kptfiles.sort_by_key(|(_, input)| input.place.as_os_str().len());
 
-        let mut packages = Self { all: Vec::new(), by_directory: HashMap::default(), above: Vec::new() };
+        let mut packages = Self { all: Vec::new(), by_directory: HashMap::default() };
         let mut reader = Reader::default();
         for (file, input) in kptfiles {
             let directory = input.place.parent().unwrap_or(&input.place);
             let items = read(&mut reader, file, input).into_iter().flatten().map(|document| document.item);
             let kptfile = items.into_iter().find(|item| item.kptfile().is_some());
-            if input.origin == Origin::Above {
-                packages.above.push(KptPackage { file, directory, parent: None, kptfile });
-                continue;
-            }
+
             packages.all.push(KptPackage { file, directory, parent: packages.around(directory), kptfile });
             packages.by_directory.insert(directory, packages.all.len() - 1);
         }
@@ -111,6 +104,6 @@ pub(super) fn source_of(file: FileId) -> u32 {
 
 /// Reads a file apart from any run, with its position among the inputs as its source.
 pub(super) fn read(reader: &mut Reader, file: FileId, input: &Input) -> Result<Vec<Document>, yaml::Error> {
-    (reader.source, reader.path) = (source_of(file), Some(input.name.as_str().into()));
+    (reader.source, reader.path) = (source_of(file), Some(input.path().into()));
     reader.documents(yaml::decode(&input.bytes)?, true)
 }

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use foldhash::{HashMap, HashSet};
 
+use super::kustomized;
 use super::packages::{FileId, KptPackage, PackageId, Packages, read};
 use crate::package::{Item, Reader, Role};
 use crate::run::input::{Input, Origin};
@@ -20,6 +21,8 @@ pub(super) struct Survey<'a> {
     pub runs: BTreeMap<Option<PackageId>, Run>,
     /// The `templates` folder of each Helm chart.
     pub chart_templates: HashSet<PathBuf>,
+    /// The kustomizations that no other includes.
+    pub kustomizations: Vec<FileId>,
 }
 
 #[derive(Default)]
@@ -44,12 +47,19 @@ impl<'a> Survey<'a> {
             by_place: HashMap::default(),
             runs: BTreeMap::new(),
             chart_templates: HashSet::default(),
+            kustomizations: Vec::new(),
         };
         let starters = survey.starters();
+        let is_kpts = |input: &Input| {
+            survey.packages.around(&input.place).is_some_and(|package| survey.expander(package).is_some())
+        };
+        let (kustomizations, taken) = kustomized::find(if as_one { &[] } else { inputs }, is_kpts);
+        survey.kustomizations = kustomizations;
         let mut reader = Reader::default();
-        for (file, input) in
-            inputs.iter().enumerate().filter(|(_, input)| !matches!(input.origin, Origin::Flag | Origin::Above))
-        {
+        let is_left = |(file, input): &(FileId, &Input)| {
+            !matches!(input.origin, Origin::Flag | Origin::Definitions) && !taken.contains(file)
+        };
+        for (file, input) in inputs.iter().enumerate().filter(is_left) {
             if input.origin != Origin::Ignored {
                 survey.by_place.insert(&input.place, file);
             }
@@ -90,16 +100,6 @@ impl<'a> Survey<'a> {
         nearest.expands().then_some(id)
     }
 
-    /// Whether a Kptfile that is no input expands the run's Workloads, or changes their objects.
-    pub(super) fn is_cut_off(&self, starter: Option<PackageId>, run: &Run) -> bool {
-        let has_expander = starter.is_some_and(|starter| self.expander(starter).is_some());
-        let files = run.files.iter().filter_map(|file| self.inputs.get(*file));
-        self.packages.above.iter().any(|above| {
-            (above.has_other_mutators() || (above.expands() && !has_expander))
-                && files.clone().any(|file| file.place.starts_with(above.directory))
-        })
-    }
-
     /// What a run needs to see of the others.
     pub(super) fn background(
         &self,
@@ -123,6 +123,17 @@ impl<'a> Survey<'a> {
             let places = parent.mutators().iter().filter_map(|entry| parent.config_file(entry));
             let files = places.filter_map(|place| self.by_place.get(place.as_path()).copied()).chain([parent.file]);
             background.extend(files.map(|file| -> Background { (file, |item| !matches!(item.role, Role::Workload)) }));
+        }
+        // A package that only checks gets its layers from the one that expands it.
+        let above = expander
+            .filter(|it| Some(*it) != starter)
+            .and_then(|it| self.runs.get(&Some(it)))
+            .into_iter()
+            .flat_map(|run| &run.files);
+        for file in above.filter(|file| {
+            self.inputs.get(**file).is_some_and(|it| it.mentions("WorkloadDefaults") || it.mentions("WorkloadOverlay"))
+        }) {
+            background.entry(*file).or_insert(|item| item.layer().is_some());
         }
         let below = run.below.iter().filter_map(|starter| self.runs.get(&Some(*starter))).flat_map(|run| &run.files);
         background.extend(below.map(|file| -> Background { (*file, |_| true) }));

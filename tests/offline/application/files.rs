@@ -39,8 +39,8 @@ fn roll_on_change_follows_what_the_pod_uses_and_nothing_else() {
     let object = |kind: &str, metadata: &str, value: &str| {
         let field = if kind == "Secret" { "stringData" } else { "data" };
         let revision = format!("annotations: {{fn.kpt.dev/revision: '{value}'}}");
-let metadata = if kind == "Secret" { format!("{metadata}, {revision}") } else { metadata.to_owned() };
-format!("{{apiVersion: v1, kind: {kind}, metadata: {{{metadata}}}, {field}: {{k: '{value}'}}}}")
+        let metadata = if kind == "Secret" { format!("{metadata}, {revision}") } else { metadata.to_owned() };
+        format!("{{apiVersion: v1, kind: {kind}, metadata: {{{metadata}}}, {field}: {{k: '{value}'}}}}")
     };
     let rolls = |fields: &str, kind, metadata| {
         let workload = web(fields).replacen("name: web", "name: web, namespace: prod", 1);

@@ -18,11 +18,11 @@ fn selectors_and_the_containers_ports_are_derived() {
     );
     let ports = "ports: [{port: 6432, protocol: TCP}]";
     let dns = &named(&run, "NetworkPolicy/web-api")["spec"]["egress"][0];
-assert_eq!(dns["ports"], yaml("[{port: 53, protocol: UDP}, {port: 53, protocol: TCP}]"));
-assert_eq!(dns["to"][0], yaml("{namespaceSelector: {}}"));
-let blocks = dns["to"].as_sequence().unwrap().iter().filter_map(|peer| peer["ipBlock"]["cidr"].as_str());
-assert!(blocks.clone().any(|it| it == "169.254.0.0/16") && blocks.clone().all(|it| !it.ends_with("/0")));
-let dns = serde_json::to_string(dns).unwrap();
+    assert_eq!(dns["ports"], yaml("[{port: 53, protocol: UDP}, {port: 53, protocol: TCP}]"));
+    assert_eq!(dns["to"][0], yaml("{namespaceSelector: {}}"));
+    let blocks = dns["to"].as_sequence().unwrap().iter().filter_map(|peer| peer["ipBlock"]["cidr"].as_str());
+    assert!(blocks.clone().any(|it| it == "169.254.0.0/16") && blocks.clone().all(|it| !it.ends_with("/0")));
+    let dns = serde_json::to_string(dns).unwrap();
     let (api, db) = (pods_of("web", "api"), pods_of("web", "db"));
     let egress = format!("{{{api}, policyTypes: [Egress], egress: [{dns}, {{to: [{{{db}}}], {ports}}}]}}");
     assert_eq!(named(&run, "NetworkPolicy/web-api")["spec"], yaml(&egress));

@@ -5,12 +5,15 @@ use super::package::{Package, SEAL, US, assert_says, messages};
 const SPEC: &str = "image: app:1\nport: 80\nreplicas: 2\nenv: {A: a, TOKEN: hunter2}";
 
 #[test]
-fn on_request_an_edit_is_undone_with_a_warning_that_names_its_fields_and_no_value() { let mut package = Package::rendered(SPEC).with("edits: undo"); let before = package.clone();
+fn on_request_an_edit_is_undone_with_a_warning_that_names_its_fields_and_no_value() {
+    let mut package = Package::rendered(SPEC).with("edits: undo");
+    let before = package.clone();
     package.set("Deployment", "spec replicas", "12");
     package.set("Deployment", "MAIN env 1 value", "swordfish");
     package.set("Deployment", "MAIN env 0", "null");
     let run = package.render();
-    assert_eq!(run.findings(), ["warning edit-undone spec.replicas"]); let message = messages(&run, "edit-undone");
+    assert_eq!(run.findings(), ["warning edit-undone spec.replicas"]);
+    let message = messages(&run, "edit-undone");
     assert_says(
         &message,
         &["`spec.replicas`", "containers[0].env[0].value`", "`edits: keep`", "Workload web", "mutator"],
@@ -65,7 +68,9 @@ fn an_edit_that_the_workload_has_too_is_none() {
 
 #[test]
 fn a_second_key_of_one_name_is_an_edit() {
-    for (settings, finding) in [("", "error edit-refused"), ("edits: undo", "warning edit-undone"), ("edits: keep", "error edit-not-kept")] {
+    for (settings, finding) in
+        [("", "error edit-refused"), ("edits: undo", "warning edit-undone"), ("edits: keep", "error edit-not-kept")]
+    {
         let mut package = Package::rendered(SPEC).with(settings);
         package.replace("Deployment", "    replicas: 2\n", "    replicas: 2\n    replicas: 12\n");
         assert_eq!(package.render().findings(), [format!("{finding} metadata.name")]);

@@ -80,9 +80,19 @@ fn a_value_goes_back_to_the_field_that_it_came_from() {
             &[("spec maxReplicas", "9"), ("spec minReplicas", "1")],
             "image: app:1\nresources: {requests: {cpu: 1}}\nautoscaling: {minReplicas: 1, maxReplicas: 9}",
         ),
-        ( "image: app:1\npodTemplate: {spec: {containers: [{name: main, workingDir: /a}]}}", "Deployment", &[("MAIN workingDir", "/b")], "image: app:1\npodTemplate: {spec: {containers: [{name: main, workingDir: /b}]}}", ),
-("image: app:1", "Deployment", &[("MAIN args", "[a]")], "image: app:1\nargs:\n- a"),
-("image: app:1", "Deployment", &[("POD nodeSelector", "{disk: ssd}")], "image: app:1\nnodeSelector:\n  disk: ssd"),
+        (
+            "image: app:1\npodTemplate: {spec: {containers: [{name: main, workingDir: /a}]}}",
+            "Deployment",
+            &[("MAIN workingDir", "/b")],
+            "image: app:1\npodTemplate: {spec: {containers: [{name: main, workingDir: /b}]}}",
+        ),
+        ("image: app:1", "Deployment", &[("MAIN args", "[a]")], "image: app:1\nargs:\n- a"),
+        (
+            "image: app:1",
+            "Deployment",
+            &[("POD nodeSelector", "{disk: ssd}")],
+            "image: app:1\nnodeSelector:\n  disk: ssd",
+        ),
     ]);
 }
 
@@ -92,7 +102,8 @@ fn the_rest_of_the_pod_goes_into_pod_template_and_all_else_into_patches() {
         (
             "image: app:1",
             "Deployment",
-            &[("POD hostname", "a"), ("spec paused", "true")], "image: app:1\npodTemplate:\n  spec:\n    hostname: a\npatches:\n  Deployment/web:\n    spec:\n      paused: true",
+            &[("POD hostname", "a"), ("spec paused", "true")],
+            "image: app:1\npodTemplate:\n  spec:\n    hostname: a\npatches:\n  Deployment/web:\n    spec:\n      paused: true",
         ),
         (
             "image: app:1\npodTemplate:\n  spec:\n    hostname: a # why\n    containers:\n    - {name: side, image: 'side:1'}",
@@ -133,9 +144,8 @@ fn an_edit_to_one_component_leaves_the_others_alone() {
     let own = |edits| kept(top, "Deployment/bee", edits).strip_prefix(top).unwrap().replace("\n    ", "\n");
     assert_eq!(own(&[("spec replicas", "5"), ("MAIN image", "app:2")]), "\nreplicas: 5\nimage: app:2");
     assert_eq!(own(&[("MAIN env 1 value", "x"), ("MAIN env 0", "null")]), "\nenv:\n  B: x\n  A:\n    $patch: delete");
-    assert_eq!(
-        own(&[("MAIN resources requests memory", "1Gi")]),
-        "\nresources:\n  requests:\n    memory: 1Gi" ); assert_eq!(own(&[("MAIN args 0", "z")]), "\nargs:\n- z");
+    assert_eq!(own(&[("MAIN resources requests memory", "1Gi")]), "\nresources:\n  requests:\n    memory: 1Gi");
+    assert_eq!(own(&[("MAIN args 0", "z")]), "\nargs:\n- z");
 }
 
 #[test]
@@ -239,7 +249,8 @@ fn an_edited_merge_key_goes_back_to_its_field() {
 fn in_a_clone_a_removed_map_is_kept_in_a_spelling_that_outlasts_an_update() {
     let mut package = Package::rendered("image: app:1\nsecurity: {runAsUser: 5}").with("edits: keep");
     package.set("Workload", "metadata annotations internal.kpt.dev/upstream-identifier", "a|b");
-    package.set("Deployment", "POD securityContext", "null"); assert_eq!(package.render().code, 0);
+    package.set("Deployment", "POD securityContext", "null");
+    assert_eq!(package.render().code, 0);
     assert_eq!(package.get("Workload")["spec"]["podTemplate"]["spec"]["securityContext"]["$patch"], "delete");
 }
 

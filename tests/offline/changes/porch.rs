@@ -83,8 +83,8 @@ fn a_pushed_edit_ends_up_in_the_workload() {
     package.replace("Deployment", "app:1", "app:hotfix");
     assert_eq!(package.render().findings(), ["info edit-kept spec.replicas"]);
     // Without its ids, the host does not move the comments.
-let lines = workload.split_inclusive('\n').filter(|line| !line.contains("/id:"));
-assert_eq!(package.text("Workload"), lines.collect::<String>());
+    let lines = workload.split_inclusive('\n').filter(|line| !line.contains("/id:"));
+    assert_eq!(package.text("Workload"), lines.collect::<String>());
     assert_says(package.text("Deployment"), &["replicas: 12", "# kpt-merge: /web", "namespace: staging"]);
 }
 

@@ -40,7 +40,7 @@ fn an_edited_one_goes_only_on_request() {
     let mut edited = Package::rendered(SPEC);
     edited.set("Service", "spec type", "NodePort");
     assert_eq!(drop_service(&mut edited.clone()), outcome("error edit-refused", 1));
-assert_eq!(drop_service(&mut edited.clone().with("edits: undo")), outcome("warning edit-undone", 0));
+    assert_eq!(drop_service(&mut edited.clone().with("edits: undo")), outcome("warning edit-undone", 0));
     assert_eq!(drop_service(&mut edited.clone().with("edits: keep")), outcome("error edit-not-kept", 1));
 
     let mut orphaned = edited.clone().with("edits: undo");
@@ -88,5 +88,8 @@ fn what_an_earlier_function_did_is_no_edit() {
 }
 
 #[test]
-fn an_edited_second_copy_in_one_file_is_not_removed() { let mut package = Package::rendered(SPEC); package.items.push(package.text("Service").replace("port: 80", "port: 81")); assert_eq!(package.render().findings(), ["error edit-refused metadata.name"]);
+fn an_edited_second_copy_in_one_file_is_not_removed() {
+    let mut package = Package::rendered(SPEC);
+    package.items.push(package.text("Service").replace("port: 80", "port: 81"));
+    assert_eq!(package.render().findings(), ["error edit-refused metadata.name"]);
 }

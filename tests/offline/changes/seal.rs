@@ -35,7 +35,10 @@ fn stored_seals_stay_valid() {
     let one = Package::rendered(&format!("{SPEC}\nexpose: {{ingress: {{host: a.example.com}}}}"));
     let many = Package::rendered(&format!("image: app:1\nannotations: {{a: b}}\n{components}"));
     let seals = ["Deployment", "Service", "Ingress", "ServiceAccount"].map(|id| seal(&one, id)).join(" ");
-    assert_eq!(seals, "main jns7ey\n\ns22mk8zh2mk3tw3r0 s12mk3mf2mk2mkp7x276 s12mk7s72mk2mk2ms3ty s12mk7s72mk2mkj4b9sv");
+    assert_eq!(
+        seals,
+        "main jns7ey\n\ns22mk8zh2mk3tw3r0 s12mk3mf2mk2mkp7x276 s12mk7s72mk2mk2ms3ty s12mk7s72mk2mkj4b9sv"
+    );
     assert_eq!(
         ["StatefulSet", "Job", "CronJob", "DaemonSet"].map(|id| seal(&many, id)).join(" "),
         "s12mkgjbsd08cmvkw0ra s12mkbnqsd08cmdb7m5y s12mk1tnsd0hds8btk5j s12mkr7wsd08cm2pnvqd"
@@ -73,9 +76,10 @@ fn an_object_gains_it_and_keeps_its_other_bytes() {
     let mut sealed = Package::rendered(SPEC);
     sealed.replace("Deployment", "image: app:1", "image:   'app:1' # reviewed");
     for stale in ["", "s1000000000000000000", "s2000000000000000000", "x"] {
-let mut package = sealed.clone(); let position = package.position("Deployment");
-let text = sealed.text("Deployment");
-package.items[position] = if stale.is_empty() { without_seals(text) } else { with_seal(text, stale) };
+        let mut package = sealed.clone();
+        let position = package.position("Deployment");
+        let text = sealed.text("Deployment");
+        package.items[position] = if stale.is_empty() { without_seals(text) } else { with_seal(text, stale) };
         assert_eq!(package.render().findings(), [""; 0]);
         assert_eq!(package, sealed);
     }
@@ -135,7 +139,7 @@ fn the_released_packages_gain_a_seal_and_nothing_else() {
         assert_eq!(messages(&run, "edit-undone") + &messages(&run, "immutable-change"), "");
         assert_eq!(package.items.len(), released.items.len());
         // The fix of the rule for DNS changes a network policy.
-for (new, old) in package.items.iter().zip(&released.items).filter(|(_, old)| !old.contains("port: 53\n")) {
+        for (new, old) in package.items.iter().zip(&released.items).filter(|(_, old)| !old.contains("port: 53\n")) {
             // A subject in its binding's own namespace is written without one, so that it follows a `set-namespace`.
             let subject = "  subjects:\n  - name: runner\n";
             assert_eq!(without_seals(new), old.replace(&format!("{subject}    namespace: shop\n"), subject));

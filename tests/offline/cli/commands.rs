@@ -49,7 +49,8 @@ fn render_refuses_what_it_does_not_run() {
         format!("{KPTFILE}pipeline: {{mutators: [{{image: 'set-namespace:v0.4'}}, {{image: 'krm-workload:v1'}}]}}\n");
     let files = [("web.yaml", WEB), ("Kptfile", &kptfile), ("kustomization.yaml", "resources: [web.yaml]\n")];
     let rendered = run_in(&files, &["render", "."]);
-    assert_eq!((rendered.code, rendered.stdout.as_str()), (1, "")); assert_eq!(rendered.stderr.matches("error[pipeline-not-run]").count(), 2);
+    assert_eq!((rendered.code, rendered.stdout.as_str()), (1, ""));
+    assert_eq!(rendered.stderr.matches("error[pipeline-not-run]").count(), 2);
     let checked = run_in(&files, &["check", "."]);
     assert!(
         checked.stdout.starts_with("error[mutator-order]") && checked.stdout.ends_with("1 error, 1 warning\n"),

@@ -19,7 +19,7 @@ fn a_comment_on_any_line_is_kept_once() {
         assert_contains(&run.stderr, " 0 left;");
         for comment in remarked.lines().filter_map(|line| Some(&line[line.rfind("# ")?..])) {
             let is_kept = !comment.starts_with("# Source: ");
-assert_eq!(run.stdout.matches(comment).count(), usize::from(is_kept), "{comment} in\n{}", run.stdout);
+            assert_eq!(run.stdout.matches(comment).count(), usize::from(is_kept), "{comment} in\n{}", run.stdout);
         }
     }
 }

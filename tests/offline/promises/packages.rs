@@ -20,8 +20,11 @@ fn comparable(mut object: Value) -> Value {
         annotations.remove("fn.kpt.dev/seal");
     }
     if let Some(rule) = object.get_mut("spec").and_then(|spec| spec.get_mut("egress")?.get_mut(0))
-    && rule["ports"][0]["port"] == 53 { rule.as_mapping_mut().unwrap().remove("to"); }
-if object["kind"] == "RoleBinding" {
+        && rule["ports"][0]["port"] == 53
+    {
+        rule.as_mapping_mut().unwrap().remove("to");
+    }
+    if object["kind"] == "RoleBinding" {
         let own = object["metadata"].get("namespace").cloned();
         for subject in object["subjects"].as_sequence_mut().unwrap() {
             if subject.get("namespace") == own.as_ref() {
@@ -62,7 +65,9 @@ fn a_released_package_stays_as_it_is() {
 fn only_the_pods_that_a_listed_fix_concerns_change() {
     let released = stored("0.2.0", "fixed");
     let upgraded = render(released.clone());
-    let pod = |files: &Files, name: &str| files[Path::new(&format!("generated/deployment_web-{name}.yaml"))]["spec"]["template"].clone();
+    let pod = |files: &Files, name: &str| {
+        files[Path::new(&format!("generated/deployment_web-{name}.yaml"))]["spec"]["template"].clone()
+    };
     assert_eq!(pod(&upgraded, "reader"), pod(&released, "reader"));
     for (files, port, is_restricted) in [(&released, 8000, false), (&upgraded, 80, true)] {
         assert_eq!(pod(files, "api")["spec"]["containers"][0]["ports"][0]["containerPort"], port);
@@ -70,7 +75,8 @@ fn only_the_pods_that_a_listed_fix_concerns_change() {
     }
 }
 
-#[test] fn its_workloads_alone_give_the_same_package() {
+#[test]
+fn its_workloads_alone_give_the_same_package() {
     for released in of_each_release(&WITH_THEIR_WORKLOADS) {
         assert_same(&render(without_objects(released.clone())), &released);
     }

@@ -72,15 +72,15 @@ fn a_workload_that_came_without_objects_keeps_its_empty_maps() {
 #[test]
 fn an_ingress_with_a_host_is_never_widened() {
     let run = Package::fetched(HOSTED).render("expose: {ingress: {}}");
-assert_eq!(leftovers(&run), ["error spec.expose"]);
+    assert_eq!(leftovers(&run), ["error spec.expose"]);
 
-let hostless = "expose: {ingress: {className: mine}}";
-for package in [Package::fetched(HOSTED), Package::updated(HOSTED)] {
-    assert_eq!(leftovers(&package.render(hostless)), ["error spec.expose.ingress"]);
-}
-let components = |b: &str| format!("components: {{a: {{{hostless}}}, b: {{{b}}}}}");
-let run = Package::updated(&components(HOSTED)).render(&components(hostless));
-assert_eq!(leftovers(&run), ["error spec.components.b.expose.ingress"]);
+    let hostless = "expose: {ingress: {className: mine}}";
+    for package in [Package::fetched(HOSTED), Package::updated(HOSTED)] {
+        assert_eq!(leftovers(&package.render(hostless)), ["error spec.expose.ingress"]);
+    }
+    let components = |b: &str| format!("components: {{a: {{{hostless}}}, b: {{{b}}}}}");
+    let run = Package::updated(&components(HOSTED)).render(&components(hostless));
+    assert_eq!(leftovers(&run), ["error spec.components.b.expose.ingress"]);
 }
 
 #[test]

@@ -56,8 +56,12 @@ fn objects_that_the_update_spared_confirm_nothing() {
     for deleted in ["{args: [b]}", "{replicas: 2}", "{image: 'other:1'}"] {
         let run = Package::updated(&format!("{kept}, b: {deleted}}}")).render(&format!("{kept}, b: {{}}}}"));
         // Where a setter in the clone could explain the difference, the run refuses.
-if run.code == 1 { assert_eq!(leftovers(&run), ["error spec.components.b"], "{deleted}"); continue; }
-assert_spec(&run, &format!("{kept}}}")); assert!(!run.names().contains(&"Deployment/web-b".to_owned()));
+        if run.code == 1 {
+            assert_eq!(leftovers(&run), ["error spec.components.b"], "{deleted}");
+            continue;
+        }
+        assert_spec(&run, &format!("{kept}}}"));
+        assert!(!run.names().contains(&"Deployment/web-b".to_owned()));
     }
     let mut package = Package::updated("");
     package.objects.extend(objects_of("metrics: {}").into_iter().filter(|object| object["kind"] == "ServiceMonitor"));
@@ -70,8 +74,8 @@ fn a_component_stays_in_doubt_if_it_alone_has_a_default_that_a_setter_may_have_c
     let spec = |replicas: u8| format!("replicas: {replicas}, components: {{a: {{replicas: 9}}, b: {{}}}}");
     let run = Package::updated(&spec(2)).render(&spec(3));
     assert_eq!(leftovers(&run), ["error spec.components.b"]);
-let meant = spec(3).replace("b: {}", "b: {enabled: true}");
-assert_spec(&Package::updated(&spec(2)).render(&meant), &meant);
+    let meant = spec(3).replace("b: {}", "b: {enabled: true}");
+    assert_spec(&Package::updated(&spec(2)).render(&meant), &meant);
 }
 
 #[test]
@@ -82,7 +86,7 @@ fn what_a_setter_or_a_later_function_did_to_every_object_does_not_count() {
         package.object("Deployment", name)["spec"]["template"]["spec"]["containers"][0]["image"] = "app:2".into();
     }
     package.objects.iter_mut().for_each(|object| object["metadata"]["labels"]["site"] = "edge".into());
-package.kptfile["pipeline"] = super::clone::yaml("{mutators: [{exec: krm-workload}, {image: 'starlark:v0.5'}]}");
+    package.kptfile["pipeline"] = super::clone::yaml("{mutators: [{exec: krm-workload}, {image: 'starlark:v0.5'}]}");
     assert_spec(&package.render(meant), meant);
 }
 
