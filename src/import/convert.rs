@@ -4,13 +4,13 @@ use foldhash::{HashMap, HashSet};
 use smol_str::{SmolStr, format_smolstr};
 
 use super::comments::{self, Notes};
-use super::draft::{Draft, draft};
+use super::draft::{Draft, Style, draft};
 use super::group::Group;
 use super::obstacle::Obstacle;
 use super::original::{Original, Originals};
 use super::proof::{self, Mismatch, Refusal, mismatches, prove};
 use super::writer::{count_lines, write};
-use super::{patch, setters};
+use super::{env_form, patch, setters};
 use crate::kube::Kind;
 use crate::package::Built;
 use crate::settings::Settings;
@@ -38,6 +38,8 @@ pub(super) struct Imported<'a> {
 pub(super) struct Converter<'a> {
     pub originals: &'a Originals<'a>,
     pub settings: &'a Settings,
+    /// Only kpt will render the Workloads, so a map keeps its order.
+    pub is_for_kpt: bool,
 }
 
 impl<'a> Converter<'a> {
@@ -99,7 +101,15 @@ impl<'a> Converter<'a> {
     }
 
     fn attempt(self, group: &Group<'a>, name: &SmolStr) -> Result<Imported<'a>, Vec<Obstacle>> {
-        let Draft { mut workload, covered, unused } = draft(group, name, &self.originals.notes);
+        self.attempt_in(Style::Short, group, name).or_else(|_| self.attempt_in(Style::Literal, group, name))
+    }
+
+    fn attempt_in(self, style: Style, group: &Group<'a>, name: &SmolStr) -> Result<Imported<'a>, Vec<Obstacle>> {
+        let Draft { mut workload, covered, unused } = draft(group, name, style, &self.originals.notes);
+        if let Some(spec) = workload.get_mut("spec").filter(|_| !self.is_for_kpt) {
+            env_form::as_lists(spec);
+            env_form::as_maps_where_sorted(spec);
+        }
         let originals: Vec<_> = covered.iter().map(|original| &original.object).collect();
         let (mut comments, mut text, mut objects) = self.expand(&workload, &covered, &[])?;
         let different = mismatches(&objects, &originals)?;

@@ -3,7 +3,10 @@
 mod admission;
 mod comments;
 mod convert;
+mod defaults;
 mod draft;
+mod env_form;
+mod environments;
 mod group;
 mod in_place;
 mod live;
@@ -15,8 +18,11 @@ mod plan;
 mod printed;
 mod proof;
 mod setters;
+mod sharing;
 mod summary;
 mod writer;
+
+pub(crate) use environments::{Environment, File, Rendered, import as import_environments};
 
 use crate::finding::Finding;
 use crate::package::{Host, Package};
@@ -37,13 +43,17 @@ pub(crate) fn run<'a>(
     findings: &mut Vec<Finding>,
 ) -> Result<ListEdit, Error> {
     let originals = Originals::read(package, if host.is_function() { Layout::Entry } else { Layout::Document });
-    let plan = Plan::make(package, Converter { originals: &originals, settings }, host);
+    let plan = Plan::make(package, Converter { originals: &originals, settings, is_for_kpt: host.is_function() }, host);
     let (attempts, mut summary) = (plan.attempts(), Summary::default());
-    let workloads = plan.conclude(attempts, &mut summary, findings);
+    let mut workloads = plan.conclude(attempts, &mut summary, findings);
+    let may_share = !host.is_function() && package.items.iter().all(|item| item.layer().is_none());
+    let defaults = if may_share { sharing::share(&mut workloads, settings)? } else { Vec::new() };
+    workloads.iter().for_each(|imported| summary.add(imported));
+    defaults.iter().for_each(|(document, _)| summary.add_written(document));
     findings.push(summary.finding());
     if host.is_function() {
         in_place::edit(package, &originals, workloads, style, findings)
     } else {
-        printed::edit(package, &originals, &workloads, findings)
+        printed::edit(package, &originals, &workloads, defaults.into_iter().map(|(_, text)| text).collect(), findings)
     }
 }

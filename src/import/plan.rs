@@ -1,7 +1,7 @@
 //! Tries each controller of an input, and reports what stays as it is.
 
 use foldhash::HashSet;
-use rayon::prelude::*;
+
 use smol_str::SmolStr;
 
 use super::admission::{self, Names};
@@ -73,8 +73,16 @@ impl<'a> Plan<'a> {
         // No generated object can lie in a `List` of a package.
         let lists = package.items.iter().filter(|_| host.is_function());
         let listed: HashSet<_> = lists.flat_map(Item::listed).map(|item| item.span.start()).collect();
+        let layer = package.items.iter().find(|item| reaches_every_workload(item));
         let mut admit = |controller: &Original<'_>| {
             let refusal = |reason| Obstacle::within(controller, None, reason);
+            if let Some(layer) = layer {
+                return Err(Obstacle::within(
+                    controller,
+                    None,
+                    format!("{} would change its Workload; import it apart from that", layer.subject),
+                ));
+            }
             admission::check(controller)?;
             unique.get(&Identity::of(&controller.item.subject)).ok_or_else(|| {
                 refusal(
@@ -109,12 +117,9 @@ impl<'a> Plan<'a> {
     /// One for each candidate.
     pub(super) fn attempts(&self) -> Vec<Attempt<'a>> {
         let converter = self.converter;
-        let convert = |candidate: &Candidate<'a>| converter.convert(&candidate.group, &candidate.name);
-        if self.candidates.len() < FEWEST_IN_PARALLEL {
-            self.candidates.iter().map(convert).collect()
-        } else {
-            self.candidates.par_iter().map(convert).collect()
-        }
+        crate::threads::map(&self.candidates, FEWEST_IN_PARALLEL, |candidate| {
+            converter.convert(&candidate.group, &candidate.name)
+        })
     }
 
     /// The Workloads. What stays goes into the findings, and the counts into the summary.
@@ -129,7 +134,7 @@ impl<'a> Plan<'a> {
             match attempt {
                 Ok(imported) => {
                     findings.extend(remarks(candidate.group.controller, &imported, self.converter.originals));
-                    summary.add(&imported);
+
                     workloads.push(imported);
                 }
                 Err(obstacle) => self.refuse(candidate.group.controller, &obstacle),
@@ -140,6 +145,13 @@ impl<'a> Plan<'a> {
         findings.append(&mut self.refusals);
         workloads
     }
+}
+
+fn reaches_every_workload(item: &Item) -> bool {
+    let spec = item.layer().and_then(|(_, layer)| layer.tree.root.get("spec"));
+    spec.is_some_and(|spec| {
+        spec.get("match").is_none() && ["defaults", "all", "namespace"].iter().any(|key| spec.get(key).is_some())
+    })
 }
 
 fn remarks(controller: &Original<'_>, imported: &Imported<'_>, originals: &Originals<'_>) -> Vec<Finding> {

@@ -22,6 +22,7 @@ pub(super) fn edit(
     package: &Package<'_>,
     originals: &Originals<'_>,
     workloads: &[Imported<'_>],
+    defaults: Vec<String>,
     findings: &mut Vec<Finding>,
 ) -> Result<ListEdit, Error> {
     findings.extend(package.items.iter().filter_map(not_a_resource));
@@ -48,6 +49,7 @@ pub(super) fn edit(
             edit.replaced.insert(id, vec![document]);
         }
     }
+    edit.appended = defaults;
     Ok(edit)
 }
 

@@ -8,7 +8,7 @@ use crate::finding::wording::quoted;
 use crate::finding::{Finding, Rule, Severity};
 use crate::kube::compare::{Change, Normal, Pair, changes, pair};
 use crate::layers::Layers;
-use crate::package::{Built, Object, Package, Reader, annotation};
+use crate::package::{Built, Host, Object, Package, Reader, Resource, annotation};
 use crate::settings::Settings;
 use crate::yaml::limits;
 use crate::yaml::{Node, Place, Places, Scalar};
@@ -36,7 +36,7 @@ pub(super) fn expand(text: &str, draft: &Node, settings: &Settings) -> Result<Ve
     let alone = Package::new(&[], &[]);
     let expanded = Resolver::new(&alone, settings, &Layers::default()).expand(workload, &surroundings, limits::REPEATS);
     let objects = expanded.objects.unwrap_or_default();
-    findings.extend(expanded.findings.into_iter().filter(|finding| finding.rule != Rule::IMAGE_TAG_NOT_ALLOWED));
+    findings.extend(expanded.findings);
     let (overrides, mut faults): (Vec<_>, Vec<_>) =
         findings.into_iter().partition(|finding| finding.rule == Rule::PATCH_OVERRIDE);
     faults.retain(|finding| settings.severity(finding) == Severity::Error);
@@ -53,19 +53,38 @@ pub(super) fn expand(text: &str, draft: &Node, settings: &Settings) -> Result<Ve
     Err(Refusal::Faults(faults.iter().map(|fault| Obstacle::new(origin(fault), reason(fault))).collect()))
 }
 
+/// The objects of each Workload of a text, with the layers of that text. Nothing for one that has an error.
+pub(super) fn expand_together(text: &str, settings: &Settings) -> Vec<Option<Vec<Built>>> {
+    let items: Vec<_> =
+        Reader::default().documents(text, false).into_iter().flatten().map(|document| document.item).collect();
+    let (texts, mut faults) = ([text], Vec::new());
+    let package = Package::new(&texts, &items);
+    let layers = Layers::read(&package, &[], Host::Render, false, &mut faults);
+    let resolver = Resolver::new(&package, settings, &layers);
+    let expand = |workload: Resource<'_>| {
+        let surroundings =
+            Surroundings { under_kustomize: false, namespace: None, namespace_of_peer: &|_| None, follow: &|_| {} };
+        let mut findings = faults.clone();
+        let merged = layers.merge(workload, None, &mut findings);
+        let expanded = resolver.expand(
+            Resource { tree: merged.as_ref().unwrap_or(workload.tree), ..workload },
+            &surroundings,
+            limits::REPEATS,
+        );
+        expanded.objects.filter(|_| !findings.iter().chain(&expanded.findings).any(Finding::is_error))
+    };
+    items.iter().filter_map(|item| item.workload()).map(expand).collect()
+}
+
 /// Maps each offset of the text to the nearest node that was copied from an original.
 fn trace(read: &Node, places: &Places, draft: &Node, above: Place, origins: &mut HashMap<usize, Place>) {
     let origin = if draft.place == Place::default() { above } else { draft.place };
     for span in [places.span(read.place), places.key_span(read.place)] {
         origins.insert(span.start(), origin);
     }
-    for (read, draft) in children(read).zip(children(draft)) {
+    for (read, draft) in read.children().zip(draft.children()) {
         trace(read, places, draft, origin, origins);
     }
-}
-
-fn children(node: &Node) -> impl Iterator<Item = &Node> {
-    node.items().iter().chain(node.entries().iter().map(|(_, value)| value))
 }
 
 /// An original, and the different object that the Workload gives in its place.

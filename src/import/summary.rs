@@ -4,8 +4,9 @@ use std::fmt;
 
 use super::convert::Imported;
 use super::writer::count_lines;
+use crate::finding::wording::counted;
 use crate::finding::{Finding, Rule, Subject, rules};
-use crate::yaml::Span;
+use crate::yaml::{Node, Span};
 
 rules! {
     IMPORT_SUMMARY = "import-summary", Info,
@@ -31,7 +32,11 @@ impl Summary {
         self.imported += 1;
         self.patched += usize::from(imported.workload.at(&["spec", "patches"]).is_some());
         self.lines_before += imported.covered.iter().map(|original| count_lines(&original.tree.root)).sum::<usize>();
-        self.lines_after += count_lines(&imported.workload);
+        self.add_written(&imported.workload);
+    }
+
+    pub(super) fn add_written(&mut self, document: &Node) {
+        self.lines_after += count_lines(document);
     }
 
     /// It sorts after every other.
@@ -44,7 +49,7 @@ impl Summary {
 impl fmt::Display for Summary {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Self { imported, left, left_out, patched, lines_before, lines_after } = self;
-        let counted = |count: &usize, noun: &str| format!("{count} {noun}{}", if *count == 1 { "" } else { "s" });
+        let counted = |count: &usize, noun| counted(*count, noun);
         write!(
             f,
             "{} imported, {left} left; {} with patches; ",

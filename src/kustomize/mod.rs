@@ -8,4 +8,4 @@ mod reading;
 pub(crate) use cures::Cures;
 pub(crate) use file::{Entry, FILE_NAMES, Kustomization, List, Target};
 pub(crate) use namespace::set_namespace;
-pub(crate) use reading::read_as_kustomize;
+pub(crate) use reading::{are_sorted, read_as_kustomize};

@@ -12,6 +12,11 @@ pub(crate) fn read_as_kustomize(root: &mut Node) {
     }
 }
 
+/// Whether kustomize leaves the keys in this order.
+pub(crate) fn are_sorted<'k>(keys: impl Iterator<Item = &'k str>) -> bool {
+    keys.is_sorted_by_key(order)
+}
+
 fn rewrite(node: &mut Node) {
     match &mut node.value {
         Value::Plain(text)

@@ -1,5 +1,6 @@
 //! Shared defaults and overlays, and the one merge that joins them with a Workload.
 
+mod difference;
 mod directive;
 mod env;
 mod fault;
@@ -18,6 +19,7 @@ mod shared;
 mod short_forms;
 mod stack;
 
+pub(crate) use difference::{difference, entry_name};
 pub(crate) use directive::{edits_list, has_directive};
 pub(crate) use fields::{MERGED_IN_COMPONENTS, MERGED_MAPS, Use, WORKLOADS_OWN, use_of};
 #[cfg(test)]

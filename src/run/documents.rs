@@ -103,7 +103,7 @@ impl<'a> Documents<'a> {
         self.items.iter().all(|item| item.subject.source < self.context) && self.config.is_none()
     }
 
-    pub(super) fn texts(&self) -> &[&'a str] {
+    pub(crate) fn texts(&self) -> &[&'a str] {
         &self.texts
     }
 

@@ -1,9 +1,9 @@
-//! `env`, `probes` and `security`, taken out of the main container and its pod.
+//! `env` and `probes`, taken out of a container.
 
 use foldhash::HashSet;
 use smol_str::format_smolstr;
 
-use super::nodes::{Comparer, NEW, fields, has_only, joined, map};
+use super::nodes::{Comparer, NEW, fields, has_only, map};
 use crate::kube::env_references;
 use crate::yaml::{Node, Scalar, Value};
 
@@ -16,6 +16,7 @@ pub(super) fn env(list: Node, compare: Comparer<'_>) -> Node {
         let mut references = env_references(entry.text("value").unwrap_or_default());
         if references.any(|other| other != name && names.contains(other) && !earlier.contains(other))
             || !earlier.insert(name)
+            || name == "name"
         {
             return None;
         }
@@ -84,18 +85,4 @@ fn shortest_probe(mut probe: Node, port: Option<&Node>, compare: Comparer<'_>) -
         Some(path) if path.as_str().is_some_and(|path| path.starts_with('/')) => path.clone(),
         _ => probe,
     }
-}
-
-/// A context stays whole, under `pod` or `container`, unless `security` itself has a field for all of it.
-pub(super) fn security(pod: &mut Node, container: &mut Node) -> Option<Node> {
-    let take = |owner: &mut Node, whole, own| {
-        // An empty context is not the same as none, and only `podTemplate` can give one.
-        let is_own = has_only(owner.get("securityContext").filter(|context| !context.entries().is_empty())?, own);
-        let context = owner.remove("securityContext");
-        if is_own { context } else { fields([(whole, context)]) }
-    };
-    joined(
-        take(pod, "pod", &["runAsUser", "runAsGroup", "fsGroup"]),
-        take(container, "container", &["readOnlyRootFilesystem"]),
-    )
 }

@@ -8,11 +8,14 @@ mod container;
 mod controller;
 mod metadata;
 mod nodes;
+mod pod_fields;
 mod ports;
 mod related;
 mod routing;
+mod security;
 mod services;
+mod sidecars;
 mod volumes;
 mod workload;
 
-pub(super) use workload::{Draft, draft};
+pub(super) use workload::{Draft, Style, draft, put_in_order};

@@ -54,6 +54,9 @@ pub(super) fn metrics(object: &Node, service: &Node, shared: &Shared<'_>) -> Opt
         ("scrapeTimeout", endpoint.remove("scrapeTimeout")),
         ("selector", selector.filter(|_| !is_implied).cloned()),
         ("endpoint", non_empty(endpoint)),
+        ("extraEndpoints", list(NEW, spec.list("endpoints").iter().skip(1).cloned().collect())),
+        ("jobLabel", spec.get("jobLabel").cloned()),
+        ("namespaceSelector", spec.get("namespaceSelector").cloned()),
     ]);
     Some(joined(shared.of(object), own).unwrap_or(Node::map(NEW, [])))
 }

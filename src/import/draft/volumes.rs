@@ -19,12 +19,12 @@ pub(super) struct Mounts {
 
 impl Mounts {
     /// `pod` still has its main container. Nothing is taken from a list that a setter gives.
-    pub(super) fn of(pod: &Node, compare: Comparer<'_>) -> Self {
+    pub(super) fn of(pod: &Node, main: usize, compare: Comparer<'_>) -> Self {
         let uses = containers(pod)
             .flat_map(|container| container.list("volumeMounts").iter().chain(container.list("volumeDevices")));
         let own = pod
             .list("containers")
-            .first()
+            .get(main)
             .and_then(|main| main.get("volumeMounts"))
             .filter(|mounts| compare.setter(mounts).is_none());
         Self {
@@ -93,7 +93,9 @@ pub(super) fn storage(spec: &mut Node, mounts: &mut Mounts, compare: Comparer<'_
             && claim.at(&["spec", "accessModes"]).is_some()
             && mounts.is_used(name)
     };
-    if !spec.list("volumeClaimTemplates").iter().all(is_simple) {
+    // kustomize sorts the map, and a cluster refuses another order.
+    let names = spec.list("volumeClaimTemplates").iter().filter_map(|claim| claim.get("metadata")?.text("name"));
+    if !spec.list("volumeClaimTemplates").iter().all(is_simple) || !crate::kustomize::are_sorted(names) {
         return None;
     }
     let claims = spec.remove("volumeClaimTemplates")?;

@@ -7,7 +7,9 @@ use super::metadata::{Shared, annotations_of, common_labels, labels_of, name_of}
 use super::nodes::{Comparer, NEW, fields, joined, list, map, non_empty, text};
 use super::services::{is_headless, ports_of};
 use super::volumes::Mounts;
-use super::{account, container, controller, ports, related, routing, services, volumes};
+use super::{
+    account, container, controller, pod_fields, ports, related, routing, security, services, sidecars, volumes,
+};
 use crate::import::comments::Notes;
 use crate::import::group::Group;
 use crate::import::obstacle::Obstacle;
@@ -17,10 +19,23 @@ use crate::package::{API_VERSION, Object, annotation};
 use crate::yaml::{Node, Value};
 
 /// The fields of `spec` in the order that reads best: what runs, how it is reached, how it is run, and the rest.
-const ORDER: &str = "bare kind name schedule timeZone image containerName command args env envFrom resources \
-    containerPorts port expose probes metrics volumes storage security terminationGracePeriodSeconds \
-    replicas autoscaling disruptionBudget rollout statefulSet cronJob job \
-    selector selectorOnObjects labels objectLabels controllerLabels annotations serviceAccount podTemplate";
+const ORDER: &str = "enabled bare kind name schedule timeZone image imageTag imagePullPolicy containerName command args env envFrom \
+    resources containerPorts port expose probes lifecycle metrics volumes mounts storage initContainers sidecars security \
+    terminationGracePeriodSeconds replicas autoscaling disruptionBudget rollout statefulSet cronJob job nodeSelector \
+    tolerations affinity spread priorityClassName selector selectorOnObjects labels objectLabels controllerLabels podLabels \
+    annotations podAnnotations serviceAccount automountToken podTemplate patches";
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Style {
+    /// With every field that a Workload has.
+    Short,
+    /// With the other containers and the rest of the pod in `podTemplate`, which can say anything.
+    Literal,
+}
+
+pub(crate) fn put_in_order(spec: &mut Node) {
+    spec.entries_mut().sort_by_cached_key(|(key, _)| ORDER.split(' ').position(|known| known == key));
+}
 
 pub(crate) struct Draft<'a> {
     pub workload: Node,
@@ -30,7 +45,7 @@ pub(crate) struct Draft<'a> {
     pub unused: Vec<Obstacle>,
 }
 
-pub(crate) fn draft<'a>(group: &Group<'a>, name: &SmolStr, notes: &Notes) -> Draft<'a> {
+pub(crate) fn draft<'a>(group: &Group<'a>, name: &SmolStr, style: Style, notes: &Notes) -> Draft<'a> {
     let (object, compare) = (&group.controller.object, Comparer(notes));
     let choice = Choice::of(group, compare);
     let covered: Vec<_> = std::iter::once(group.controller).chain(choice.members()).collect();
@@ -38,10 +53,8 @@ pub(crate) fn draft<'a>(group: &Group<'a>, name: &SmolStr, notes: &Notes) -> Dra
     let name = if object.name() == name { own_name.clone() } else { text(name.clone()) };
     let shared = Shared { compare, name: &own_name, labels: common_labels(covered.iter().copied(), compare) };
 
-    let mut spec = spec(group.controller, &choice, &name, &shared).unwrap_or(Node::map(NEW, []));
-    if let Value::Map(entries) = &mut spec.value {
-        entries.sort_by_cached_key(|(key, _)| ORDER.split(' ').position(|known| known == key));
-    }
+    let mut spec = spec(group.controller, &choice, &name, style, &shared).unwrap_or(Node::map(NEW, []));
+    put_in_order(&mut spec);
     put_names_first(&mut spec);
     let metadata = fields([
         ("name", Some(name)),
@@ -73,14 +86,14 @@ fn put_names_first(node: &mut Node) {
     }
 }
 
-fn spec(original: &Original<'_>, choice: &Choice<'_>, name: &Node, shared: &Shared<'_>) -> Option<Node> {
+fn spec(original: &Original<'_>, choice: &Choice<'_>, name: &Node, style: Style, shared: &Shared<'_>) -> Option<Node> {
     let (object, kind, compare) = (&original.object, original.kind?, shared.compare);
     let mut spec = object.get("spec")?.clone();
     let selector = if kind.is_batch() { None } else { spec.remove("selector")?.remove("matchLabels") };
     let mut template = object.pod_template()?.clone();
     let labels = labels(object, &mut template, selector.as_ref(), choice, shared);
     let account = template.get_mut("spec")?.remove("serviceAccountName");
-    let pod = pod(template, &mut spec, kind, choice, shared);
+    let pod = pod(template, &mut spec, (kind, style), selector.as_ref(), choice, shared);
 
     let main = choice.services.first();
     let own = fields([
@@ -136,14 +149,25 @@ fn labels(
 }
 
 /// The fields that give the pod, with `podTemplate`. `spec` is the controller's.
-fn pod(mut template: Node, spec: &mut Node, kind: Kind, choice: &Choice<'_>, shared: &Shared<'_>) -> Option<Node> {
+fn pod(
+    mut template: Node,
+    spec: &mut Node,
+    (kind, style): (Kind, Style),
+    selector: Option<&Node>,
+    choice: &Choice<'_>,
+    shared: &Shared<'_>,
+) -> Option<Node> {
     let compare = shared.compare;
     let mut pod = template.remove("spec")?;
-    let mut mounts = Mounts::of(&pod, compare);
-    let containers = pod.remove("containers")?;
-    let (main, sidecars) = containers.items().split_first()?;
-    let mut main = main.clone();
     let served = choice.services.first().map_or(&[][..], |service| ports_of(service));
+    let is_short = style == Style::Short;
+    // In a Job, `sidecars` would make them init containers.
+    let has_sidecars = is_short && !kind.is_batch();
+    let position = if has_sidecars { sidecars::main_position(pod.list("containers"), served, shared.name) } else { 0 };
+    let is_restricted = is_short && security::take_profile(&mut pod, compare);
+    let mut mounts = Mounts::of(&pod, position, compare);
+    let mut others = pod.remove("containers")?.items().to_vec();
+    let mut main = (position < others.len()).then(|| others.remove(position))?;
     let ports = ports::of_container(served, main.remove("ports"), compare);
     if kind.is_batch() && compare.agree(pod.get("restartPolicy"), Some(&text("Never"))) {
         pod.remove("restartPolicy");
@@ -160,17 +184,34 @@ fn pod(mut template: Node, spec: &mut Node, kind: Kind, choice: &Choice<'_>, sha
         ("probes", container::probes(&mut main, ports.probed.as_ref(), compare)),
         ("volumes", volumes::volumes(&mut pod, &mut mounts, compare)),
         ("storage", volumes::storage(spec, &mut mounts, compare)),
-        ("security", container::security(&mut pod, &mut main)),
+        ("security", security::of_main(&mut pod, &mut main, is_restricted)),
         ("terminationGracePeriodSeconds", pod.remove("terminationGracePeriodSeconds")),
     ]);
     mounts.leave_rest(&mut main, compare);
 
+    let mut short = None;
+    if is_short {
+        let convert = |containers: &[Node], first: usize| -> (Vec<_>, Vec<_>) {
+            containers.iter().enumerate().map(|(index, it)| sidecars::draft(it, index < first, compare)).unzip()
+        };
+        let (init, rest) = convert(pod.list("initContainers"), 0);
+        let init = list(pod.remove("initContainers").map_or(NEW, |list| list.place), init);
+        list(NEW, rest.into_iter().flatten().collect()).into_iter().for_each(|rest| pod.set("initContainers", rest));
+        let (beside, rest) = convert(if has_sidecars { &others } else { &[] }, position);
+        others.splice(..beside.len(), rest.into_iter().flatten());
+        let containers = fields([
+            ("mounts", sidecars::mounts(&mut main, compare)),
+            ("initContainers", init),
+            ("sidecars", list(NEW, beside)),
+        ]);
+        short =
+            joined(containers, pod_fields::take(&mut pod, template.get_mut("metadata"), &mut main, selector, compare));
+    }
     let name = main.remove("name");
     let main = non_empty(main).and_then(|rest| joined(fields([("name", name)]), Some(rest)));
-    let containers = list(NEW, main.into_iter().chain(sidecars.iter().cloned()).collect());
-    let rest = joined(Some(pod), fields([("containers", containers)]));
+    let rest = joined(Some(pod), fields([("containers", list(NEW, main.into_iter().chain(others).collect()))]));
     let metadata = template.remove("metadata").and_then(non_empty);
-    joined(own, fields([("podTemplate", fields([("metadata", metadata), ("spec", rest)]))]))
+    joined(joined(own, short), fields([("podTemplate", fields([("metadata", metadata), ("spec", rest)]))]))
 }
 
 /// The fields that give the related objects, but for the account.
