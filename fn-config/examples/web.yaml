@@ -10,7 +10,7 @@ metadata:
 spec:
   image: registry.example.com/shop:1.10.0
   env:
-    WORKERS: 4
+    WORKERS: "4"
     DB_PASSWORD:
       secretKeyRef: {name: shop-db, key: password}
   resources:

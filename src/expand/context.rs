@@ -41,7 +41,9 @@ pub(super) struct Context<'a, 'r> {
 /// Each node by its place. Of nodes that share one, the outermost counts.
 pub(super) fn index(root: &Node) -> HashMap<Place, &Node> {
     let mut nodes = HashMap::with_capacity_and_hasher(root.size().0, Default::default());
-    root.visit(&mut |node| drop(nodes.entry(node.place).or_insert(node)));
+    root.visit(&mut |node| {
+        nodes.entry(node.place).or_insert(node);
+    });
     nodes
 }
 

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use foldhash::{HashMap, HashSet};
+use foldhash::HashSet;
 use smol_str::{SmolStr, format_smolstr};
 
 use super::comments::Notes;
@@ -18,10 +18,10 @@ const MOST_DEFAULTS: usize = 8;
 const HEADER_LINES: usize = 8;
 
 /// What tells a reader which application this is, and what only a Workload itself can say.
-const OWN: [&str; 10] =
-    ["kind", "name", "selector", "port", "containerName", "schedule", "patches", "storage", "env", "imageTag"];
+const OWN: [&str; 9] =
+    ["kind", "name", "selector", "port", "containerName", "schedule", "patches", "storage", "imageTag"];
 /// The maps whose keys are shared one by one.
-const SPLIT: [&str; 12] = [
+const SPLIT: [&str; 14] = [
     "security",
     "resources",
     "labels",
@@ -34,14 +34,32 @@ const SPLIT: [&str; 12] = [
     "job",
     "cronJob",
     "rollout",
+    "probes",
+    "expose",
 ];
-/// Defaults switch none of these on, so the Workload keeps one key of each.
-const SWITCHED: [&str; 6] = ["probes", "expose", "autoscaling", "disruptionBudget", "metrics", "serviceAccount"];
+/// The lists to which a Workload adds its own entries, after those of defaults. So only a common start can be shared.
+const JOINED: [&str; 3] = ["env", "volumes", "tolerations"];
+/// Of so many sets of Workloads, the one that saves the most is looked for.
+const MOST_CANDIDATES: usize = 48;
 
 pub(super) struct Member<'a> {
     pub workload: &'a mut Node,
     /// A value with a comment stays where it is.
     pub notes: &'a Notes,
+}
+
+impl Member<'_> {
+    fn may_move(&self, node: &Node) -> bool {
+        !node.any(&mut |node| node.place != Place::ROOT && self.notes.contains_key(&node.place))
+    }
+}
+
+/// Whether the keys lead to a map that switches something on. In defaults it needs `enabled: true` for that.
+fn is_switch(keys: &[&str]) -> bool {
+    matches!(
+        keys,
+        ["autoscaling" | "disruptionBudget" | "metrics"] | ["probes", _] | ["expose", "service" | "ingress" | "route"]
+    )
 }
 
 /// A value, after the keys that lead to it from `spec`.
@@ -50,35 +68,37 @@ type Part = (Vec<SmolStr>, Node);
 /// Returns the defaults. Each Workload's `env` is a list, and its name is unique.
 pub(super) fn extract(members: &mut [Member<'_>]) -> Vec<Node> {
     let mut holders: BTreeMap<(Vec<SmolStr>, String), (Node, Vec<usize>)> = BTreeMap::new();
-    for (position, Member { workload, notes }) in members.iter().enumerate() {
-        let is_bare = |node: &Node| !node.any(&mut |node| node.place != Place::ROOT && notes.contains_key(&node.place));
-        for (keys, value) in
-            workload.get("spec").map(parts).unwrap_or_default().into_iter().filter(|(_, value)| is_bare(value))
-        {
+    for (position, member) in members.iter().enumerate() {
+        let mut found = Vec::new();
+        member.workload.get("spec").into_iter().for_each(|spec| add_parts(&mut Vec::new(), spec, &mut found));
+        for (keys, value) in found.into_iter().filter(|(_, value)| member.may_move(value)) {
             holders.entry((keys, spelling(&value))).or_insert((value, Vec::new())).1.push(position);
         }
     }
-    let mut groups: BTreeMap<Vec<usize>, Vec<Part>> = BTreeMap::new();
-    for ((keys, _), (value, positions)) in
-        holders.into_iter().filter(|(_, (_, positions))| positions.len() >= FEWEST_WORKLOADS)
-    {
-        groups.entry(positions).or_default().push((keys, value));
-    }
-    for (positions, variables) in first_variables(members) {
-        groups.entry(positions).or_default().push((vec!["env".into()], variables));
-    }
+    let mut repeated: Vec<_> =
+        holders.into_iter().map(|((keys, _), (value, positions))| (positions, (keys, value))).collect();
+    repeated.retain(|(positions, _)| positions.len() >= FEWEST_WORKLOADS);
+    repeated.extend(JOINED.into_iter().flat_map(|field| common_starts(field, members)));
+
     let (mut documents, mut names) = (Vec::new(), HashSet::default());
-    for (positions, parts) in choose(groups) {
+    for (positions, parts) in choose(repeated) {
         let mut shared = Node::map(Place::ROOT, []);
         for (keys, value) in &parts {
             let keys: Vec<_> = keys.iter().map(SmolStr::as_str).collect();
             shared.map_at(&keys).into_iter().for_each(|slot| *slot = value.clone());
+            let above = keys.split_last().map_or(&[][..], |(_, above)| above);
             for position in &positions {
-                members
-                    .get_mut(*position)
-                    .and_then(|it| it.workload.get_mut("spec"))
-                    .into_iter()
-                    .for_each(|spec| take(spec, &keys, value));
+                let Some(spec) = members.get_mut(*position).and_then(|it| it.workload.get_mut("spec")) else {
+                    continue;
+                };
+                take(spec, &keys, value);
+                if let Some(Value::Map(entries)) = shared
+                    .at_mut(above)
+                    .filter(|it| is_switch(above) && spec.at(above).is_none() && it.get("enabled").is_none())
+                    .map(|it| &mut it.value)
+                {
+                    entries.insert(0, ("enabled".into(), Node::new(Place::ROOT, Value::Bool(true))));
+                }
             }
         }
         let chosen = positions
@@ -93,80 +113,98 @@ fn spelling(node: &Node) -> String {
     EntryStyle::Flow.write_object(node, &[]).unwrap_or_default()
 }
 
-fn parts(spec: &Node) -> Vec<Part> {
-    fn below(keys: &[&SmolStr], map: &Node, skipped: usize, parts: &mut Vec<Part>) {
-        let path = |key: &SmolStr| keys.iter().copied().chain([key]).cloned().collect();
-        parts.extend(map.entries().iter().skip(skipped).map(|(key, value)| (path(key), value.clone())));
+fn add_parts<'n>(keys: &mut Vec<&'n str>, node: &'n Node, parts: &mut Vec<Part>) {
+    let is_split = match keys.as_slice() {
+        [] | ["serviceAccount"] | ["security", "pod" | "container"] => true,
+        [field] if OWN.contains(field) || JOINED.contains(field) => return,
+        [field] if SPLIT.contains(field) => true,
+        keys => is_switch(keys),
+    };
+    if is_split && !node.entries().is_empty() {
+        for (key, value) in node.entries() {
+            keys.push(key);
+            add_parts(keys, value, parts);
+            keys.pop();
+        }
+    } else if !is_switch(keys) && keys.as_slice() != ["expose", "extraServices"] {
+        parts.push((keys.iter().copied().map(SmolStr::from).collect(), node.clone()));
     }
-    let mut parts = Vec::new();
-    for (field, value) in spec.entries().iter().filter(|(field, _)| !OWN.contains(&field.as_str())) {
-        match field.as_str() {
-            "probes" | "expose" => {
-                value.entries().iter().for_each(|(key, inner)| below(&[field, key], inner, 1, &mut parts))
-            }
-            name if SWITCHED.contains(&name) && !value.entries().is_empty() => below(&[field], value, 1, &mut parts),
-            "serviceAccount" => parts.push((vec![field.clone()], value.clone())),
-            name if SWITCHED.contains(&name) => {}
-            name if SPLIT.contains(&name) => below(&[field], value, 0, &mut parts),
-            _ => parts.push((vec![field.clone()], value.clone())),
+}
+
+/// For the Workloads whose lists start with one entry, the entries that they have in common from there.
+fn common_starts(field: &'static str, members: &[Member<'_>]) -> Vec<(Vec<usize>, Part)> {
+    let mut by_first = BTreeMap::<_, Vec<_>>::new();
+    for (position, member) in members.iter().enumerate() {
+        let all = member.workload.get("spec").map_or(&[][..], |spec| spec.list(field));
+        let free: Vec<_> = all.iter().take_while(|entry| member.may_move(entry)).collect();
+        if let Some(first) = free.first() {
+            by_first.entry(spelling(first)).or_default().push((position, free));
         }
     }
-    parts
-}
-
-/// The variables of defaults come first, so only a common start of several lists can be shared.
-fn first_variables(members: &[Member<'_>]) -> Vec<(Vec<usize>, Node)> {
-    let mut by_first = HashMap::<_, Vec<_>>::default();
-    for (position, Member { workload, notes }) in members.iter().enumerate() {
-        let all = workload.get("spec").map_or(&[][..], |spec| spec.list("env"));
-        let free = all
+    let starts = by_first.into_values().filter_map(|group| {
+        let (_, longest) = group.iter().max_by_key(|(_, entries)| entries.len())?;
+        let shared = |other: &[&Node]| longest.iter().zip(other).take_while(|(one, other)| one.means(other)).count();
+        let mut lengths: Vec<_> = group.iter().map(|(position, other)| (shared(other), *position)).collect();
+        lengths.sort_unstable_by(|one, other| other.cmp(one));
+        // Fewer Workloads may share a longer start.
+        let (length, count) = lengths
             .iter()
-            .take_while(|it| !it.any(&mut |node| node.place != Place::ROOT && notes.contains_key(&node.place)));
-        let free: Vec<_> = free.collect();
-        free.first()
-            .map(|first| spelling(first))
-            .into_iter()
-            .for_each(|first| by_first.entry(first).or_default().push((position, free.clone())));
-    }
-    let groups = by_first.into_values().filter(|group| group.len() >= FEWEST_WORKLOADS).filter_map(|group| {
-        let (_, first) = group.first()?;
-        let length = group
-            .iter()
-            .map(|(_, other)| first.iter().zip(other).take_while(|(one, other)| one.means(other)).count())
-            .min()?;
-        let variables = Value::List(first.iter().take(length).copied().cloned().collect());
-        Some((group.iter().map(|(position, _)| *position).collect(), Node::new(Place::ROOT, variables)))
+            .zip(1..)
+            .skip(FEWEST_WORKLOADS - 1)
+            .map(|((length, _), count)| (*length, count))
+            .max_by_key(|(length, count)| length * (count - 1))?;
+        let mut positions: Vec<_> = lengths.iter().take(count).map(|(_, position)| *position).collect();
+        positions.sort_unstable();
+        Some((
+            positions,
+            (
+                vec![field.into()],
+                Node::new(Place::ROOT, Value::List(longest.iter().take(length).copied().cloned().collect())),
+            ),
+        ))
     });
-    groups.collect()
+    starts.collect()
 }
 
-/// The groups that save the most. What a larger group shares joins a chosen one inside it, if it earns no file itself.
-fn choose(groups: BTreeMap<Vec<usize>, Vec<Part>>) -> Vec<(Vec<usize>, Vec<Part>)> {
-    let saving = |(positions, parts): &(Vec<usize>, Vec<Part>)| {
-        let lines: usize =
-            parts.iter().map(|(_, value)| count_lines(value) + usize::from(value.children().next().is_some())).sum();
-        (lines * (positions.len() - 1)).saturating_sub(HEADER_LINES + positions.len())
+/// Again and again takes the set of Workloads whose common parts save the most lines.
+fn choose(mut repeated: Vec<(Vec<usize>, Part)>) -> Vec<(Vec<usize>, Vec<Part>)> {
+    let lines = |(_, value): &Part| count_lines(value) + usize::from(value.children().next().is_some());
+    let holds = |holders: &[usize], set: &[usize]| {
+        holders.len() >= set.len() && set.iter().all(|it| holders.binary_search(it).is_ok())
     };
-    let mut groups: Vec<_> = groups.into_iter().collect();
-    groups.sort_by_cached_key(|group| std::cmp::Reverse(saving(group)));
-    let others = groups.split_off(groups.iter().take(MOST_DEFAULTS).take_while(|group| saving(group) > 0).count());
-    for (positions, parts) in others {
-        let inside =
-            groups.iter_mut().filter(|(chosen, _)| chosen.iter().all(|it| positions.binary_search(it).is_ok()));
-        inside
-            .max_by_key(|(chosen, _)| chosen.len())
-            .into_iter()
-            .for_each(|(_, shared)| shared.extend(parts.iter().cloned()));
+    let mut chosen = Vec::new();
+    while chosen.len() < MOST_DEFAULTS {
+        let mut sets = BTreeMap::<&[usize], usize>::new();
+        repeated
+            .iter()
+            .for_each(|(holders, part)| *sets.entry(holders).or_default() += lines(part) * (holders.len() - 1));
+        let mut sets: Vec<_> = sets.into_iter().collect();
+        sets.sort_by_key(|(_, saved)| std::cmp::Reverse(*saved));
+        let saving = |set: &[usize]| {
+            let shared: usize =
+                repeated.iter().filter(|(holders, _)| holds(holders, set)).map(|(_, part)| lines(part)).sum();
+            (shared * (set.len() - 1)).saturating_sub(HEADER_LINES + set.len())
+        };
+        let best =
+            sets.iter().take(MOST_CANDIDATES).map(|(set, _)| (saving(set), *set)).max().filter(|(saved, _)| *saved > 0);
+        let Some(set) = best.map(|(_, set)| set.to_vec()) else { break };
+        let mut parts = Vec::new();
+        for (holders, part) in repeated.iter_mut().filter(|(holders, _)| holds(holders, &set)) {
+            holders.retain(|it| set.binary_search(it).is_err());
+            parts.push(part.clone());
+        }
+        repeated.retain(|(holders, _)| holders.len() >= FEWEST_WORKLOADS);
+        chosen.push((set, parts));
     }
-    groups
+    chosen
 }
 
 fn take(spec: &mut Node, keys: &[&str], value: &Node) {
     let Some((first, rest)) = keys.split_first() else { return };
     let is_left = spec.get_mut(first).is_some_and(|inner| {
         match &mut inner.value {
-            Value::List(variables) if *first == "env" => {
-                drop(variables.drain(..value.items().len().min(variables.len())))
+            Value::List(entries) if JOINED.contains(first) => {
+                drop(entries.drain(..value.items().len().min(entries.len())))
             }
             _ if rest.is_empty() => return false,
             _ => take(inner, rest, value),
@@ -181,9 +219,11 @@ fn take(spec: &mut Node, keys: &[&str], value: &Node) {
 /// It is named after its largest field.
 fn document<'n>(mut shared: Node, workloads: impl Iterator<Item = &'n str>, taken: &mut HashSet<SmolStr>) -> Node {
     let text = |text: &str| Some(Node::string(Place::ROOT, text));
-    let largest =
-        shared.entries().iter().max_by_key(|(_, value)| count_lines(value)).map(|(key, _)| key.to_ascii_lowercase());
-    let stem = largest.unwrap_or_default();
+    let largest = shared.entries().iter().max_by_key(|(_, value)| count_lines(value)).map_or("", |(key, _)| key);
+    let stem: String = largest
+        .chars()
+        .flat_map(|c| c.is_ascii_uppercase().then_some('-').into_iter().chain([c.to_ascii_lowercase()]))
+        .collect();
     let mut names = (1..).map(|number| {
         if number == 1 { format_smolstr!("shared-{stem}") } else { format_smolstr!("shared-{stem}-{number}") }
     });

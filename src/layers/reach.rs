@@ -45,9 +45,7 @@ impl Layers<'_> {
             return;
         }
         let mut reached = HashSet::default();
-        objects
-            .iter()
-            .for_each(|built| built.object.visit(&mut |node| drop(reached.insert(places.origin(node.place)))));
+        objects.iter().for_each(|built| built.object.visit(&mut |node| reached.extend([places.origin(node.place)])));
         for (value, cause) in suspects {
             let mut first = None;
             value.visit(&mut |node| first = first.or(is_entrys(node.place).then_some(node.place)));

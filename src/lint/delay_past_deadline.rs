@@ -9,7 +9,7 @@ use crate::kube::validate::pod::running_containers;
 rules! {
     DELAY_PAST_DEADLINE = "delay-past-deadline", Warning,
         when "a readiness or startup probe first runs after the rollout's deadline",
-        cure "shorten the delay, or raise `rollout.progressDeadlineSeconds`";
+        cure "shorten the delay, or raise `progressDeadlineSeconds`";
 }
 
 const DEFAULT_DEADLINE: i64 = 600;
@@ -24,7 +24,7 @@ pub(super) fn check(pod: &Pod<'_>, warnings: &mut Warnings<'_>) {
             let Some(node) = container.at(&[probe, "initialDelaySeconds"]) else { continue };
             if let Some(delay) = number(Some(node)).filter(|delay| *delay >= deadline) {
                 let message = format!(
-                    "no pod is ready before {delay} s, and a rollout counts as failed after {deadline} s; shorten the delay, or raise `rollout.progressDeadlineSeconds`"
+                    "no pod is ready before {delay} s, and a rollout counts as failed after {deadline} s; shorten the delay, or raise `progressDeadlineSeconds`"
                 );
                 warnings.add(Rule::DELAY_PAST_DEADLINE, (&pod.controller, node), &message);
             }

@@ -25,7 +25,7 @@ pub(super) fn check(pod: &Pod<'_>, warnings: &mut Warnings<'_>) {
         let &mut (first_volume, first) = first_uses.entry(claim.as_str()).or_insert((volume, claim));
         if !std::ptr::eq(first_volume, volume) {
             let message = format!(
-                "the volume {} has this claim too, which can keep the pod from starting; keep one volume, and mount it again through `podTemplate`",
+                "the volume {} has this claim too, which can keep the pod from starting; keep one volume, and mount it twice",
                 quoted(first_volume.text("name").unwrap_or_default())
             );
             let owner = &pod.controller;

@@ -39,9 +39,10 @@ pub(super) fn check(survey: &Survey<'_>, warnings: &mut Warnings<'_>) {
             }
             let first = *first_users.entry((claim.key(), pod.namespace())).or_insert(pod);
             let outcome = if runs_several(pod, survey) {
-                "the other pods never start; run one, use `ReadWriteMany`, or give each its own `storage` in a StatefulSet".to_owned()
+                "the other pods never start; run one, use `ReadWriteMany`, or give each its own claim in a StatefulSet"
+                    .to_owned()
             } else if surges(pod) {
-                "a rolling update can wait for ever for the old pod to let go; set `rollout: {type: Recreate}`"
+                "a rolling update can wait for ever for the old pod to let go; give the rollout `type: Recreate`"
                     .to_owned()
             } else if !first.kind.is_batch() && !first.controller.may_be(&pod.controller) {
                 let other = survey.describe(&first.controller);

@@ -12,7 +12,7 @@ use crate::yaml::Node;
 rules! {
     UNREADABLE_FILES = "unreadable-files", Warning,
         when "the mode of a Secret's or ConfigMap's files shuts out a container that is not root",
-        cure "set `security.fsGroup`, or widen the mode";
+        cure "set `fsGroup`, or widen the mode";
 }
 
 const GROUP_READS: i64 = 0o040;
@@ -33,7 +33,8 @@ pub(super) fn check(pod: &Pod<'_>, warnings: &mut Warnings<'_>) {
     for (container, mount) in pod.mounts() {
         let is_root = match number(pod.security(container, "runAsUser")) {
             Some(user) => user == 0,
-            None => flag(pod.security(container, "runAsNonRoot")) != Some(true),
+            // A manifest that names no user may be meant for OpenShift, which gives each pod one, and an `fsGroup`.
+            None => !pod.controller.is_generated || flag(pod.security(container, "runAsNonRoot")) != Some(true),
         };
         if is_root {
             continue;
@@ -49,7 +50,7 @@ pub(super) fn check(pod: &Pod<'_>, warnings: &mut Warnings<'_>) {
         };
         if let Some(mode) = mode {
             let message = format!(
-                "the files belong to root, so with the mode 0{:o} the container {} can't read them; set `security.fsGroup`, or a mode such as 0444",
+                "the files belong to root, so with the mode 0{:o} the container {} can't read them; set `fsGroup`, or a mode such as 0444",
                 number(Some(mode)).unwrap_or_default(),
                 quoted(container.text("name").unwrap_or_default())
             );

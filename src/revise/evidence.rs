@@ -75,6 +75,11 @@ impl<'a> Evidence<'a> {
         } else if mismatches.iter().any(|mismatch| mismatch.theirs.is_none() || mismatch.field == NAMESPACE) {
             // Objects that upstream has just added lack the clone's own changes.
             Verdict::Confirmed
+        } else if mismatches.iter().all(|it| it.field.ends_with(".port"))
+            && pairs.iter().any(|(_, found)| !found.is_as_rendered)
+        {
+            // The update has put upstream's name for a port into the clone's object, so upstream still has that object.
+            Verdict::Confirmed
         } else {
             Verdict::Ambiguous
         }

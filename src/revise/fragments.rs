@@ -6,7 +6,8 @@
 use smol_str::SmolStr;
 
 use super::evidence::Evidence;
-use super::snapshot::Snapshots;
+use super::history::History;
+use super::snapshot::{Snapshot, Snapshots};
 use super::trials::{Exhausted, Trials, Variant};
 use crate::finding::{Report, Rule, Severity, field_path};
 use crate::kube::Kind;
@@ -26,18 +27,21 @@ const SWITCHES: [&[&str]; 8] = [
 
 pub(super) const CURE: &str = "delete it, or add `enabled: true` to say that it is meant; under Porch, write that upstream, or render the clone before the upgrade";
 
-/// `root` gives `objects`. With `has_merged_objects`, upstream keeps its objects, and the update has merged them.
+/// `root` gives `objects`. Where an update may or may not have come, only a lost host is refused.
 pub(super) fn check(
     root: &Node,
     objects: &Snapshots,
     stored: &Snapshots,
-    has_merged_objects: bool,
+    history: History,
     trials: &mut Trials<'_>,
     report: &mut Report<'_>,
 ) -> Result<(), Exhausted> {
     let is_suspect = |evidence: &Evidence<'_>, key| match (objects.get(key), stored.get(key)) {
-        (Some(built), Some(found)) => has_merged_objects && found.is_as_rendered && evidence.has_more(built, found),
-        _ => true,
+        (Some(built), Some(found)) => {
+            loses_its_host(built, found)
+                || (history == History::Updated && found.is_as_rendered && evidence.has_more(built, found))
+        }
+        _ => history.is_update(),
     };
     let unfiltered = Evidence::new(stored, &Snapshots::default(), &Snapshots::default());
     let mut suspects: Vec<_> = objects.keys().filter(|key| is_suspect(&unfiltered, *key)).collect();
@@ -78,6 +82,13 @@ pub(super) fn check(
         }
     }
     Ok(())
+}
+
+fn loses_its_host(built: &Snapshot, found: &Snapshot) -> bool {
+    built
+        .mismatches(found)
+        .iter()
+        .any(|it| it.ours.is_none() && matches!(it.field.as_str(), "spec.rules[0].host" | "spec.hostnames"))
 }
 
 /// Each map that switches something on, with the keys that lead to it.

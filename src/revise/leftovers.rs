@@ -48,7 +48,8 @@ pub(super) fn remove_leftovers(
 
         let root = &source.written.tree.root;
         let maps = if history == History::Settled { continue } else { empty_maps::find(root) };
-        if maps.is_empty() && !history.is_update() {
+        let has_hosts = stored.iter().any(|old| matches!(old.key().0, "Ingress" | "HTTPRoute"));
+        if maps.is_empty() && !history.is_update() && !has_hosts {
             continue;
         }
         let stored = snapshot::of_stored(stored, package);
@@ -95,8 +96,8 @@ fn clean(
         let is_revised = (0..maps.len()).any(|index| !found.choice.keeps(index));
         (is_revised.then(|| found.choice.apply(trials.root())), found.objects)
     };
-    if history.is_update() && !stored.is_empty() {
-        fragments::check(root.as_ref().unwrap_or(trials.root()), &objects, stored, is_sure, trials, report)?;
+    if !stored.is_empty() {
+        fragments::check(root.as_ref().unwrap_or(trials.root()), &objects, stored, history, trials, report)?;
     }
     Ok(root)
 }

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use serde_yaml::Value;
 
-use crate::kpt::{EVAL, RENDER, assert_same_files, kptfile, package, refused, render, settle, workload};
+use crate::kpt::{EVAL, RENDER, SEAL, assert_same_files, kptfile, package, refused, render, settle, workload};
 use crate::objects::Objects;
 use crate::sandbox::{Run, Sandbox, assert_contains, assert_lacks, read, repository};
 
@@ -29,7 +29,7 @@ pub(crate) fn relocate(sandbox: &Sandbox, package: &str, namespace: &str) {
     install(sandbox);
     let mutators = format!(
         "    - exec: set-namespace\n      configMap:\n        namespace: {namespace}\n    \
-         - exec: apply-replacements\n      configPath: rename.yaml\n"
+         - exec: apply-replacements\n      configPath: rename.yaml\n    - exec: {SEAL}\n"
     );
     sandbox.append(&format!("{package}/Kptfile"), &mutators);
     let target = "select: {labelSelector: app.kubernetes.io/managed-by=krm-workload}\n        \

@@ -8,6 +8,7 @@ use crate::sandbox::{Run, Sandbox, assert_contains, assert_lacks};
 const DEPLOYMENT: &str = "pkg/generated/deployment_web.yaml";
 const US: &str = "krm-workload";
 const KEEP: &str = "krm-workload\n      configMap: {edits: keep}";
+const UNDO: &str = "krm-workload\n      configMap: {edits: undo}";
 const STAGING: &str = "set-namespace\n      configMap: {namespace: staging}";
 const PROD: &str = "set-namespace\n      configMap: {namespace: prod}";
 const SETTERS: &str = "apply-setters\n      configMap: {tag: 2.0.0}";
@@ -38,8 +39,8 @@ fn git(sandbox: &Sandbox, arguments: &str) {
 }
 
 #[test]
-fn an_edit_is_named_and_undone_whatever_runs_around_the_function() {
-    for mutators in [&[US][..], &[STAGING, US], &[US, STAGING], &[SETTERS, US]] {
+fn on_request_an_edit_is_named_and_undone_whatever_runs_around_the_function() {
+    for mutators in [&[UNDO][..], &[STAGING, UNDO], &[UNDO, STAGING], &[SETTERS, UNDO]] {
         let sandbox = rendered(mutators);
         let before = sandbox.files("pkg");
         hotfix(&sandbox, DEPLOYMENT);
@@ -56,8 +57,8 @@ fn an_edit_is_named_and_undone_whatever_runs_around_the_function() {
 }
 
 #[test]
-fn raised_to_an_error_the_edit_stays_on_disk() {
-    let sandbox = rendered(&["krm-workload\n      configMap: {rules.edit-undone: error}"]);
+fn an_edit_is_refused_and_stays_on_disk() {
+    let sandbox = rendered(&[US]);
     hotfix(&sandbox, DEPLOYMENT);
     assert_contains(&refused(&sandbox, &format!("{RENDER} pkg")), "`spec.replicas`");
 }
@@ -115,7 +116,7 @@ fn keep_does_not_guess_beside_a_changed_workload_or_a_setter() {
 }
 
 #[test]
-fn a_good_seal_lets_an_object_go_from_anywhere_and_an_edited_one_gets_the_warning() {
+fn a_good_seal_lets_an_object_go_from_anywhere_and_an_edited_one_stays() {
     let sandbox = rendered(&[US]);
     sandbox.write("pkg/ingress.yaml", sandbox.read("pkg/generated/ingress_web.yaml"));
     sandbox.remove("pkg/generated/ingress_web.yaml");
@@ -125,7 +126,10 @@ fn a_good_seal_lets_an_object_go_from_anywhere_and_an_edited_one_gets_the_warnin
 
     sandbox.edit("pkg/generated/servicemonitor_web.yaml", "path: /metrics", "path: /stats");
     sandbox.edit("pkg/web.yaml", "  metrics: {}\n", "");
-    assert_contains(&render(&sandbox, "pkg"), "this object was edited, and rendering removes it");
+    assert_contains(
+        &refused(&sandbox, &format!("{RENDER} pkg")),
+        "this object was edited, and rendering would remove it",
+    );
 }
 
 #[test]
@@ -133,8 +137,9 @@ fn no_alarm_when_the_real_set_namespace_comes_changes_or_goes() {
     for us in [US, KEEP] {
         let pipelines = [&[us][..], &[STAGING, us], &[PROD, us], &[us, STAGING], &[us, PROD]];
         let sandbox = rendered(&[us]);
-        // Every pipeline follows every other, with and without a change of the Workload.
-        for (round, (old, new)) in pipelines.iter().flat_map(|old| pipelines.map(|new| (old, new))).enumerate() {
+        // Each setting of `edits` takes half of the pairs. The tests without kpt take them all.
+        let pairs = pipelines.iter().flat_map(|old| pipelines.map(|new| (old, new))).enumerate();
+        for (round, (old, new)) in pairs.skip(usize::from(us == KEEP)).step_by(2) {
             for (mutators, also_the_workload) in [(*old, false), (new, true)] {
                 sandbox.write("pkg/Kptfile", kptfile("pkg", mutators));
                 if also_the_workload {
@@ -167,7 +172,9 @@ fn no_alarm_without_seals_or_after_a_formatter() {
     let sandbox = rendered(&[KEEP]);
     let sealed = sandbox.files("pkg/generated");
     for (name, text) in &sealed {
-        let unsealed: String = text.split_inclusive('\n').filter(|line| !line.contains("fn.kpt.dev/seal")).collect();
+        let (head, rest) = text.split_once("    fn.kpt.dev/seal:").unwrap();
+        let rest = rest.split_inclusive('\n').skip(1).skip_while(|line| line.starts_with("      ") || *line == "\n");
+        let unsealed = head.to_owned() + &rest.collect::<String>();
         sandbox.write(&format!("pkg/generated/{name}"), unsealed);
     }
     assert_quiet(&render(&sandbox, "pkg"));
@@ -236,7 +243,7 @@ fn an_edit_shows_through_an_update() {
     publish(&sandbox);
     sandbox.command("kpt pkg update mine").succeeds();
 
-    assert_contains(&render(&sandbox, "mine"), "undoes the edit of `spec.replicas`;");
+    assert_contains(&sandbox.command(&format!("{RENDER} mine")).fails().stderr, "would overwrite `spec.replicas`;");
 }
 
 #[test]
@@ -260,15 +267,65 @@ fn no_alarm_after_a_git_merge_that_took_either_seal() {
 }
 
 #[test]
-fn a_later_function_that_is_not_followed_means_no_seal_and_no_alarm() {
+fn behind_a_closing_entry_a_mutators_work_is_told_from_an_edit() {
     let sandbox = rendered(&[US]);
     crate::catalog::relocate(&sandbox, "pkg", "prod");
     assert_quiet(&render(&sandbox, "pkg"));
-    assert_lacks(&sandbox.read(DEPLOYMENT), "fn.kpt.dev/seal");
+    sandbox.edit("pkg/web.yaml", "app:1.0.0", "app:1.1.0");
+    assert_quiet(&render(&sandbox, "pkg"));
+    sandbox.command("krm-workload check --strict pkg").succeeds();
 
+    sandbox.edit(DEPLOYMENT, "replicas: 2", "replicas: 12");
+    assert_contains(&refused(&sandbox, &format!("{RENDER} pkg")), "overwrite `spec.replicas`;");
+    sandbox.edit(DEPLOYMENT, "replicas: 12", "replicas: 2");
     sandbox.write("pkg/Kptfile", kptfile("pkg", &[US]));
     assert_quiet(&render(&sandbox, "pkg"));
-    assert_contains(&sandbox.read(DEPLOYMENT), "fn.kpt.dev/seal");
+    assert_contains(&sandbox.read(DEPLOYMENT), "  name: web\n");
+}
+
+#[test]
+fn a_check_tells_a_forgotten_render_behind_any_mutator() {
+    let sandbox = rendered(&[US, "cat"]);
+    sandbox.command("krm-workload check --strict pkg").succeeds();
+    sandbox.edit("pkg/web.yaml", "app:1.0.0", "app:1.1.0");
+    for path in ["pkg", "pkg/web.yaml", "pkg/Kptfile"] {
+        assert_contains(&sandbox.command(&format!("krm-workload check {path}")).fails().stdout, "error[stale-output]");
+    }
+    assert_quiet(&render(&sandbox, "pkg"));
+}
+
+#[test]
+fn an_image_bump_merges_in_git_with_another_change() {
+    let sandbox = rendered(&[US]);
+    sandbox.commit("pkg");
+    for (switch, old, new) in [("-c other", "app:1.0.0", "app:1.1.0"), ("main", "replicas: 2", "replicas: 3")] {
+        git(&sandbox, &format!("switch {switch}"));
+        sandbox.edit("pkg/web.yaml", old, new);
+        render(&sandbox, "pkg");
+        git(&sandbox, "commit --all -m change");
+    }
+    git(&sandbox, "merge other");
+    let merged = sandbox.files("pkg");
+    assert_quiet(&render(&sandbox, "pkg"));
+    assert_same_files(&sandbox.files("pkg"), &merged);
+}
+
+#[test]
+fn a_kept_edit_leaves_each_comment_with_its_entry_and_may_change_a_shape() {
+    let sandbox = package(&[KEEP]);
+    sandbox.append(
+        "pkg/web.yaml",
+        "  probes: {readiness: /up}\n  args:\n    - --a\n    - --level=1 # kpt-set: --level=${level}\n",
+    );
+    render(&sandbox, "pkg");
+    sandbox.edit(DEPLOYMENT, "- --a\n", "- --first\n        - --a\n");
+    sandbox.edit(DEPLOYMENT, "        readinessProbe:\n", "        readinessProbe:\n          periodSeconds: 3\n");
+    render(&sandbox, "pkg");
+    let workload = sandbox.read("pkg/web.yaml");
+    for part in ["- --first\n", "- --a\n", "- --level=1 # kpt-set:", "periodSeconds: 3"] {
+        assert_contains(&workload, part);
+    }
+    assert_lacks(&workload, "podTemplate");
 }
 
 #[test]
@@ -277,8 +334,8 @@ fn a_parents_mutator_is_named_with_its_cure() {
     std::fs::create_dir(sandbox.path("parent")).unwrap();
     std::fs::rename(sandbox.path("pkg"), sandbox.path("parent/pkg")).unwrap();
     sandbox.write("parent/Kptfile", kptfile("parent", &[STAGING]));
-    assert_quiet(&render(&sandbox, "parent"));
-    assert_contains(&render(&sandbox, "parent"), "list it in this package's pipeline too");
+    sandbox.command(&format!("{RENDER} parent")).succeeds();
+    assert_contains(&sandbox.command(&format!("{RENDER} parent")).fails().stderr, "`mode: seal`");
 
     sandbox.write("parent/pkg/Kptfile", kptfile("pkg", &[US, STAGING]));
     assert_quiet(&render(&sandbox, "parent"));

@@ -49,7 +49,7 @@ fn lines(objects: &[Value]) -> usize {
 
 #[test]
 fn real_applications_become_short_workloads_with_real_files() {
-    let (mut controllers, mut workloads, mut replaced) = (0, Vec::new(), Vec::new());
+    let (mut controllers, mut workloads, mut defaults, mut replaced) = (0, Vec::new(), Vec::new(), Vec::new());
     for (name, files) in applications() {
         let input = files.join("---\n");
         let run = run::import(&input);
@@ -62,6 +62,7 @@ fn real_applications_become_short_workloads_with_real_files() {
         let (before, after) = (documents(&input), documents(&run.stdout));
         controllers += before.iter().filter(|object| CONTROLLERS.iter().any(|kind| object["kind"] == *kind)).count();
         replaced.extend(before.into_iter().filter(|object| !after.contains(object)));
+        defaults.extend(after.iter().filter(|object| object["kind"] == "WorkloadDefaults").cloned());
         for workload in after.into_iter().filter(|object| object["kind"] == "Workload") {
             let text = stream(std::slice::from_ref(&workload));
             assert!(!text.contains("$patch") && !text.contains(": null\n"), "{text}");
@@ -76,14 +77,14 @@ fn real_applications_become_short_workloads_with_real_files() {
     let [imported, unpatched, size] = [
         ("controllers imported", workloads.len(), controllers),
         ("Workloads without patches", unpatched, workloads.len()),
-        ("lines", lines(&workloads), lines(&replaced)),
+        ("lines", lines(&workloads) + lines(&defaults), lines(&replaced)),
     ]
     .map(|(what, part, whole)| {
         let percent = 100.0 * part as f64 / whole as f64;
         println!("{what}: {part} of {whole}, {percent:.1}%");
         percent
     });
-    assert!(imported >= 97.0 && unpatched >= 85.0 && size <= 70.0);
+    assert!(imported >= 97.0 && unpatched >= 85.0 && size <= 60.0);
 }
 
 #[test]

@@ -5,6 +5,8 @@ use crate::sandbox::{Files, Run, Sandbox, assert_contains, assert_lacks, fn_conf
 
 pub(crate) const RENDER: &str = "kpt fn render --allow-exec --truncate-output=false";
 pub(crate) const EVAL: &str = "kpt fn eval pkg --exec krm-workload --truncate-output=false";
+/// The entry that closes a pipeline.
+pub(crate) const SEAL: &str = "krm-workload\n      configMap: {mode: seal}";
 pub(crate) const INGRESS: &str = "  expose:\n    ingress: {className: nginx, host: web.example.com}\n";
 
 pub(crate) fn kptfile(name: &str, mutators: &[&str]) -> String {
@@ -142,13 +144,14 @@ data:
 }
 
 #[test]
-fn an_edit_to_a_generated_object_does_not_last() {
-    let sandbox = package(&["krm-workload"]);
-    render(&sandbox, "pkg");
-    let before = sandbox.files("pkg");
-    sandbox.edit("pkg/generated/deployment_web.yaml", "1.0.0", "6.6.6");
-    render(&sandbox, "pkg");
-    assert_same_files(&sandbox.files("pkg"), &before);
+fn a_file_that_krmignore_hides_is_neither_overwritten_nor_taken_for_gone() {
+    for (hidden, complaint) in [("web.yaml", "hides this object's Workload"), ("service_web.yaml", "would overwrite")] {
+        let sandbox = package(&["krm-workload"]);
+        render(&sandbox, "pkg");
+        sandbox.write("pkg/.krmignore", hidden);
+        assert_contains(&refused(&sandbox, &format!("{RENDER} pkg")), complaint);
+        assert_contains(&sandbox.command("krm-workload check pkg").fails().stdout, complaint);
+    }
 }
 
 #[test]
@@ -314,11 +317,11 @@ fn a_sub_package_without_a_pipeline_is_expanded_into_itself() {
 }
 
 #[test]
-fn a_sub_package_whose_pipeline_lacks_the_function_gets_a_warning() {
+fn a_sub_package_whose_pipeline_lacks_the_function_is_refused() {
     let sandbox = package(&["krm-workload"]);
     sandbox.write("pkg/db/Kptfile", kptfile("db", &["cat"]));
     sandbox.write("pkg/db/db.yaml", workload("db"));
-    assert_contains(&render(&sandbox, "pkg"), "[warning]");
+    assert_contains(&refused(&sandbox, &format!("{RENDER} pkg")), "has mutators of its own");
     assert_eq!(sandbox.file_names("pkg/db"), ["Kptfile", "db.yaml"]);
 }
 

@@ -2,8 +2,9 @@
 
 mod every_map;
 mod merging;
+mod sequences;
 
-use crate::kpt::{INGRESS, assert_same_files, kptfile, package, render, workload};
+use crate::kpt::{INGRESS, RENDER, assert_same_files, kptfile, package, render, workload};
 use crate::sandbox::{Run, Sandbox, assert_contains, assert_lacks};
 
 /// A Workload named `web` with a map of every sort that a whole application needs.
@@ -153,10 +154,39 @@ fn a_key_that_the_clone_added_to_a_deleted_ingress_does_not_open_it_to_every_hos
     sandbox.edit("mine/web.yaml", "className: nginx", "className: nginx, tlsSecretName: mine");
     sandbox.edit("pkg/web.yaml", INGRESS, "");
 
-    assert_contains(&update(&sandbox), "[warning] fn.kpt.dev/v1alpha1/Workload/web spec.expose.ingress");
+    assert_contains(&refused_update(&sandbox), "[error] fn.kpt.dev/v1alpha1/Workload/web spec.expose.ingress");
+}
 
-    assert_contains(&sandbox.read("mine/web.yaml"), "ingress: {tlsSecretName: mine}\n  enableIngress: false\n");
-    assert_eq!(sandbox.objects("mine/generated").ids(), PLAIN);
+#[test]
+fn what_a_clone_deleted_does_not_come_back_as_a_fragment() {
+    let route = "  expose:\n    route: {gateway: main, host: web.example.com}\n";
+    let component = "    report: {schedule: '0 3 * * *', args: [a]}\n";
+    let components = format!("  components:\n    api: {{args: [api]}}\n{component}");
+    for (spec, deleted, old, new) in [
+        (INGRESS, INGRESS, "nginx", "traefik"),
+        (route, route, "main", "other"),
+        (&components, component, "[a]", "[b]"),
+    ] {
+        let sandbox = fetched(spec);
+        sandbox.edit("mine/web.yaml", deleted, "");
+        sandbox.edit("pkg/web.yaml", old, new);
+        assert_contains(&refused_update(&sandbox), "one side deleted");
+    }
+}
+
+#[test]
+fn both_sides_may_change_a_list_of_variables() {
+    let sandbox = fetched("  env:\n    - {name: A, value: a}\n    - {name: B, value: b}\n");
+    sandbox.append("mine/web.yaml", "    - {name: MINE, value: x}\n");
+    sandbox.edit("pkg/web.yaml", "value: a}", "value: new}");
+    assert_lacks(&update(&sandbox), "[warning]");
+}
+
+fn refused_update(sandbox: &Sandbox) -> String {
+    publish(sandbox);
+    render(sandbox, "mine");
+    sandbox.command("kpt pkg update mine").succeeds();
+    sandbox.command(&format!("{RENDER} mine")).fails().stderr
 }
 
 #[test]
@@ -231,7 +261,7 @@ fn a_fast_forward_clone_gets_no_note_and_another_can_become_one() {
 }
 
 #[test]
-fn a_blueprint_that_keeps_no_objects_gets_warnings_and_no_wider_ingress() {
+fn a_blueprint_that_keeps_no_objects_is_refused_until_its_maps_say_what_is_meant() {
     let sandbox = package(&["krm-workload"]);
     let deleted = format!("{INGRESS}  disruptionBudget: {{maxUnavailable: 1}}\n");
     sandbox.append("pkg/web.yaml", &deleted);
@@ -244,9 +274,12 @@ fn a_blueprint_that_keeps_no_objects_gets_warnings_and_no_wider_ingress() {
         sandbox.edit("pkg/web.yaml", old, new);
         sandbox.commit("pkg");
         sandbox.command("kpt pkg update mine").succeeds();
-        let report = render(&sandbox, "mine");
-        assert_eq!(report.contains("[warning] fn.kpt.dev/v1alpha1/Workload/web spec.metrics"), old == deleted);
+        let report = sandbox.command(&format!("{RENDER} mine")).exits((old == deleted).into()).stderr;
+        assert_eq!(report.contains("[error] fn.kpt.dev/v1alpha1/Workload/web spec.metrics"), old == deleted);
     }
+    sandbox.edit("mine/web.yaml", "metrics: {}", "metrics: {enabled: true}");
+    sandbox.edit("mine/web.yaml", "  expose:\n    ingress: {}\n", "");
+    render(&sandbox, "mine");
     assert_eq!(sandbox.objects("mine/generated").ids(), [&PLAIN[..], &["ServiceMonitor web"]].concat());
 }
 
@@ -265,9 +298,10 @@ fn a_sub_package_is_cleaned_as_far_as_its_run_can_see() {
         sandbox.edit(&format!("pkg/{name}/web.yaml"), deleted, "");
     }
 
-    let report = update(&sandbox);
+    assert_contains(&refused_update(&sandbox), "[error] fn.kpt.dev/v1alpha1/Workload/apart spec.metrics");
+    sandbox.edit("mine/apart/web.yaml", "  metrics: {}\n", "");
+    render(&sandbox, "mine");
 
     assert_lacks(&sandbox.read("mine/plain/web.yaml"), "{}");
     assert_lacks(&sandbox.read("mine/apart/web.yaml"), "disruptionBudget");
-    assert_contains(&report, "[warning] fn.kpt.dev/v1alpha1/Workload/apart spec.metrics");
 }

@@ -210,10 +210,14 @@ fn an_error_fails_the_build_and_names_the_field() {
 }
 
 #[test]
-fn an_unquoted_decimal_gets_a_warning() {
-    let sandbox = wired("generator");
-    sandbox.append("app/exec.yaml", "  env: {VERSION: 1.10}\n");
-    assert_contains(&build(&sandbox, "app").stderr, "spec.env.VERSION");
+fn a_scalar_that_kustomize_rewrites_is_refused() {
+    for value in ["1.10", "01234", "True", "2024-01-02"] {
+        let sandbox = wired("generator");
+        sandbox.append("app/exec.yaml", &format!("  env: {{VERSION: {value}}}\n"));
+        let printed = sandbox.command("kustomize build --enable-alpha-plugins --enable-exec app").fails();
+        assert_contains(&printed.stderr, "spec.env.VERSION");
+        assert_contains(&sandbox.command("krm-workload check app").fails().stdout, "error[unquoted-");
+    }
 }
 
 #[test]

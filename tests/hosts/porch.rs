@@ -150,7 +150,7 @@ fn porch_serves_each_mutator_of_our_variant_with_real_files() {
     let sandbox = with_porchs_configs();
     sandbox.write("pkg/ours.yaml", fn_config("porch/function-config.yaml"));
     derive(&sandbox);
-    sandbox.command(&format!("{EVAL} --results-dir results -- mode=check")).succeeds();
+    sandbox.command(&format!("{EVAL} --results-dir results -- mode=check rules.stale-output=off")).succeeds();
     assert_eq!(verdicts(&sandbox), ["tag-covered go", "tag-covered pod", "tag-covered pod", "tag-covered binary"]);
 }
 

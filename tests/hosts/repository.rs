@@ -67,7 +67,7 @@ fn the_gate_passes_after_a_render_and_fails_after_each_kind_of_change() {
     let gate = || sandbox.command("krm-workload check --strict repo");
     let service = "repo/dev/plain/generated/service_api.yaml";
     for (path, old, new, rule) in [
-        ("repo/dev/web.yaml", "replicas: 2", "replicas: 3", "warning[stale-output]"),
+        ("repo/dev/web.yaml", "replicas: 2", "replicas: 3", "error[stale-output]"),
         ("repo/dev/own/.db.yaml", "  disruptionBudget:\n    maxUnavailable: 1\n", "", "is left over"),
         ("repo/prod/generated/deployment_web.yaml", "replicas: 2", "replicas: 5", "`spec.replicas`"),
         ("repo/prod/web.yaml", "web:1.2.0", "web:2.0.0", "error[image-tag-not-allowed]"),
@@ -159,5 +159,5 @@ fn the_sarif_is_valid_by_its_schema() {
     let log = sandbox.command("krm-workload check --format sarif repo").fails().stdout;
     assert_contains(&log, "relatedLocations");
     validate(&log, 0);
-    validate(&log.replace("\"warning\"", "\"caution\""), 1);
+    validate(&log.replace("\"error\"", "\"caution\""), 1);
 }

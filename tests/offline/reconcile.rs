@@ -82,15 +82,11 @@ fn an_object_that_is_already_right_keeps_its_comments_and_quoting() {
 fn a_string_that_lost_its_quotes_counts_as_edited() {
     let first =
         function(&resource_list(&[workload("web", "", "{image: 'app:1', env: {A: 'on', B: '2001-01-01'}}")])).stdout;
-    for text in ["on", "2001-01-01"] {
-        let damaged = first.replace(&format!("value: \"{text}\""), &format!("value: {text}"));
-        assert_ne!(damaged, first);
-        assert_eq!(
-            function(&damaged).findings(),
-            ["error edit-refused spec.template.spec.containers[0].env[0].value"]
-                .map(|it| it.replace("env[0]", &format!("env[{}]", usize::from(text != "on"))))
-        );
-    }
+    let damaged = first.replace("value: \"on\"", "value: on");
+    assert_eq!(function(&damaged).findings(), ["error edit-refused spec.template.spec.containers[0].env[0].value"]);
+    // To kubectl a date is text with or without them.
+    let damaged = first.replace("value: \"2001-01-01\"", "value: 2001-01-01");
+    assert!(damaged != first && function(&damaged).stdout.starts_with(&first));
 }
 
 #[test]

@@ -140,6 +140,7 @@ maps! {
         pub read_only: Field<bool>,
     }
 
+    #[expect(dead_code, reason = "most fields are copied from the nodes that this reading has checked")]
     pub(crate) struct Security {
         /// The Pod Security level that the pod passes.
         pub profile: Field<Profile>,

@@ -11,7 +11,14 @@ use crate::yaml::{Node, Place, Value};
 
 /// The base, and for each spec its entry in an overlay. Each `env` is a list.
 pub(super) fn split(mut specs: Vec<Node>) -> (Node, Vec<Node>) {
-    set_tags_apart(&mut specs);
+    set_tags_apart(specs.iter_mut().collect());
+    for list in ["sidecars", "initContainers"] {
+        let mut by_name = HashMap::<_, Vec<_>>::default();
+        for container in specs.iter_mut().flat_map(|spec| spec.list_mut(list)) {
+            by_name.entry(container.text("name").map(SmolStr::from)).or_default().push(container);
+        }
+        by_name.into_values().for_each(set_tags_apart);
+    }
     let mut base = Node::map(Place::ROOT, []);
     let mut overlays = vec![base.clone(); specs.len()];
     for (field, _) in
@@ -45,7 +52,7 @@ pub(super) fn split(mut specs: Vec<Node>) -> (Node, Vec<Node>) {
 }
 
 /// Where one repository has several tags, an overlay only needs `imageTag`.
-fn set_tags_apart(specs: &mut [Node]) {
+fn set_tags_apart(mut specs: Vec<&mut Node>) {
     let images: Vec<_> = specs
         .iter()
         .filter_map(|spec| spec.text("image"))
@@ -59,7 +66,12 @@ fn set_tags_apart(specs: &mut [Node]) {
         for (spec, (text, image)) in specs.iter_mut().zip(&images) {
             let place = spec.get("image").map_or(Place::ROOT, |image| image.place);
             spec.set("image", Node::string(Place::ROOT, image.repository()));
-            spec.set("imageTag", Node::string(place, text.get(image.repository().len() + 1..).unwrap_or_default()));
+            let tag =
+                ("imageTag".into(), Node::string(place, text.get(image.repository().len() + 1..).unwrap_or_default()));
+            if let Value::Map(entries) = &mut spec.value {
+                entries
+                    .insert(entries.iter().position(|(key, _)| key == "image").map_or(0, |position| position + 1), tag);
+            }
         }
     }
 }

@@ -14,7 +14,7 @@ use crate::import::original::{Original, Originals};
 use crate::import::writer::{count_lines, write};
 use crate::kube::compare::Normal;
 use crate::package::{API_VERSION, FUNCTION_NAME, Host, Object};
-use crate::yaml::{Error, Node, Place, Value};
+use crate::yaml::{EntryStyle, Error, Node, Place, Value};
 
 pub(crate) struct File {
     pub path: String,
@@ -80,7 +80,7 @@ pub(super) fn lay_out(environments: &[Converted<'_>], choices: &Choices) -> Resu
     let mut files = Vec::new();
     let listed = write_resources("base", base, None, choices, &mut files)?;
     let has_base = !listed.is_empty();
-    files.extend(has_base.then(|| kustomization("base", listed, None)).transpose()?);
+    files.extend(has_base.then(|| kustomization("base", listed, None)));
     for (environment, mut folder) in environments.iter().zip(folders) {
         let overlay = overlay(environment, &mut folder, choices);
         let namespace = folder.namespace.clone().filter(|_| folder.moves_all);
@@ -89,7 +89,7 @@ pub(super) fn lay_out(environments: &[Converted<'_>], choices: &Choices) -> Resu
             environment.name,
             has_base.then(|| "../base".to_owned()).into_iter().chain(own).collect(),
             Some(namespace),
-        )?);
+        ));
     }
     Ok(files)
 }
@@ -298,15 +298,15 @@ fn file(path: String, documents: Vec<Document>) -> Result<File, Error> {
 }
 
 /// `environment` holds the namespace of one, and is absent for the base.
-fn kustomization(folder: &str, resources: Vec<String>, environment: Option<Option<SmolStr>>) -> Result<File, Error> {
-    let list =
-        |names: &[String]| Node::new(Place::ROOT, Value::List(names.iter().filter_map(|name| text(name)).collect()));
-    let root = [
-        ("namespace", environment.as_ref().and_then(|namespace| text(namespace.as_ref()?))),
-        ("resources", Some(list(&resources))),
-        ("components", environment.map(|_| list(&[format!("../{FUNCTION_NAME}")]))),
-    ];
-    file(format!("{folder}/kustomization.yaml"), vec![(Node::map(Place::ROOT, root), Notes::new())])
+fn kustomization(folder: &str, resources: Vec<String>, environment: Option<Option<SmolStr>>) -> File {
+    let namespace = environment
+        .iter()
+        .flatten()
+        .map(|name| format!("namespace: {}\n", EntryStyle::Flow.write(name).unwrap_or_default()));
+    let listed = resources.iter().map(|name| format!("  - {name}\n"));
+    let component = environment.is_some().then(|| format!("components:\n  - ../{FUNCTION_NAME}\n"));
+    let text: String = namespace.chain(["resources:\n".to_owned()]).chain(listed).chain(component).collect();
+    File { path: format!("{folder}/kustomization.yaml"), lines: text.lines().count(), text }
 }
 
 /// The Component that runs this function.

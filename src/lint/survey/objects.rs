@@ -165,8 +165,10 @@ impl<'a> Survey<'a> {
 
     fn own_pods(&self, is_wanted: fn(Kind) -> bool) -> impl Iterator<Item = Pod<'a>> {
         let kinds = CONTROLLERS.into_iter().filter(move |(.., kind)| is_wanted(*kind));
-        kinds.flat_map(|(group, name, kind)| {
-            self.own_of(group, name).filter_map(move |controller| Pod::of(controller, kind))
+        // A chart's test runs for a moment, with the labels of what it tests.
+        let is_a_test = |it: &Member<'_>| it.kind == "Pod" && it.annotations().any(|(key, _)| key == "helm.sh/hook");
+        kinds.flat_map(move |(group, name, kind)| {
+            self.own_of(group, name).filter(move |it| !is_a_test(it)).filter_map(move |it| Pod::of(it, kind))
         })
     }
 

@@ -151,7 +151,7 @@ fn check(cases: &[Case]) {
     for clone in ["untouched", "changed"] {
         sandbox.command(&format!("kpt pkg update {clone}")).succeeds();
         let report = render(clone);
-        let alarms = ["don't bear that out", "undone"];
+        let alarms = ["do not confirm", "was edited"];
         assert_eq!(report.lines().find(|line| alarms.iter().any(|alarm| line.contains(alarm))), None);
     }
 

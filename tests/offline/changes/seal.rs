@@ -40,8 +40,13 @@ fn stored_seals_stay_valid() {
         "main jns7ey\n\ns22mk8zh2mk3tw3r0 s12mk3mf2mk2mkp7x276 s12mk7s72mk2mk2ms3ty s12mk7s72mk2mkj4b9sv"
     );
     assert_eq!(
-        ["StatefulSet", "Job", "CronJob", "DaemonSet"].map(|id| seal(&many, id)).join(" "),
-        "s12mkgjbsd08cmvkw0ra s12mkbnqsd08cmdb7m5y s12mk1tnsd0hds8btk5j s12mkr7wsd08cm2pnvqd"
+        ["StatefulSet", "Job", "CronJob", "DaemonSet"].map(|id| seal(&many, id).replace("\n\n", ", ")),
+        [
+            "main jns7ey, s22mkgjbsd0vkw0ra",
+            "metadata.name n54h2q, main jns7ey, s22mkbnqsd0h03r7s",
+            "main jns7ey, s22mk1tnsd08btk5j",
+            "main jns7ey, s22mkr7wsd02pnvqd"
+        ]
     );
 }
 

@@ -53,7 +53,7 @@ fn render_refuses_what_it_does_not_run() {
     assert_eq!(rendered.stderr.matches("error[pipeline-not-run]").count(), 2);
     let checked = run_in(&files, &["check", "."]);
     assert!(
-        checked.stdout.starts_with("error[mutator-order]") && checked.stdout.ends_with("1 error, 1 warning\n"),
+        checked.stdout.starts_with("error[mutator-order]") && checked.stdout.ends_with("2 errors, 0 warnings\n"),
         "{}",
         checked.stdout
     );
