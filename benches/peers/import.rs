@@ -1,5 +1,67 @@
 //! The cost of `import`.
 
-use crate::Section;
+use std::fs;
 
-pub(super) const SECTIONS: &[(&str, &str, Section)] = &[];
+use anyhow::{Context, Result};
+
+use crate::race::{Entrant, Track};
+use crate::tables::{self, grouped};
+use crate::{BINARY, Section, real};
+
+pub(super) const SECTIONS: &[(&str, &str, Section)] = &[
+    ("import", tables::GROWTH, controllers),
+    ("import", tables::GROWTH, environments),
+    ("import", tables::ALONE, all_at_once),
+];
+
+/// How many Workloads the import gives, so that a run which leaves everything alone can't pass for a quick one.
+fn imported(track: &Track, entrant: Entrant<'_>) -> Result<String> {
+    Ok(grouped(track.trial(entrant, "input")?.stdout.lines().filter(|line| *line == "kind: Workload").count()))
+}
+
+fn controllers(track: &Track) -> Result<()> {
+    real::copy_applications(1, &track.path("once"))?;
+    real::copy_applications(10, &track.path("tenfold"))?;
+    let (once, tenfold) =
+        (Entrant::new(&[BINARY, "import", "once"], "", 3), Entrant::new(&[BINARY, "import", "tenfold"], "", 1));
+    let what = format!("`import` of {} to {} controllers", imported(track, once)?, imported(track, tenfold)?);
+    let [once, tenfold] = track.race(5, [once, tenfold])?;
+    tables::growth(&what, &once, &tenfold);
+
+    let scripts = ["once", "tenfold"].map(|path| into_a_tree(&format!("--env a={path} --env b={path}")));
+    race_scripts(track, "the same as two environments", scripts)
+}
+
+/// `--out` must be empty, so each run first removes it.
+fn into_a_tree(flags: &str) -> String {
+    format!("rm -rf out && '{BINARY}' import {flags} --out out")
+}
+
+fn race_scripts(track: &Track, what: &str, [small, large]: [String; 2]) -> Result<()> {
+    let [small, large] =
+        track.race(5, [Entrant::new(&["sh", "-c", &small], "", 3), Entrant::new(&["sh", "-c", &large], "", 1)])?;
+    tables::growth(what, &small, &large);
+    Ok(())
+}
+
+fn environments(track: &Track) -> Result<()> {
+    for index in 0..20 {
+        let text = fs::read_to_string(
+            real::directory()?.join("envs/osv-workers").join(["prod.yaml", "test.yaml"][index % 2]),
+        )?;
+        fs::write(track.path(format!("{index}.yaml")), text.replace("memory: 1G", &format!("memory: {}G", index + 1)))?;
+    }
+    let scripts =
+        [2, 20].map(|count| into_a_tree(&(0..count).map(|n| format!("--env e{n}={n}.yaml ")).collect::<String>()));
+    race_scripts(track, "`import` of 2 to 20 environments of a real application", scripts)
+}
+
+fn all_at_once(track: &Track) -> Result<()> {
+    let apps = real::directory()?.join("apps");
+    let words = [BINARY, "import", apps.to_str().context("the path is not UTF-8")?];
+    let entrant = Entrant::new(&words, "", 1);
+    let work = format!("`import` of all real applications at once, giving {} Workloads", imported(track, entrant)?);
+    let [cost] = track.race(9, [entrant])?;
+    tables::alone(&work, &cost);
+    Ok(())
+}

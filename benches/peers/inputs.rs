@@ -168,3 +168,32 @@ pub(crate) fn subpackage_mutators(count: usize) -> String {
     let workloads = (0..count).map(|n| in_package(workload(&format!("app-{n}"), ""), "/parent/child"));
     resource_list(kptfiles.into_iter().chain(workloads))
 }
+
+const SHARED: &str = "security: {profile: restricted}, resources: {limits: {memory: 256Mi}}";
+
+/// [`workloads`], with defaults for all and an overlay that names each.
+pub(crate) fn layered(count: usize) -> String {
+    let layer = |kind| head("fn.kpt.dev/v1alpha1", kind, &kind.to_lowercase(), true);
+    let entries = lines(count, |n| format!("      app-{n}: {{imageTag: 1.5.0, replicas: 2}}"));
+    let defaults = format!("{}  spec:\n    defaults: {{{SHARED}}}\n", layer("WorkloadDefaults"));
+    format!("{}{defaults}{}  spec:\n    workloads:\n{entries}", workloads(count), layer("WorkloadOverlay"))
+}
+
+/// Gives the objects of [`layered`] with no layer.
+pub(crate) fn written_out(count: usize) -> String {
+    workloads(count)
+        .replace(":1.4.2\n", &format!(":1.5.0\n    replicas: 2\n    {}\n", SHARED.replace("}, ", "}\n    ")))
+}
+
+/// A package whose every Workload keeps an edit of its Deployment, given what [`workloads`] renders to.
+pub(crate) fn edited(rendered: &str) -> String {
+    rendered.replace("\n    selector:\n      matchLabels:", "\n    replicas: 3\n    selector:\n      matchLabels:")
+        + "functionConfig: {apiVersion: v1, kind: ConfigMap, metadata: {name: s}, data: {edits: keep}}\n"
+}
+
+pub(crate) fn stray_patches(count: usize) -> String {
+    resource_list([workload(
+        "app",
+        &format!("    patches:\n{}", lines(count, |n| format!("      Service/absent-{n}: {{}}"))),
+    )])
+}

@@ -1,5 +1,38 @@
-//! The cost of `lint`.
+//! The cost of `check` on plain manifests.
 
-use crate::Section;
+use std::fs;
 
-pub(super) const SECTIONS: &[(&str, &str, Section)] = &[];
+use anyhow::Result;
+
+use crate::race::{Entrant, Track};
+use crate::tables::{self, megabytes};
+use crate::{BINARY, Section, real};
+
+pub(super) const SECTIONS: &[(&str, &str, Section)] =
+    &[("check", tables::AGAINST_PEERS, against_peer), ("check", tables::GROWTH, growth)];
+
+const CHECK: &[&str] = &[BINARY, "check", "large.yaml"];
+
+fn against_peer(track: &Track) -> Result<()> {
+    let manifests = real::manifests(real::COPIES, track)?;
+    fs::write(track.path("large.yaml"), &manifests)?;
+    let peer =
+        Entrant { exit_code: 1, ..Entrant::new(&["kube-score", "score", "--output-format=ci", "large.yaml"], "", 1) };
+    let [ours, peer] = track.race(3, [Entrant::new(CHECK, "", 5), peer])?;
+    tables::against_peer(
+        &format!("`check` on {} of real manifests", megabytes(&manifests)),
+        &ours,
+        "kube-score",
+        &peer,
+    );
+    Ok(())
+}
+
+fn growth(track: &Track) -> Result<()> {
+    let small = real::manifests(real::COPIES / 10, track)?;
+    fs::write(track.path("small.yaml"), &small)?;
+    let [from, to] =
+        track.race(5, [Entrant::new(&[BINARY, "check", "small.yaml"], "", 3), Entrant::new(CHECK, "", 1)])?;
+    tables::growth(&format!("`check` on {}, and on ten times that", megabytes(&small)), &from, &to);
+    Ok(())
+}

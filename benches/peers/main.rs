@@ -1,7 +1,7 @@
 //! Runs krm-workload and its peers side by side, as whole processes: `cargo bench [-- SECTION...]`.
 //!
-//! It needs `helm`, `kpt`, `kustomize` and GNU `time` on the PATH, and `KRM_WORKLOAD_REAL`. It prints the tables of
-//! `docs/performance.md`.
+//! It needs `helm`, `kpt`, `kustomize`, `kube-score`, `dyff` and GNU `time` on the PATH, and `KRM_WORKLOAD_REAL`. It
+//! prints the tables of `docs/performance.md`.
 
 mod diff;
 mod import;
@@ -37,14 +37,12 @@ const HELM: &[&str] = &["helm", "template", "app", "chart", "--set", "ingress.en
 type Section = fn(&Track) -> Result<()>;
 
 /// Each has a name, and the head of the table that its rows belong to.
-const SECTIONS: [(&str, &str, Section); 8] = [
+const SECTIONS: [(&str, &str, Section); 6] = [
     ("one", tables::AGAINST_PEERS, one),
     ("foreign", tables::AGAINST_PEERS, foreign),
     ("many", tables::AGAINST_PEERS, many),
     ("odd", tables::GROWTH, odd),
     ("scaling", tables::GROWTH, scaling),
-    ("import", tables::GROWTH, import_scaling),
-    ("import", tables::ALONE, import),
     ("directories", tables::ALONE, directories),
 ];
 
@@ -70,8 +68,9 @@ fn many(track: &Track) -> Result<()> {
     let output = track.trial(Entrant::new(FUNCTION, &input, 1), "input")?.stdout;
     let relabelled =
         output.replace("    port: 8080\n    probes:", "    port: 8080\n    labels: {team: a}\n    probes:");
-    // As if by a function that is not in the pipeline, so that each change is also taken for a hand edit.
-    let moved = output.replace("\n    labels:\n", "\n    namespace: prod\n    labels:\n");
+    // Each object now counts as edited by hand.
+    let moved = output.replace("\n    labels:\n", "\n    namespace: prod\n    labels:\n")
+        + "functionConfig: {apiVersion: v1, kind: ConfigMap, metadata: {name: s}, data: {edits: undo}}\n";
     ensure!(moved.matches("namespace: prod").count() == 8000, "not every object was changed");
     let ours = |input| Entrant::new(FUNCTION, input, 3);
     ensure!(
@@ -117,32 +116,21 @@ fn scaling(track: &Track) -> Result<()> {
     scale("components", 2000, inputs::components, 0)?;
     scale("env entries", 4000, inputs::env_entries, 0)?;
     scale("pipeline entries", 6000, inputs::pipeline_entries, 0)?;
-    scale("findings", 8000, inputs::findings, 1)
-}
+    scale("patches that name no object", 300, inputs::stray_patches, 1)?;
+    scale("findings", 8000, inputs::findings, 1)?;
 
-/// How many Workloads the import gives, so that a run which leaves everything alone can't pass for a quick one.
-fn imported(track: &Track, entrant: Entrant<'_>) -> Result<String> {
-    Ok(grouped(track.trial(entrant, "input")?.stdout.lines().filter(|line| *line == "kind: Workload").count()))
-}
-
-fn import_scaling(track: &Track) -> Result<()> {
-    real::copy_applications(1, &track.path("once"))?;
-    real::copy_applications(10, &track.path("tenfold"))?;
-    let (once, tenfold) =
-        (Entrant::new(&[BINARY, "import", "once"], "", 3), Entrant::new(&[BINARY, "import", "tenfold"], "", 1));
-    let what = format!("`import` of {} to {} controllers", imported(track, once)?, imported(track, tenfold)?);
-    let [once, tenfold] = track.race(5, [once, tenfold])?;
-    tables::growth(&what, &once, &tenfold);
-    Ok(())
-}
-
-fn import(track: &Track) -> Result<()> {
-    let apps = real::directory()?.join("apps");
-    let words = [BINARY, "import", apps.to_str().context("the path is not UTF-8")?];
-    let entrant = Entrant::new(&words, "", 1);
-    let work = format!("`import` of all real applications at once, giving {} Workloads", imported(track, entrant)?);
-    let [cost] = track.race(9, [entrant])?;
-    tables::alone(&work, &cost);
+    let edited = |count| {
+        Ok::<_, anyhow::Error>(inputs::edited(
+            &track.trial(Entrant::new(FUNCTION, &inputs::workloads(count), 1), "input")?.stdout,
+        ))
+    };
+    let (small, large) = (edited(100)?, edited(1000)?);
+    ensure!(
+        track.trial(Entrant::new(FUNCTION, &small, 1), "input")?.stdout.matches("rule: edit-kept").count() == 100,
+        "not every edit was kept"
+    );
+    let [small, large] = track.race(5, [Entrant::new(FUNCTION, &small, 3), Entrant::new(FUNCTION, &large, 1)])?;
+    tables::growth("100 to 1,000 Workloads that each keep an edit", &small, &large);
     Ok(())
 }
 
@@ -176,9 +164,12 @@ fn main() -> Result<()> {
     let directory = tempfile::tempdir()?;
     let track = Track(directory.path().to_owned());
     let wanted: Vec<String> = std::env::args().skip(1).filter(|argument| !argument.starts_with('-')).collect();
-    let sections = [&SECTIONS, layers::SECTIONS, import::SECTIONS, lint::SECTIONS, diff::SECTIONS].concat();
+    let mut sections = [&SECTIONS, layers::SECTIONS, import::SECTIONS, lint::SECTIONS, diff::SECTIONS].concat();
     let mut names: Vec<_> = sections.iter().map(|(name, ..)| *name).collect();
     names.dedup();
+    sections.sort_by_key(|(_, head, _)| {
+        [tables::AGAINST_PEERS, tables::GROWTH, tables::ALONE].iter().position(|it| it == head)
+    });
     ensure!(wanted.iter().all(|name| names.contains(&name.as_str())), "the sections are: {}", names.join(", "));
 
     let mut table = "";

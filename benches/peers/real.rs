@@ -1,5 +1,6 @@
 //! Inputs made of other projects' files, which `KRM_WORKLOAD_REAL` names the directory of.
 
+use std::collections::HashSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -7,6 +8,8 @@ use std::process::Command;
 use anyhow::{Context, Result, ensure};
 use serde::Deserialize;
 use serde_yaml::Value;
+
+use crate::race::Track;
 
 pub(crate) fn directory() -> Result<PathBuf> {
     let path = std::env::var_os("KRM_WORKLOAD_REAL").context("set KRM_WORKLOAD_REAL to a directory of manifests")?;
@@ -57,6 +60,29 @@ pub(crate) fn copy_applications(copies: usize, target: &Path) -> Result<()> {
         }
     }
     Ok(())
+}
+
+/// So many copies of the applications make 10 MB.
+pub(crate) const COPIES: usize = 20;
+
+/// The copies of the applications as one stream, with each object once.
+pub(crate) fn manifests(copies: usize, track: &Track) -> Result<String> {
+    let directory = track.path(format!("copies-{copies}"));
+    copy_applications(copies, &directory)?;
+    let (mut stream, mut seen) = (String::new(), HashSet::new());
+    for file in ignore::WalkBuilder::new(&directory).standard_filters(false).sort_by_file_name(Ord::cmp).build() {
+        let path = file?.into_path();
+        let text = if path.is_file() { fs::read_to_string(path)? } else { continue };
+        for document in serde_yaml::Deserializer::from_str(&text) {
+            let object = Value::deserialize(document)?;
+            let identity =
+                [&object["kind"], &object["metadata"]["namespace"], &object["metadata"]["name"]].map(Value::clone);
+            if object["metadata"]["name"].is_string() && seen.insert(identity) {
+                stream += &format!("---\n{}", serde_yaml::to_string(&object)?);
+            }
+        }
+    }
+    Ok(stream)
 }
 
 fn set_apart(value: &mut Value, namespace: &str) {

@@ -1,6 +1,7 @@
 //! What is more open after a change than before.
 
 use foldhash::HashSet;
+use smol_str::SmolStr;
 
 use super::effects::template_path;
 use super::pairing::identity;
@@ -67,8 +68,32 @@ pub(super) fn notes(old: Option<&Node>, new: &Node, known_hosts: &HashSet<&str>)
     reachable.into_iter().chain(own).map(|text| Effect::Access.because(text)).collect()
 }
 
-pub(super) fn of_deletion(old: &Node) -> Option<Note> {
-    (type_of(old) == ("networking.k8s.io", "NetworkPolicy"))
+/// The labels of the pods on one side of a unit, each with its namespace. An empty key stands for any pod.
+#[derive(Default)]
+pub(super) struct PodLabels<'a>(HashSet<(SmolStr, &'a str, &'a str)>);
+
+impl<'a> PodLabels<'a> {
+    pub(super) fn add(&mut self, object: &'a Node) {
+        let Some(template) = template_path(object).and_then(|path| object.at(path)) else { return };
+        let namespace = identity(object).namespace;
+        let labels = pairs(template.at(&["metadata", "labels"])).chain([("", "")]);
+        self.0.extend(labels.map(|(key, value)| (namespace.clone(), key, value)));
+    }
+
+    fn has_any_of(&self, policy: &'a Node) -> bool {
+        let namespace = identity(policy).namespace;
+        let mut wanted = pairs(policy.at(&["spec", "podSelector", "matchLabels"])).chain([("", "")]);
+        wanted.all(|(key, value)| self.0.contains(&(namespace.clone(), key, value)))
+    }
+}
+
+fn pairs(map: Option<&Node>) -> impl Iterator<Item = (&str, &str)> {
+    map.into_iter().flat_map(Node::entries).filter_map(|(key, value)| Some((key.as_str(), value.as_str()?)))
+}
+
+/// A policy that goes together with its pods opens nothing.
+pub(super) fn of_deletion<'a>(old: &'a Node, [before, after]: &[PodLabels<'a>; 2]) -> Option<Note> {
+    (type_of(old) == ("networking.k8s.io", "NetworkPolicy") && (after.has_any_of(old) || !before.has_any_of(old)))
         .then(|| Effect::Access.because("it no longer restricts its pods"))
 }
 

@@ -57,18 +57,19 @@ struct Comparison<'a> {
     shows_env: bool,
     around: Surroundings<'a>,
     old_hosts: HashSet<&'a str>,
-    has_pods_left: bool,
+    /// Before and after the change.
+    pods: [access::PodLabels<'a>; 2],
 }
 
 impl<'a> Comparison<'a> {
     fn new(unit: &'a Paired<'a>, lines: &'a Lines<'a>, shows_env: bool) -> Self {
         let (mut around, mut old_hosts) = (Surroundings::default(), HashSet::default());
-        let (mut had_pods, mut has_pods) = (false, false);
+        let [mut old_pods, mut new_pods]: [access::PodLabels<'_>; 2] = Default::default();
         for (old, new) in unit.objects.iter().map(|pair| pair.sides()) {
             old_hosts.extend(old.into_iter().flat_map(access::hosts));
-            had_pods |= old.and_then(effects::pod_of).is_some();
+            old.into_iter().for_each(|old| old_pods.add(old));
             let Some((new, spec)) = new.and_then(|new| Some((new, new.get("spec")?))) else { continue };
-            has_pods |= effects::pod_of(new).is_some();
+            new_pods.add(new);
             around.autoscaled.extend(
                 spec.get("scaleTargetRef")
                     .map(|target| (target.text("kind").or(Some("Deployment")), target.text("name"))),
@@ -79,7 +80,7 @@ impl<'a> Comparison<'a> {
                 around.empty_claims.insert((identity.namespace, identity.name));
             }
         }
-        Self { unit, lines, shows_env, around, old_hosts, has_pods_left: has_pods || !had_pods }
+        Self { unit, lines, shows_env, around, old_hosts, pods: [old_pods, new_pods] }
     }
 
     fn run(&self) -> Vec<Difference> {
@@ -103,12 +104,12 @@ impl<'a> Comparison<'a> {
     }
 
     /// With the keys of its `data` that have changed. Nothing if the two mean the same.
-    fn difference(&self, pair: Pair<&Node, &Node>) -> Option<(Difference, Vec<Option<SmolStr>>)> {
+    fn difference(&self, pair: Pair<&'a Node, &'a Node>) -> Option<(Difference, Vec<Option<SmolStr>>)> {
         let (mut changes, mut keys) = (Vec::new(), Vec::new());
         let (action, object, notes) = match pair {
             Pair::Added(new) => (Action::Create, new, access::notes(None, new, &self.old_hosts)),
             Pair::Removed(old) => {
-                let opened = access::of_deletion(old).filter(|_| self.has_pods_left);
+                let opened = access::of_deletion(old, &self.pods);
                 (Action::Delete, old, effects::of_deletion(old).into_iter().chain(opened).collect())
             }
             Pair::Both(old, new) if old.means(new) => return None,

@@ -84,6 +84,7 @@ fn row(object: &Difference) -> String {
         .own_changes()
         .next()
         .map(|change| code(&change.line()) + &if more > 0 { format!(" and {more} more") } else { String::new() });
+    let first = first.or((!object.changes.is_empty()).then(|| "the shared changes below".to_owned()));
     let notes = object.notes.iter().map(|note| note.text.markdown()).filter(|text| !text.is_empty());
     format!(
         "{action} | {} | {effects} | {} |\n",

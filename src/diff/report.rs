@@ -151,8 +151,12 @@ impl FieldChange {
                 text
             }
         };
+        // The start of a map says less than its label does.
+        let is_too_long = |value: &Value| value.is_object() && value.to_string().len() > LONGEST_VALUE;
         let what = match (self.summary, &self.old, &self.new) {
             (Some(summary), ..) => summary.to_owned(),
+            (_, Value::Null, new) if is_too_long(new) => "added".to_owned(),
+            (_, old, Value::Null) if is_too_long(old) => "removed".to_owned(),
             (_, Value::Null, new) => format!("added: {}", shown(new)),
             (_, old, Value::Null) => format!("removed, was {}", shown(old)),
             (_, old, new) => format!("{} -> {}", shown(old), shown(new)),

@@ -114,8 +114,8 @@ impl Hash for Rule {
 /// Declares each rule as a constant of [`Rule`], and adds it to [`Rule::all`].
 macro_rules! rules {
     ($(
-        $name:ident = $id:literal, $level:ident, when $when:literal, cure $cure:literal
-        $(, example $example:literal, source $source:literal)?;
+        $name:ident = $id:literal, $level:ident, when $when:literal, cure $cure:literal,
+        example $example:literal, source $source:literal;
     )*) => {$(
         impl $crate::finding::Rule {
             #[doc = $when]
@@ -124,8 +124,7 @@ macro_rules! rules {
                 level: $crate::finding::Level::$level,
                 when: $when,
                 cure: $cure,
-                example: concat!($($example)?),
-                source: concat!($($source)?),
+                example: $example, source: $source,
                 module: module_path!(),
             });
         }

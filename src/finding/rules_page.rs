@@ -34,10 +34,11 @@ fn heading(rule: Rule) -> &'static str {
 
 fn row(rule: Rule) -> String {
     let Declaration { id, when, cure, example, source, .. } = rule.0;
-    let [when, example, cure] = [when, example, cure].map(|cell| cell.replace('|', "\\|"));
+    let code = |line: &str| if line.contains('`') { format!("`` {line} ``") } else { format!("`{line}`") };
+    let example = example.lines().map(code).collect::<Vec<_>>().join("<br>");
+    let [when, example, cure] = [when, example.as_str(), cure].map(|cell| cell.replace('|', "\\|"));
     let severity = if rule.is_guard() { "always" } else { rule.default_severity().name() };
-    let id = if source.is_empty() { format!("`{id}`") } else { format!("[`{id}`]({source})") };
-    format!("| {id} | {severity} | {when} | {example} | {cure} |\n")
+    format!("| [`{id}`]({source}) | {severity} | {when} | {example} | {cure} |\n")
 }
 
 fn page() -> String {

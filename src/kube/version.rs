@@ -11,7 +11,9 @@ use crate::yaml::Place;
 rules! {
     CLUSTER_TOO_OLD = "cluster-too-old", Guard,
         when "a feature needs a later `kubeVersion`",
-        cure "remove it, or raise the version";
+        cure "remove it, or raise the version",
+        example "hostUsers: false  # with kubeVersion 1.30",
+        source "validation.md#versions";
 }
 
 /// Kubernetes 1.`minor`.

@@ -19,6 +19,10 @@ pub(crate) fn merged_workload(
     if let Some(annotations) = root.at_mut(&["metadata", "annotations"]) {
         annotations.retain(|key, _| !annotation::is_reserved(key));
     }
+    if let Some(spec) = root.get_mut("spec") {
+        let is_own = |value: &Node| value.any(&mut |node| !places.is_merged_in(node.place));
+        spec.entries_mut().sort_by_cached_key(|(key, value)| (key != "image", !is_own(value)));
+    }
     // A shared patch is passed over where it has no object. A Workload's own would be an error.
     let has_object = |target: &str| {
         let (kind, name) = target.split_once('/').map_or((target, None), |(kind, name)| (kind, Some(name)));
@@ -72,9 +76,9 @@ fn with_comments(root: &Node, comment: &dyn Fn(Place) -> Option<String>) -> Resu
             copy_to(span.start(), span.range().len(), spelling);
         }
         // The comment on text of several lines follows the `|`, which may stand before the text's own span.
-        let start = text
-            .get(..key.start().min(span.start()))
-            .map_or(0, |before| if key == span { before.trim_end().len() } else { before.len() });
+        let follows_bar = key == span && node.as_str().is_some_and(|text| text.contains('\n'));
+        let before = text.get(..key.start().min(span.start())).unwrap_or_default();
+        let start = if follows_bar { before.trim_end().len() } else { before.len() };
         if let (Some(comment), Some(rest)) = (comment(node.place), text.get(start..)) {
             copy_to(start + rest.find('\n').unwrap_or(rest.len()), 0, &comment);
         }

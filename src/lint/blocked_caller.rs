@@ -9,7 +9,9 @@ use crate::kube::Kind;
 rules! {
     BLOCKED_CALLER = "blocked-caller", Warning,
         when "`allowTo` names pods whose policy does not let the caller in",
-        cure "add the caller to their `allowFrom`";
+        cure "add the caller to their `allowFrom`",
+        example "allowTo: [db]  # db has allowFrom: [api]",
+        source "https://kubernetes.io/docs/concepts/services-networking/network-policies/";
 }
 
 pub(super) fn check(survey: &Survey<'_>, warnings: &mut Warnings<'_>) {

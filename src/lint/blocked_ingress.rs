@@ -11,7 +11,9 @@ use crate::kube::Kind;
 rules! {
     BLOCKED_INGRESS = "blocked-ingress", Warning,
         when "no entry of `allowFrom` could let in the traffic of an Ingress, a route or a scrape",
-        cure "add a peer for the controller, the gateway or Prometheus";
+        cure "add a peer for the controller, the gateway or Prometheus",
+        example "{expose: {ingress: {host: a.example.com}}, networkPolicy: {allowFrom: [api]}}",
+        source "https://kubernetes.io/docs/concepts/services-networking/network-policies/";
 }
 
 /// Parts of the names of images that proxy or scrape. A Workload with one may be the very pod that has to get in.

@@ -8,7 +8,9 @@ use crate::finding::{Rule, rules};
 rules! {
     COMMAND_LINE_AS_PROGRAM = "command-line-as-program", Warning,
         when "the first word of a container's, probe's or hook's command is a whole command line",
-        cure "split it, or run it with `sh -c`";
+        cure "split it, or run it with `sh -c`",
+        example "command: ['npm run start']",
+        source "https://kubernetes.io/docs/tasks/inject-data-application/define-command-argument-container/";
 }
 
 pub(super) fn check(pod: &Pod<'_>, warnings: &mut Warnings<'_>) {

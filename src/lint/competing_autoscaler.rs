@@ -8,7 +8,9 @@ use crate::yaml::Node;
 rules! {
     COMPETING_AUTOSCALER = "competing-autoscaler", Warning,
         when "your own autoscaler or ScaledObject beside `autoscaling`, `replicas` or another autoscaler",
-        cure "keep one";
+        cure "keep one",
+        example "replicas: 2  # beside an autoscaler for it",
+        source "https://kubernetes.io/docs/concepts/workloads/autoscaling/horizontal-pod-autoscale/";
 }
 
 pub(super) fn check(survey: &Survey<'_>, warnings: &mut Warnings<'_>) {

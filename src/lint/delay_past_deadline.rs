@@ -9,7 +9,9 @@ use crate::kube::validate::pod::running_containers;
 rules! {
     DELAY_PAST_DEADLINE = "delay-past-deadline", Warning,
         when "a readiness or startup probe first runs after the rollout's deadline",
-        cure "shorten the delay, or raise `progressDeadlineSeconds`";
+        cure "shorten the delay, or raise `progressDeadlineSeconds`",
+        example "readiness: {initialDelaySeconds: 900}",
+        source "https://kubernetes.io/docs/concepts/workloads/controllers/deployment/#progress-deadline-seconds";
 }
 
 const DEFAULT_DEADLINE: i64 = 600;

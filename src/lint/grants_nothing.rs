@@ -16,7 +16,9 @@ use crate::yaml::Node;
 rules! {
     GRANTS_NOTHING = "grants-nothing", Warning,
         when "a role's rule matches no request: `GET`, `Pods`, a singular, a wrong group or one with a version, or in a Role a resource outside any namespace",
-        cure "follow the message, or move it to `clusterRules`";
+        cure "follow the message, or move it to `clusterRules`",
+        example "rules: [{apiGroups: [''], resources: [pod], verbs: [GET]}]",
+        source "https://kubernetes.io/docs/reference/access-authn-authz/rbac/#referring-to-resources";
 }
 
 /// What `extensions` once served, and the minor version that ended it.

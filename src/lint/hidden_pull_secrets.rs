@@ -10,7 +10,9 @@ use crate::finding::{Rule, rules};
 rules! {
     HIDDEN_PULL_SECRETS = "hidden-pull-secrets", Warning,
         when "a pod lists pull secrets, and so does not get its account's",
-        cure "list them all in one place";
+        cure "list them all in one place",
+        example "imagePullSecrets: [{name: a}]  # the account lists b",
+        source "https://kubernetes.io/docs/reference/access-authn-authz/service-accounts-admin/";
 }
 
 pub(super) fn check(survey: &Survey<'_>, warnings: &mut Warnings<'_>) {

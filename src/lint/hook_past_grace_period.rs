@@ -9,7 +9,9 @@ use crate::yaml::Node;
 rules! {
     HOOK_PAST_GRACE_PERIOD = "hook-past-grace-period", Warning,
         when "a `preStop` hook sleeps for longer than the grace period",
-        cure "shorten the sleep, or raise `terminationGracePeriodSeconds`";
+        cure "shorten the sleep, or raise `terminationGracePeriodSeconds`",
+        example "preStop: {sleep: {seconds: 60}}",
+        source "https://kubernetes.io/docs/concepts/containers/container-lifecycle-hooks/";
 }
 
 const DEFAULT_GRACE_PERIOD: i64 = 30;

@@ -8,7 +8,9 @@ use crate::yaml::Node;
 rules! {
     INEFFECTIVE_SPREAD = "ineffective-spread", Warning,
         when "a topology spread constraint counts none of the pod's own replicas",
-        cure "select the pod's labels";
+        cure "select the pod's labels",
+        example "labelSelector: {matchLabels: {app: other}}",
+        source "https://kubernetes.io/docs/concepts/scheduling-eviction/topology-spread-constraints/";
 }
 
 pub(super) fn check(pod: &Pod<'_>, warnings: &mut Warnings<'_>) {

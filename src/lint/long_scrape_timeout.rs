@@ -9,7 +9,9 @@ use crate::kube::Kind;
 rules! {
     LONG_SCRAPE_TIMEOUT = "long-scrape-timeout", Warning,
         when "`scrapeTimeout` is above the default interval of 30 s, and no `interval` is set",
-        cure "set `interval`";
+        cure "set `interval`",
+        example "metrics: {endpoint: {scrapeTimeout: 60s}}",
+        source "https://prometheus-operator.dev/docs/api-reference/api/";
 }
 
 const DEFAULT_INTERVAL_MS: u64 = 30_000;

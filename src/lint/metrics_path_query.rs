@@ -8,7 +8,9 @@ use crate::kube::Kind;
 rules! {
     METRICS_PATH_QUERY = "metrics-path-query", Warning,
         when "the metrics path has a query, which Prometheus escapes",
-        cure "patch it into the endpoint's `params`";
+        cure "patch it into the endpoint's `params`",
+        example "metrics: {path: '/metrics?format=text'}",
+        source "https://prometheus-operator.dev/docs/api-reference/api/";
 }
 
 pub(super) fn check(survey: &Survey<'_>, warnings: &mut Warnings<'_>) {

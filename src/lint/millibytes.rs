@@ -10,7 +10,9 @@ use crate::yaml::Node;
 rules! {
     MILLIBYTES = "millibytes", Warning,
         when "a volume's size or an autoscaler's memory target is in thousandths of a byte, as `500m` is",
-        cure "write `500Mi`";
+        cure "write `500Mi`",
+        example "size: 500m",
+        source "https://kubernetes.io/docs/reference/kubernetes-api/common-definitions/quantity/";
 }
 
 /// The server itself writes `1.2Gi` as `1288490188800m`, so only a size that holds nothing is a typo.

@@ -15,7 +15,9 @@ use crate::yaml::Node;
 rules! {
     MISSING_KEY = "missing-key", Warning,
         when "`env`, `items` or `subPath` names a key that the package's ConfigMap or Secret lacks",
-        cure "fix the key, add it, or set `optional: true`";
+        cure "fix the key, add it, or set `optional: true`",
+        example "PASSWORD: {secret: db/pasword}",
+        source "https://kubernetes.io/docs/concepts/configuration/secret/";
 }
 
 pub(super) fn check(survey: &Survey<'_>, warnings: &mut Warnings<'_>) {

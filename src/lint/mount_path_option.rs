@@ -8,7 +8,9 @@ use crate::finding::{Rule, rules};
 rules! {
     MOUNT_PATH_OPTION = "mount-path-option", Warning,
         when "a mount path ends in one of Docker's options, such as `:ro`",
-        cure "remove it, and set `readOnly`";
+        cure "remove it, and set `readOnly`",
+        example "mountPath: /data:ro",
+        source "https://kubernetes.io/docs/concepts/storage/volumes/";
 }
 
 const OPTIONS: [&str; 10] = ["ro", "rw", "z", "Z", "cached", "delegated", "consistent", "nocopy", "rshared", "rslave"];

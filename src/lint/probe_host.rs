@@ -9,7 +9,9 @@ use crate::finding::{Rule, rules};
 rules! {
     PROBE_HOST = "probe-host", Warning,
         when "a probe's or hook's `host` is the loopback address or a Service, and the kubelet calls from the node",
-        cure "remove `host`";
+        cure "remove `host`",
+        example "httpGet: {host: localhost, port: 80}",
+        source "https://kubernetes.io/docs/tasks/configure-pod-container/configure-liveness-readiness-startup-probes/";
 }
 
 pub(super) fn check(survey: &Survey<'_>, warnings: &mut Warnings<'_>) {

@@ -10,7 +10,9 @@ use crate::finding::{Rule, rules};
 rules! {
     REPEATED_CLAIM = "repeated-claim", Warning,
         when "a pod has one claim under two volume names",
-        cure "mount one volume twice";
+        cure "mount one volume twice",
+        example "volumes: [{name: a, persistentVolumeClaim: {claimName: data}}, {name: b, persistentVolumeClaim: {claimName: data}}]",
+        source "https://kubernetes.io/docs/concepts/storage/persistent-volumes/";
 }
 
 pub(super) fn check(pod: &Pod<'_>, warnings: &mut Warnings<'_>) {

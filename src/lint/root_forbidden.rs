@@ -8,7 +8,9 @@ use crate::finding::{Rule, rules};
 rules! {
     ROOT_FORBIDDEN = "root-forbidden", Warning,
         when "a container runs as user 0 under `runAsNonRoot`",
-        cure "give it `runAsNonRoot: false`, or another user";
+        cure "give it `runAsNonRoot: false`, or another user",
+        example "{runAsNonRoot: true, runAsUser: 0}",
+        source "https://kubernetes.io/docs/tasks/configure-pod-container/security-context/";
 }
 
 pub(super) fn check(pod: &Pod<'_>, warnings: &mut Warnings<'_>) {

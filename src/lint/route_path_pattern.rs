@@ -8,7 +8,9 @@ use crate::kube::Kind;
 rules! {
     ROUTE_PATH_PATTERN = "route-path-pattern", Warning,
         when "a route's path has a wildcard or another pattern, which is matched literally",
-        cure "write the prefix alone";
+        cure "write the prefix alone",
+        example "route: {path: /api/*}",
+        source "https://gateway-api.sigs.k8s.io/reference/spec/";
 }
 
 pub(super) fn check(survey: &Survey<'_>, warnings: &mut Warnings<'_>) {

@@ -10,7 +10,9 @@ use crate::kube::env_references;
 rules! {
     SELF_EXTENDING_VARIABLE = "self-extending-variable", Warning,
         when "a variable's value names that variable, as in `PATH: /opt/bin:$PATH`",
-        cure "write the whole value";
+        cure "write the whole value",
+        example "PATH: /opt/bin:$PATH",
+        source "https://kubernetes.io/docs/tasks/inject-data-application/define-interdependent-environment-variables/";
 }
 
 pub(super) fn check(pod: &Pod<'_>, warnings: &mut Warnings<'_>) {

@@ -9,7 +9,9 @@ use crate::yaml::Node;
 rules! {
     SHARED_NODE_PORT = "shared-node-port", Warning,
         when "two Services have one node port",
-        cure "give each its own";
+        cure "give each its own",
+        example "nodePort: 30080  # in two Services",
+        source "https://kubernetes.io/docs/concepts/services-networking/service/#type-nodeport";
 }
 
 pub(super) fn check(survey: &Survey<'_>, warnings: &mut Warnings<'_>) {

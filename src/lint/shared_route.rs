@@ -12,7 +12,9 @@ use crate::yaml::Node;
 rules! {
     SHARED_ROUTE = "shared-route", Warning,
         when "two Ingresses of a class, or two routes on a gateway, have one host and path, and neither is a canary",
-        cure "give each its own host or path";
+        cure "give each its own host or path",
+        example "host: shop.example.com  # in two Ingresses",
+        source "https://kubernetes.io/docs/concepts/services-networking/ingress/";
 }
 
 /// Parts of the annotations by which an Ingress takes only some of its path's requests.

@@ -11,7 +11,9 @@ use crate::yaml::Node;
 rules! {
     SHARED_SELECTOR = "shared-selector", Warning,
         when "a controller, Service or budget also selects the pods of another Workload, or of a Job",
-        cure "add a label that tells them apart";
+        cure "add a label that tells them apart",
+        example "selector: {app: shop}  # a Job's pods have it too",
+        source "https://kubernetes.io/docs/concepts/overview/working-with-objects/labels/";
 }
 
 pub(super) fn check(survey: &Survey<'_>, warnings: &mut Warnings<'_>) {

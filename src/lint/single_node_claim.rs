@@ -11,7 +11,9 @@ use crate::yaml::Node;
 rules! {
     SINGLE_NODE_CLAIM = "single-node-claim", Warning,
         when "several pods, or a rolling update, over a claim that one node or one pod holds",
-        cure "run one pod with `Recreate`, or use `ReadWriteMany`";
+        cure "run one pod with `Recreate`, or use `ReadWriteMany`",
+        example "{replicas: 2, storage: {data: {mountPath: /data, size: 1Gi}}}",
+        source "https://kubernetes.io/docs/concepts/storage/persistent-volumes/#access-modes";
 }
 
 const HOSTNAME: &str = "kubernetes.io/hostname";

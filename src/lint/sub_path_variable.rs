@@ -14,7 +14,9 @@ use crate::kube::env_references;
 rules! {
     SUB_PATH_VARIABLE = "sub-path-variable", Warning,
         when "`subPathExpr` names a variable that the container lacks, or a sub-path has one that is not expanded",
-        cure "declare it in `env`, and write `$(NAME)` in `subPathExpr`";
+        cure "declare it in `env`, and write `$(NAME)` in `subPathExpr`",
+        example "subPath: $(POD)",
+        source "https://kubernetes.io/docs/concepts/storage/volumes/#using-subpath-expanded-environment";
 }
 
 pub(super) fn check(pod: &Pod<'_>, warnings: &mut Warnings<'_>) {

@@ -14,7 +14,9 @@ use crate::yaml::Node;
 rules! {
     UNKNOWN_SUB_PATH = "unknown-sub-path", Warning,
         when "a `subPath` is none of the files that its volume's `items` give",
-        cure "use one of their paths";
+        cure "use one of their paths",
+        example "subPath: app.conf  # items gives only app.yaml",
+        source "https://kubernetes.io/docs/concepts/storage/volumes/#using-subpath";
 }
 
 pub(super) fn check(pod: &Pod<'_>, warnings: &mut Warnings<'_>) {

@@ -15,7 +15,9 @@ use crate::yaml::Node;
 rules! {
     UNMOUNTED_TOKEN = "unmounted-token", Warning,
         when "a binding gives an account rights, and none of its pods mounts its token",
-        cure "set `serviceAccount.automountToken: true`";
+        cure "set `serviceAccount.automountToken: true`",
+        example "automountServiceAccountToken: false  # its account has a RoleBinding",
+        source "https://kubernetes.io/docs/tasks/configure-pod-container/configure-service-account/";
 }
 
 const AUTOMOUNT: &str = "automountServiceAccountToken";

@@ -12,7 +12,9 @@ use crate::yaml::Node;
 rules! {
     UNREADABLE_FILES = "unreadable-files", Warning,
         when "the mode of a Secret's or ConfigMap's files shuts out a container that is not root",
-        cure "set `fsGroup`, or widen the mode";
+        cure "set `fsGroup`, or widen the mode",
+        example "defaultMode: 0400  # with runAsUser: 1000",
+        source "https://kubernetes.io/docs/tasks/configure-pod-container/security-context/";
 }
 
 const GROUP_READS: i64 = 0o040;

@@ -15,7 +15,9 @@ use crate::yaml::Node;
 rules! {
     VARIABLE_WITHOUT_SHELL = "variable-without-shell", Warning,
         when "`${NAME}` names one of the container's variables, and its command runs no shell",
-        cure "write `$(NAME)`, or run a shell";
+        cure "write `$(NAME)`, or run a shell",
+        example "args: ['--host=${HOST}']",
+        source "https://kubernetes.io/docs/tasks/inject-data-application/define-command-argument-container/";
 }
 
 /// Programs that hand their words to a shell, or that give `$NAME` a meaning themselves.

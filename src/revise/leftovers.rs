@@ -93,6 +93,9 @@ fn clean(
     } else {
         let Some(found) = (Search { maps, stored, is_sure, trials }).run()? else { return Ok(None) };
         report_readings(maps, &found, doubt(stored), report);
+        if !stored.is_empty() && found.readings.contains(&Reading::Doubted) {
+            return Ok(None);
+        }
         let is_revised = (0..maps.len()).any(|index| !found.choice.keeps(index));
         (is_revised.then(|| found.choice.apply(trials.root())), found.objects)
     };

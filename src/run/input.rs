@@ -47,7 +47,7 @@ impl Input {
     }
 
     pub(crate) fn mentions(&self, word: &str) -> bool {
-        memchr::memmem::find(&self.bytes, word.as_bytes()).is_some()
+        encoding_rs::UTF_8.decode(&self.bytes).0.contains(word)
     }
 
     /// What its items get as their path annotation.

@@ -7,7 +7,9 @@ use crate::yaml::{self, Span};
 rules! {
     UNREADABLE_FILE = "unreadable-file", Guard,
         when "`render` or `check` meets a file that is no YAML or JSON, such as a Helm template",
-        cure "mend it, or list it in `.krmignore`";
+        cure "mend it, or list it in `.krmignore`",
+        example "name: {{ .Release.Name }}-web",
+        source "gate.md#which-files-are-read";
 }
 
 const HELM_CURE: &str = "this is a Helm template, which is no YAML until Helm has rendered it; list its chart in `.krmignore`, or pass the output of `helm template`";

@@ -10,7 +10,9 @@ use crate::yaml::Node;
 rules! {
     WRONG_KIND = "wrong-kind", Guard,
         when "`kind` or `apiVersion` is nearly one of this function's, or the functionConfig is of another kind",
-        cure "spell it as proposed";
+        cure "spell it as proposed",
+        example "kind: workload",
+        source "workload.md";
 }
 
 /// What the command line, the environment and, for `render` and `check`, the Kptfile say.

@@ -160,18 +160,14 @@ impl Cluster {
     /// Asks whether the server would create the object, with strict field validation.
     pub(crate) fn dry_run(&self, object: &Value) -> Result<Admitted, String> {
         let namespace = self.provide_namespace(object)?;
-        let api = match text(&object["apiVersion"]) {
-            "v1" => "api/v1".to_owned(),
-            other => format!("apis/{other}"),
-        };
-        let kind = text(&object["kind"]).to_lowercase();
-        let plural = match kind.strip_suffix('y') {
-            Some(stem) => format!("{stem}ies"),
-            None if kind.ends_with('s') => format!("{kind}es"),
-            None => format!("{kind}s"),
-        };
-        let scope = if kind.starts_with("cluster") { String::new() } else { format!("namespaces/{namespace}/") };
-        self.post(&format!("/{api}/{scope}{plural}?dryRun=All&fieldValidation=Strict"), object)
+        self.post(&format!("{}?dryRun=All&fieldValidation=Strict", collection(object, namespace)), object)
+    }
+
+    /// The object of this kind and name as the server has it.
+    pub(crate) fn stored(&self, object: &Value) -> Value {
+        let (namespace, name) = (self.provide_namespace(object).unwrap(), text(&object["metadata"]["name"]));
+        let request = self.agent.get(format!("{}{}/{name}", self.proxy, collection(object, namespace)));
+        serde_json::from_str(&request.call().unwrap().body_mut().read_to_string().unwrap()).unwrap()
     }
 
     /// Why the object would not work as written, if it would not. What a controller would make of it is tried too.
@@ -228,6 +224,28 @@ impl Cluster {
             warnings: warnings.map(|warning| String::from_utf8_lossy(warning.as_bytes()).into_owned()).collect(),
         })
     }
+}
+
+pub(crate) fn is_cluster_wide(object: &Value) -> bool {
+    const KINDS: &str = "Namespace PersistentVolume StorageClass CSIDriver IngressClass PriorityClass RuntimeClass \
+        APIService CustomResourceDefinition MutatingWebhookConfiguration ValidatingWebhookConfiguration";
+    let kind = text(&object["kind"]);
+    kind.starts_with("Cluster") || KINDS.split_whitespace().any(|known| known == kind)
+}
+
+fn collection(object: &Value, namespace: &str) -> String {
+    let api = match text(&object["apiVersion"]) {
+        "v1" => "api/v1".to_owned(),
+        other => format!("apis/{other}"),
+    };
+    let kind = text(&object["kind"]).to_lowercase();
+    let plural = match kind.strip_suffix('y') {
+        Some(stem) => format!("{stem}ies"),
+        None if kind.ends_with('s') => format!("{kind}es"),
+        None => format!("{kind}s"),
+    };
+    let scope = if is_cluster_wide(object) { String::new() } else { format!("namespaces/{namespace}/") };
+    format!("/{api}/{scope}{plural}")
 }
 
 fn etcd_arguments(store: u16, peer: u16) -> String {

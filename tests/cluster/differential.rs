@@ -1,13 +1,12 @@
 //! The function and the API server agree, both ways, on which Workloads are sound.
 
 use std::collections::HashMap;
-use std::env;
 
 use serde_json::{Value, json};
 
 use crate::cluster::{CURRENT, Cluster, OLDEST};
 use crate::generator::{self, Case, Verdict};
-use crate::tools::{self, Fault, assert_none, describe};
+use crate::tools::{self, Fault, assert_none, describe, seed};
 use crate::{schedules, strictness, unchecked};
 
 /// The server's words for a value that the function gives the right type or form, as it does to `"3"`.
@@ -106,10 +105,6 @@ fn brief(line: &str) -> String {
     line.chars().take(600).collect()
 }
 
-fn seed() -> u64 {
-    env::var("KRM_WORKLOAD_SEED").map_or(1, |seed| seed.parse().unwrap())
-}
-
 fn agree_on(table: &str, cases: &[Case]) {
     let seed = seed();
     let mut failures = Vec::new();
@@ -167,6 +162,7 @@ mod with_real_files {
         container,
         names,
         patches,
+        pod_fields,
         pod_template,
         probes,
         routing,

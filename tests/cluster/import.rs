@@ -1,6 +1,6 @@
 //! Applying an import to a cluster that runs the originals changes nothing. The server and kubectl are the judges.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::path::Path;
 
@@ -64,10 +64,9 @@ fn application(path: &Path) -> Application {
             entries(&object["spec"]["ports"]).iter().filter_map(|port| Some(port.get("nodePort")?.to_string())),
         );
     }
-    Application { name: path.file_name().unwrap().display().to_string(), written, claims }
+    Application { name: path.display().to_string(), written, claims }
 }
 
-/// Sets of applications that one cluster can hold together.
 fn rounds() -> Vec<Vec<Application>> {
     let real = tools::path_in("KRM_WORKLOAD_REAL");
     let folders =
@@ -75,8 +74,11 @@ fn rounds() -> Vec<Vec<Application>> {
     let own = tools::list("tests/offline/import/apps")
         .into_iter()
         .filter(|path| !path.to_string_lossy().contains(".imported."));
-    let mut all: Vec<_> =
-        folders.chain([real.join("online-boutique.yaml")]).chain(own).map(|path| application(&path)).collect();
+    into_rounds(folders.chain([real.join("online-boutique.yaml")]).chain(own).map(|path| application(&path)).collect())
+}
+
+/// Sets of applications that one cluster can hold together.
+fn into_rounds(mut all: Vec<Application>) -> Vec<Vec<Application>> {
     // A fixed node port must be taken before the server hands any out.
     all.sort_by_key(|application| (!application.written.contains("nodePort"), application.name.clone()));
     let mut rounds: Vec<Vec<Application>> = Vec::new();
@@ -109,10 +111,7 @@ fn kubectl_diff_is_empty_for_imported_files_and_imported_live_objects_with_real_
     let mut failures = Vec::new();
     for round in rounds() {
         let written: String = round.iter().map(|application| application.written.as_str()).collect();
-        for object in &objects(&written) {
-            cluster.provide_namespace(object).unwrap();
-        }
-        cluster.kubectl("apply --validate=false -f -", &written).succeeded();
+        apply(&cluster, &written);
 
         let from_files: String =
             round.iter().map(|application| through_import(application, &application.written)).collect();
@@ -142,13 +141,79 @@ fn kubectl_diff_is_empty_for_imported_files_and_imported_live_objects_with_real_
             "the check can fail"
         );
 
-        // No controller runs here that would take the finalizer off a claim.
-        cluster.kubectl("delete --wait=false --ignore-not-found -f -", &written).succeeded();
-        for claim in objects(&written).iter().filter(|object| object["kind"] == "PersistentVolumeClaim") {
-            let (namespace, name) = (cluster.provide_namespace(claim).unwrap(), text(&claim["metadata"]["name"]));
-            let patch = r#"--type merge -p {"metadata":{"finalizers":null}}"#;
-            cluster.kubectl(&format!("patch pvc {name} -n {namespace} {patch}"), "").succeeded();
+        remove(&cluster, &written);
+    }
+    assert_none(&failures);
+}
+
+fn apply(cluster: &Cluster, written: &str) {
+    for object in &objects(written) {
+        cluster.provide_namespace(object).unwrap();
+    }
+    cluster.kubectl("apply --validate=false -f -", written).succeeded();
+}
+
+fn remove(cluster: &Cluster, written: &str) {
+    cluster.kubectl("delete --wait=false --ignore-not-found -f -", written).succeeded();
+    // No controller runs here that would take the finalizer off a claim.
+    for claim in objects(written).iter().filter(|object| object["kind"] == "PersistentVolumeClaim") {
+        let (namespace, name) = (cluster.provide_namespace(claim).unwrap(), text(&claim["metadata"]["name"]));
+        let patch = r#"--type merge -p {"metadata":{"finalizers":null}}"#;
+        cluster.kubectl(&format!("patch pvc {name} -n {namespace} {patch}"), "").succeeded();
+    }
+}
+
+/// The objects that the server is not asked about.
+fn others(stream: &str) -> BTreeSet<String> {
+    let is_other = |object: &Value| APPLIED.split_whitespace().all(|kind| object["kind"] != kind);
+    documents(stream).into_iter().filter(is_other).map(|object| object.to_string()).collect()
+}
+
+#[test]
+fn kubectl_diff_is_empty_for_each_imported_environment_with_real_files() {
+    let mut by_application = BTreeMap::<_, Vec<_>>::new();
+    for file in tools::real_files("envs") {
+        by_application.entry(file.parent().unwrap().display().to_string()).or_default().push(file);
+    }
+    for file in tools::real_files("charts") {
+        let name = file.to_str().unwrap().trim_end_matches(".yaml").trim_end_matches("-on").to_owned();
+        by_application.entry(name).or_default().push(file);
+    }
+    let (out, mut built) = (tempfile::tempdir().unwrap(), BTreeMap::new());
+    for (index, files) in by_application.values().enumerate() {
+        let tree = out.path().join(index.to_string());
+        let flags = files.iter().enumerate().map(|(index, file)| format!("--env=env{index}={}", file.display()));
+        let flags: Vec<_> = flags.chain([format!("--out={}", tree.display())]).collect();
+        krm_workload(&Vec::from_iter(["import"].into_iter().chain(flags.iter().map(String::as_str))), "").succeeded();
+        for (index, file) in files.iter().enumerate() {
+            let (directory, original) = (tree.join(format!("env{index}")), tools::read(file));
+            let outputs =
+                [krm_workload(&["render", directory.to_str().unwrap()], "").succeeded(), tools::kustomize(&directory)];
+            for output in &outputs {
+                assert_eq!(
+                    (identities(output), others(output)),
+                    (identities(&original), others(&original)),
+                    "{}",
+                    file.display()
+                );
+            }
+            built.insert(
+                file.display().to_string(),
+                outputs.map(|output| applied(&output).into_iter().map(|(text, _)| text).collect::<String>()),
+            );
         }
+    }
+
+    let (cluster, mut failures) = (Cluster::start("1.34", Path::new("kube-apiserver")), Vec::new());
+    assert!(built.len() >= 35);
+    for round in into_rounds(built.keys().map(|file| application(Path::new(file))).collect()) {
+        let written: String = round.iter().map(|application| application.written.as_str()).collect();
+        apply(&cluster, &written);
+        for (index, by) in ["render", "kustomize"].into_iter().enumerate() {
+            let output: String = round.iter().map(|application| built[&application.name][index].as_str()).collect();
+            failures.extend(diff(&cluster, by, &output));
+        }
+        remove(&cluster, &written);
     }
     assert_none(&failures);
 }

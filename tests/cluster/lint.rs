@@ -1,1 +1,90 @@
-//! `check` against what an API server refuses.
+//! `check` and the API server agree on plain manifests.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::fs;
+
+use fastrand::Rng;
+use serde_json::Value;
+
+use crate::cluster::CURRENT;
+use crate::tools::{self, assert_none, krm_workload, text};
+use crate::{offspring, random};
+
+const CASES: usize = 4000;
+
+fn findings(path: &std::path::Path) -> Vec<Value> {
+    let definitions = tools::path_in("KRM_WORKLOAD_REAL").join("crds");
+    let arguments = ["check", "--format", "json", "--crds", definitions.to_str().unwrap(), path.to_str().unwrap()];
+    let run = krm_workload(&arguments, "");
+    serde_json::from_str(&run.stdout).expect(&run.stderr)
+}
+
+/// An object that is in the way says nothing about this one.
+fn refusal(object: &Value) -> Option<String> {
+    CURRENT.dry_run(object).err().filter(|refusal| !refusal.ends_with("already exists"))
+}
+
+#[test]
+fn check_refuses_what_the_server_refuses_and_nothing_else_with_real_files() {
+    let mut objects = random::real_objects(&CURRENT, &["apps", "envs", "charts", "online-boutique.yaml"]);
+    objects.extend(tools::documents(&tools::real("porch-function-configs.yaml")).into_iter().take(1));
+    let examples = tools::documents(&krm_workload(&["render", "fn-config/examples"], "").succeeded());
+    objects.extend(examples.into_iter().filter(|object| object["kind"] == "HTTPRoute").cycle().take(20));
+    // In one run, a changed definition would be the schema of other cases.
+    objects.retain(|object| object["kind"] != "FunctionConfig" && object["spec"]["group"] != "monitoring.coreos.com");
+
+    let (rng, directory) = (&mut Rng::with_seed(tools::seed()), tempfile::tempdir().unwrap());
+    let cases: Vec<_> = (0..CASES)
+        .map(|index| {
+            let mut object = rng.choice(&objects).unwrap().clone();
+            let change = random::change(&mut object, false, rng);
+            fs::write(directory.path().join(format!("{index}.json")), object.to_string()).unwrap();
+            (object, change)
+        })
+        .collect();
+    let errors: BTreeMap<usize, _> = findings(directory.path())
+        .into_iter()
+        .filter(|finding| finding["severity"] == "error" && finding["tags"]["rule"] != "name-collision")
+        .map(|finding| {
+            let file = std::path::Path::new(text(&finding["file"]["path"])).file_stem().unwrap();
+            (file.to_str().unwrap().parse().unwrap(), text(&finding["message"]).to_owned())
+        })
+        .collect();
+
+    let (mut refused, mut missed, mut false_alarms) = (0, Vec::new(), Vec::new());
+    for (index, (object, change)) in cases.iter().enumerate() {
+        let (case, refusal) = (format!("{} {change}", tools::identify(object)), refusal(object));
+        refused += usize::from(refusal.is_some());
+        match (refusal, errors.get(&index)) {
+            (Some(refusal), None) => missed.push(format!("{case:.200}: {refusal:.200}")),
+            (None, Some(error)) if offspring::of(object).iter().all(|child| self::refusal(child).is_none()) => {
+                false_alarms.push(format!("{case:.200}: {error:.200}"));
+            }
+            _ => {}
+        }
+    }
+    println!(
+        "{CASES} objects, {refused} refused by the server, {} of those missed:\n{}",
+        missed.len(),
+        missed.join("\n")
+    );
+    assert_none(&false_alarms);
+    assert!(refused > CASES / 4 && missed.len() * 50 <= refused);
+}
+
+/// Each of these was read, and is true of the files.
+#[test]
+fn real_manifests_get_no_error_and_only_known_warnings_with_real_files() {
+    let real = tools::path_in("KRM_WORKLOAD_REAL");
+    let applications = fs::read_dir(real.join("apps")).unwrap().map(|entry| entry.unwrap().path());
+    let files = ["envs", "charts", "crds", "online-boutique.yaml"].into_iter().flat_map(tools::real_files);
+    let mut found = BTreeSet::new();
+    for path in applications.filter(|path| path.is_dir()).chain(files) {
+        for finding in findings(&path).iter().filter(|finding| finding["severity"] != "info") {
+            println!("{} {}: {}", finding["tags"]["rule"], finding["file"]["path"], finding["message"]);
+            found.insert(format!("{} {}", text(&finding["severity"]), text(&finding["tags"]["rule"])));
+        }
+    }
+    let known = ["competing-autoscaler", "grants-nothing", "idle-autoscaler", "ignored-field", "ineffective-spread"];
+    assert_eq!(Vec::from_iter(found), known.map(|rule| format!("warning {rule}")));
+}

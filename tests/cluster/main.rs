@@ -2,7 +2,7 @@
 //!
 //! | Needs | Where |
 //! |---|---|
-//! | etcd, kube-apiserver and kube-controller-manager 1.34, kubectl, kpt | on `PATH` |
+//! | etcd, kube-apiserver and kube-controller-manager 1.34, kubectl, kpt, kustomize | on `PATH` |
 //! | kube-apiserver 1.18 | the file that `KRM_WORKLOAD_APISERVER_1_18` names |
 //! | other projects' CRDs and manifests | the directory that `KRM_WORKLOAD_REAL` names |
 //!
@@ -31,6 +31,7 @@ mod cluster;
 mod daemon;
 mod generator;
 mod offspring;
+mod random;
 mod schedules;
 mod tools;
 mod unchecked;

@@ -19,6 +19,8 @@ A Workload that can't be read:
   - missing-field spec.* ~ `mountPath` is missing
 A null among values:
   - wrong-type * ~ this is null
+An empty list that would open everything:
+  - missing-field spec.*expose.* ~ this is empty
 A Workload that says two things:
   - ambiguous-port *
   - conflicting-fields spec.*replicas ~ `autoscaling`

@@ -130,6 +130,31 @@ pub(crate) fn real(name: &str) -> String {
     read(&path_in("KRM_WORKLOAD_REAL").join(name))
 }
 
+/// The manifests at a path of other projects' files, sorted.
+pub(crate) fn real_files(path: &str) -> Vec<PathBuf> {
+    let mut walk = ignore::WalkBuilder::new(path_in("KRM_WORKLOAD_REAL").join(path));
+    let all = walk.standard_filters(false).sort_by_file_name(Ord::cmp).build().map(|entry| entry.unwrap().into_path());
+    all.filter(|file| file.extension().is_some_and(|extension| extension == "yaml")).collect()
+}
+
+pub(crate) fn seed() -> u64 {
+    env::var("KRM_WORKLOAD_SEED").map_or(1, |seed| seed.parse().unwrap())
+}
+
+/// JSON documents, in which no scalar is ambiguous.
+pub(crate) fn stream<'a>(objects: impl IntoIterator<Item = &'a Value>) -> String {
+    objects.into_iter().map(|object| format!("---\n{object}\n")).collect()
+}
+
+/// What kustomize builds with this function on its `PATH`.
+pub(crate) fn kustomize(directory: &Path) -> String {
+    let own = Path::new(env!("CARGO_BIN_EXE_krm-workload")).parent().unwrap().to_owned();
+    let path = env::join_paths([own].into_iter().chain(env::split_paths(&env::var_os("PATH").unwrap()))).unwrap();
+    let mut command = Command::new("kustomize");
+    command.args(["build", "--enable-alpha-plugins", "--enable-exec"]).arg(directory).env("PATH", path);
+    run(command, "").succeeded()
+}
+
 /// The entries of a directory of the repository, sorted.
 pub(crate) fn list(directory: &str) -> Vec<PathBuf> {
     let entries = fs::read_dir(repository(directory)).unwrap();
@@ -181,9 +206,9 @@ pub(crate) fn promises_restricted(workload: &Value, object: &Value) -> bool {
         Some(component) => spec["components"].get(component),
         None => rest.is_empty().then_some(spec),
     };
-    let security = source.and_then(|own| own.get("security").or(spec.get("security")));
+    let profile = source.and_then(|own| own["security"].get("profile").or(spec["security"].get("profile")));
     matches!(text(&object["kind"]), "Deployment" | "StatefulSet" | "DaemonSet" | "Job" | "CronJob")
-        && security.is_some_and(|s| s["profile"] == "restricted")
+        && profile.is_some_and(|profile| profile == "restricted")
 }
 
 /// Fails with every line of `failures`, so that one run shows them all.

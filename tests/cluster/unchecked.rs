@@ -194,7 +194,10 @@ impl Unit<'_> {
             &spec["metrics"],
             "monitoring.coreos.com/v1",
             "ServiceMonitor",
-            json!({"selector": selector, "endpoints": [endpoint]}),
+            merged(
+                json!({"selector": selector, "endpoints": [endpoint]}),
+                &only(&spec["metrics"], &["jobLabel", "namespaceSelector"]),
+            ),
         );
         let api = self.api("autoscaling/v2", "autoscaling/v2beta2");
         add(&spec["autoscaling"], api, "HorizontalPodAutoscaler", self.autoscaler(&spec["autoscaling"]));
@@ -279,13 +282,7 @@ impl Unit<'_> {
 
     fn pod(&self) -> Value {
         let spec = &self.spec;
-        let variable = |(name, value): (&String, &Value)| match value {
-            Value::Object(body) if body.contains_key("value") => merged(json!({"name": name}), value),
-            Value::Object(_) => json!({"name": name, "valueFrom": value}),
-            _ => json!({"name": name, "value": value}),
-        };
-        let env =
-            if spec["env"].is_object() { fields(&spec["env"]).map(variable).collect() } else { spec["env"].clone() };
+
         let container_port = |port: &Value| {
             let number = if port["targetPort"].is_number() { &port["targetPort"] } else { &port["port"] };
             json!({"name": (port["name"] == "api").then_some("api"), "containerPort": number, "protocol": port["protocol"]})
@@ -294,7 +291,7 @@ impl Unit<'_> {
         let security = &spec["security"];
         let mut container = json!({
             "name": or(&spec["containerName"], "main"),
-            "env": env,
+
             "ports": self.ports().iter().filter(|port| port["container"].is_null()).map(container_port).collect::<Value>(),
             "volumeMounts": mounts,
             "securityContext": only(security, &["readOnlyRootFilesystem"]),
@@ -302,7 +299,7 @@ impl Unit<'_> {
         for probe in ["readiness", "liveness", "startup"] {
             container[format!("{probe}Probe")] = self.probe(&spec["probes"][probe]);
         }
-        let container = merged(container, &only(spec, &["image", "command", "args", "envFrom", "resources"]));
+        let container = merged(container, &common_fields(spec));
         let is_batch = self.kind() == "Job" || self.kind() == "CronJob";
         let mut pod = json!({"metadata": {"labels": self.labels()}, "spec": {
             "serviceAccountName": self.account_name(),
@@ -312,6 +309,20 @@ impl Unit<'_> {
             "containers": [container],
             "volumes": volumes,
         }});
+        pod["metadata"] =
+            json!({"labels": merged(self.labels(), &spec["podLabels"]), "annotations": spec["podAnnotations"]});
+        pod["spec"] =
+            merged(pod["spec"].take(), &only(spec, &["nodeSelector", "tolerations", "affinity", "priorityClassName"]));
+        let spread = |entry: &Value| match entry {
+            Value::String(key) => json!({"topologyKey": key, "maxSkew": 1, "whenUnsatisfiable": "ScheduleAnyway"}),
+            whole => whole.clone(),
+        };
+        pod["spec"]["topologySpreadConstraints"] = entries(&spec["spread"]).iter().map(spread).collect();
+        pod["spec"]["initContainers"] = entries(&spec["initContainers"]).iter().map(other_container).collect();
+        for sidecar in entries(&spec["sidecars"]).iter().map(other_container) {
+            let (list, policy) = if is_batch { ("initContainers", Some("Always")) } else { ("containers", None) };
+            pod["spec"][list].as_array_mut().unwrap().push(merged(sidecar, &json!({"restartPolicy": policy})));
+        }
         if security["profile"] == "restricted" {
             let own = json!({"allowPrivilegeEscalation": false, "capabilities": {"drop": ["ALL"]}});
             let shared = json!({"runAsNonRoot": true, "seccompProfile": {"type": "RuntimeDefault"}});
@@ -415,6 +426,35 @@ impl Unit<'_> {
         let rules = |list: &str, side| entries(&own[list]).iter().map(|entry| rule(side, entry)).collect::<Value>();
         json!({"podSelector": {"matchLabels": self.selector()}, "ingress": rules("allowFrom", "from"), "egress": rules("allowTo", "to")})
     }
+}
+
+/// What the main container and the others say in the same words.
+fn common_fields(spec: &Value) -> Value {
+    let variable = |(name, value): (&String, &Value)| match value {
+        Value::Object(body) if body.contains_key("value") => merged(json!({"name": name}), value),
+        Value::Object(_) => json!({"name": name, "valueFrom": value}),
+        _ => json!({"name": name, "value": value}),
+    };
+    let env = if spec["env"].is_object() { fields(&spec["env"]).map(variable).collect() } else { spec["env"].clone() };
+    let own = only(spec, &["image", "imagePullPolicy", "command", "args", "envFrom", "resources", "lifecycle"]);
+    let mut container = merged(json!({"env": env}), &own);
+    if let Some(tag) = spec["imageTag"].as_str() {
+        container["image"] = format!("app:{tag}").into();
+    }
+    container
+}
+
+fn other_container(spec: &Value) -> Value {
+    let mount = |(name, at): (&String, &Value)| {
+        merged(json!({"name": name}), &if at.is_object() { at.clone() } else { json!({"mountPath": at}) })
+    };
+    let own = json!({
+        "name": spec["name"],
+        "ports": entries(&spec["containerPorts"]).iter().map(|port| json!({"containerPort": port})).collect::<Value>(),
+        "volumeMounts": fields(&spec["mounts"]).map(mount).collect::<Value>(),
+        "readinessProbe": spec["probes"]["readiness"],
+    });
+    merged(own, &common_fields(spec))
 }
 
 fn claim(storage: &Value) -> Value {

@@ -2,10 +2,9 @@
 
 use serde_yaml::Value;
 
+use crate::component::BUILD;
 use crate::objects::Objects;
 use crate::sandbox::{BINARY, Printed, Run, Sandbox, assert_contains, assert_lacks, fn_config};
-
-const BUILD: &str = "kustomize build --enable-alpha-plugins --enable-exec";
 
 /// A sandbox with a copy of `fn-config/kustomize/MODE` in `app`.
 pub(crate) fn wired(mode: &str) -> Sandbox {

@@ -14,6 +14,11 @@ impl Objects {
         Self(documents.collect())
     }
 
+    pub(crate) fn sorted(mut self) -> Self {
+        self.0.sort_by_key(id);
+        self
+    }
+
     /// The items of a ResourceList.
     pub(crate) fn from_items(text: &str) -> Self {
         let list: Value = serde_yaml::from_str(text).unwrap();

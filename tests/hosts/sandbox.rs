@@ -142,6 +142,19 @@ impl Sandbox {
         }
     }
 
+    /// Copies `fn-config/environments`, and the Component that it lists.
+    pub(crate) fn copy_environments(&self) {
+        for path in [
+            "environments/base",
+            "environments/dev",
+            "environments/staging",
+            "environments/prod",
+            "kustomize/component",
+        ] {
+            self.copy_fn_config(path, path);
+        }
+    }
+
     pub(crate) fn files(&self, directory: &str) -> Files {
         let root = self.path(directory);
         ignore::WalkBuilder::new(&root)

@@ -48,6 +48,27 @@ fn every_example_is_accepted() {
 }
 
 #[test]
+fn a_layer_is_accepted_with_its_edits_and_refused_with_a_typo() {
+    for file in ["dev/overlay", "staging/overlay", "prod/overlay", "base/catalog", "../porch/blueprint/overlay"] {
+        assert_eq!(objections(&read(&fn_config(&format!("environments/{file}.yaml")))), "", "{file}");
+    }
+    let layer = |kind: &str, spec: Value| json!({"apiVersion": "fn.kpt.dev/v1alpha1", "kind": kind, "metadata": {"name": "a"}, "spec": spec});
+    for (fields, is_sound) in [
+        (json!({"autoscaling": {"minReplicas": 2}, "sidecars": [{"name": "a", "$patch": "delete"}]}), true),
+        (json!({"args": {"$append": ["a"]}, "env": [{"A": "b"}]}), true),
+        (json!({"args": {"$apend": ["a"]}}), false),
+        (json!({"replica": 2}), false),
+    ] {
+        for document in [
+            layer("WorkloadDefaults", json!({"defaults": fields})),
+            layer("WorkloadOverlay", json!({"workloads": {"a": fields}})),
+        ] {
+            assert_eq!(objections(&document).is_empty(), is_sound, "{document}");
+        }
+    }
+}
+
+#[test]
 fn a_deletion_is_accepted_for_a_scalar_a_list_and_a_map() {
     let mut document = read(&fn_config("examples/web-and-database.yaml"));
     for field in ["replicas", "args", "probes", "port", "resources"] {

@@ -105,7 +105,7 @@ fn faulty_settings_are_errors_at_their_field() {
         (settings("prune: maybe"), "wrong-type spec.prune", "`false`"),
         (settings("rules: {no-host: warn}"), "invalid-value spec.rules.no-host", "`warning`"),
         (settings("rules: {unknown-port: warning}"), "invalid-value spec.rules.unknown-port", "can't be lowered"),
-        (settings("images: [{image: app}]"), "missing-field spec.images[0]", "`tags`"),
+        (settings("images: [{tags: ['^1']}]"), "missing-field spec.images[0]", "`image`"),
         (settings("images: [{image: other, tags: ['>> 1']}]"), "invalid-tag spec.images[0].tags[0]", ">> 1"),
         ("{apiVersion: v1, kind: Secret, metadata: {name: s}}".to_owned(), "wrong-kind kind", "WorkloadSettings"),
     ];

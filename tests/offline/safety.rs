@@ -291,7 +291,7 @@ fn control_characters_in_resources_reach_no_message() {
 
 #[test]
 fn control_characters_in_file_names_reach_no_message() {
-    for content in [workload("{}"), "[".to_owned()] {
+    for content in [workload("{}"), "kind: [".to_owned()] {
         let directory = tempfile::tempdir().unwrap();
         fs::write(directory.path().join(format!("a{CONTROLS}.yaml")), content).unwrap();
         for args in [["render", "."], ["check", "."], ["check", CONTROLS], ["--fn-config", CONTROLS]] {

@@ -1,4 +1,4 @@
-# The recommended way: the Workload is a generator, so everything below reaches its objects.
+# For one Workload with no layers. As a generator it needs no Component, and everything below reaches its objects.
 apiVersion: kustomize.config.k8s.io/v1beta1
 kind: Kustomization
 generators:

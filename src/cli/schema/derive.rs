@@ -1,15 +1,16 @@
-//! Writes `fn-config/schema.json`, the JSON Schema of `Workload` and `WorkloadSettings` for editors. The binary holds
+//! Writes `fn-config/schema.json`, the JSON Schema of our kinds for editors. The binary holds
 //! that file, since the code that derives it would add a fifth to its size.
 //!
 //! It is derived from the types that read those resources, and then widened to what the reader
-//! takes besides: any scalar for a string, `{$patch: delete}` for any field, and a partial or null value wherever Kubernetes' own
-//! types appear, since those are completed or merged later.
+//! takes besides: any scalar for a string, `{$patch: delete}` for any field, an edit for any list, a partial map, which a
+//! layer may complete, and a null wherever Kubernetes' own types appear.
 
 use schemars::generate::SchemaSettings;
 use serde_json::{Map, Value, json};
 
 use crate::expand::spec::Workload;
 use crate::finding::Rule;
+use crate::layers::{WorkloadDefaults, WorkloadOverlay};
 use crate::settings::WorkloadSettings;
 
 const VOLUME: &str = "io.k8s.api.core.v1.Volume";
@@ -25,8 +26,14 @@ fn the_committed_schema_is_written_from_the_types() {
 
 fn document() -> Value {
     let mut generator = SchemaSettings::draft07().into_generator();
-    let (workload, settings) = (generator.subschema_for::<Workload>(), generator.subschema_for::<WorkloadSettings>());
+    let workload = generator.subschema_for::<Workload>();
+    let others = [
+        ("WorkloadSettings", generator.subschema_for::<WorkloadSettings>()),
+        ("WorkloadDefaults", generator.subschema_for::<WorkloadDefaults>()),
+        ("WorkloadOverlay", generator.subschema_for::<WorkloadOverlay>()),
+    ];
     let mut definitions = Value::Object(generator.take_definitions(true));
+    definitions["PartialSpec"] = json!({"$ref": "#/definitions/Spec"});
 
     let sources =
         definitions.get(VOLUME).and_then(|volume| volume.get("properties")?.as_object().cloned()).unwrap_or_default();
@@ -41,19 +48,23 @@ fn document() -> Value {
         widen(definition, is_kubernetes);
         match definition.as_object_mut().filter(|definition| definition.contains_key("properties")) {
             Some(definition) if is_kubernetes => close_kubernetes_struct(definition),
-            Some(definition) => drop(definition.insert("patternProperties".into(), json!({r"^\$patch$": true}))),
+            Some(definition) => {
+                if !name.starts_with("Workload") {
+                    definition.remove("required");
+                }
+                definition.insert("patternProperties".into(), json!({r"^\$patch$": true}));
+            }
             None => {}
         }
     }
-    json!({
-        "$schema": "http://json-schema.org/draft-07/schema#",
-        "title": "krm-workload",
-        "description": "A Workload or a WorkloadSettings.",
-        "if": {"properties": {"kind": {"const": "WorkloadSettings"}}, "required": ["kind"]},
-        "then": settings,
-        "else": workload,
-        "definitions": definitions,
-    })
+    let mut document = others.into_iter().fold(json!(workload), |rest, (kind, schema)| {
+        json!({"if": {"properties": {"kind": {"const": kind}}, "required": ["kind"]}, "then": schema, "else": rest})
+    });
+    document["$schema"] = "http://json-schema.org/draft-07/schema#".into();
+    document["title"] = "krm-workload".into();
+    document["description"] = "A Workload, WorkloadDefaults, WorkloadOverlay or WorkloadSettings.".into();
+    document["definitions"] = definitions;
+    document
 }
 
 fn close_kubernetes_struct(definition: &mut Map<String, Value>) {
@@ -65,7 +76,7 @@ fn close_kubernetes_struct(definition: &mut Map<String, Value>) {
 fn widen(schema: &mut Value, nullable: bool) {
     let Some(schema) = schema.as_object_mut() else { return };
     let is_free = !schema.contains_key("enum") && !schema.contains_key("const") && !schema.contains_key("pattern");
-    let mut takes_a_deletion = false;
+    let mut directives = None;
     if let Some(declared) = schema.get_mut("type") {
         let mut types = declared.as_array().cloned().unwrap_or_else(|| vec![declared.clone()]);
         if is_free && types.contains(&"string".into()) {
@@ -74,12 +85,17 @@ fn widen(schema: &mut Value, nullable: bool) {
         if nullable && !types.contains(&"null".into()) {
             types.push("null".into());
         }
-        takes_a_deletion = is_free && !types.contains(&"object".into()) && types != ["null"];
-        types.extend(takes_a_deletion.then(|| "object".into()));
+        if is_free && !types.contains(&"object".into()) && types != ["null"] {
+            let is_list = types.contains(&"array".into());
+            directives =
+                Some(if is_list { &["$patch", "$set", "$append", "$remove", "$replace"][..] } else { &["$patch"] });
+            types.push("object".into());
+        }
         *declared = if let [only] = types.as_slice() { only.clone() } else { types.into() };
     }
-    if takes_a_deletion {
-        schema.insert("required".into(), json!(["$patch"]));
+    if let Some(directives) = directives {
+        schema.insert("propertyNames".into(), json!({"enum": directives}));
+        schema.insert("minProperties".into(), 1.into());
     }
     // Widened alternatives may overlap.
     if let Some(alternatives) = schema.remove("oneOf") {

@@ -75,7 +75,7 @@ impl Account<'_> {
         };
         let objects = self.objects(grant, &prefix, cx);
         if let (None, Some(first)) = (self.namespace, objects.first()) {
-            let message = "cluster-wide rights name the account's namespace; set `metadata.namespace`, or add `set-namespace` to the pipeline";
+            let message = "cluster-wide rights name the account's namespace; set `metadata.namespace`, or `namespace` in a WorkloadOverlay, or add kpt's `set-namespace` to the pipeline. A kustomization's `namespace` comes too late";
             cx.report.add(Rule::MISSING_FIELD, first.object.place, message);
             return Vec::new();
         }

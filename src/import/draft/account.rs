@@ -4,7 +4,7 @@ use smol_str::format_smolstr;
 
 use super::choice::{Choice, Rights};
 use super::metadata::{Shared, annotations_of, common_labels, name_of};
-use super::nodes::{NEW, fields, has_only, joined, list, map};
+use super::nodes::{Comparer, NEW, fields, has_only, joined, list, map};
 use crate::yaml::Node;
 
 /// `used` is the name in the pod, and `workload` the Workload's.
@@ -30,6 +30,19 @@ pub(super) fn draft(choice: &Choice<'_>, used: Option<Node>, workload: &Node, sh
     let keys = ["clusterRoleName", "clusterBindingName", "clusterRules", "clusterBindings"];
     let in_cluster = rights(&choice.in_cluster, keys, workload, shared);
     Some(joined(own, joined(in_namespace, in_cluster)).unwrap_or(Node::map(NEW, [])))
+}
+
+/// The Workload's own `automountToken`, taken from the pod. It is the default for a generated account too, so it can't
+/// be used where that account says nothing.
+pub(super) fn take_token(pod: &mut Node, account: Option<&mut Node>, compare: Comparer<'_>) -> Option<Node> {
+    const FIELD: &str = "automountServiceAccountToken";
+    let of_pod = pod.get(FIELD)?;
+    if let Some(generated) = account.filter(|account| account.scalar().is_none())
+        && compare.agree(Some(generated.get("automountToken")?), Some(of_pod))
+    {
+        generated.remove("automountToken");
+    }
+    pod.remove(FIELD)
 }
 
 fn rights(rights: &Rights<'_>, keys: [&'static str; 4], workload: &Node, shared: &Shared<'_>) -> Option<Node> {

@@ -29,7 +29,6 @@ pub(super) fn take(
         ("tolerations", filled("tolerations")),
         ("affinity", filled("affinity")),
         ("priorityClassName", filled("priorityClassName")),
-        ("automountToken", filled("automountServiceAccountToken")),
         ("spread", spread),
     ])
 }

@@ -93,6 +93,9 @@ fn spec(original: &Original<'_>, choice: &Choice<'_>, name: &Node, style: Style,
     let mut template = object.pod_template()?.clone();
     let labels = labels(object, &mut template, selector.as_ref(), choice, shared);
     let account = template.get_mut("spec")?.remove("serviceAccountName");
+    let mut account = account::draft(choice, account, name, shared);
+    let token = template.get_mut("spec").filter(|_| style == Style::Short);
+    let token = token.and_then(|pod| account::take_token(pod, account.as_mut(), compare));
     let pod = pod(template, &mut spec, (kind, style), selector.as_ref(), choice, shared);
 
     let main = choice.services.first();
@@ -105,7 +108,8 @@ fn spec(original: &Original<'_>, choice: &Choice<'_>, name: &Node, style: Style,
         ("replicas", spec.remove("replicas")),
         ("rollout", controller::rollout(&mut spec, kind)),
         ("annotations", annotations_of(object)),
-        ("serviceAccount", account::draft(choice, account, name, shared)),
+        ("serviceAccount", account),
+        ("automountToken", token),
     ]);
     let headless = main.filter(|main| is_headless(main)).and_then(|main| name_of(&main.object));
     let rest = controller::rest(spec, kind, headless, compare);

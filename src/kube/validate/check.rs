@@ -10,10 +10,14 @@ use crate::yaml::{Node, Value};
 rules! {
     CONFLICTING_FIELDS = "conflicting-fields", Guard,
         when "fields that exclude or contradict each other",
-        cure "keep one";
+        cure "keep one",
+        example "{replicas: 2, autoscaling: {maxReplicas: 4}}",
+        source "validation.md";
     DUPLICATE_ENTRY = "duplicate-entry", Guard,
         when "two ports, hosts, paths, volumes or containers with one name or number",
-        cure "make them differ";
+        cure "make them differ",
+        example "containerPorts: [{name: web, containerPort: 80}, {name: web, containerPort: 81}]",
+        source "validation.md";
 }
 
 pub(super) const MAX: i64 = i32::MAX as i64;

@@ -17,13 +17,19 @@ use crate::yaml::Node;
 rules! {
     DUPLICATE_VARIABLE = "duplicate-variable", Warning,
         when "a container sets one variable twice; the last wins, and server-side apply refuses the list",
-        cure "keep one";
+        cure "keep one",
+        example "env: [{name: A, value: a}, {name: A, value: b}]",
+        source "https://kubernetes.io/docs/reference/using-api/server-side-apply/";
     UNEXPANDED_VARIABLE = "unexpanded-variable", Warning,
         when "in a list of variables, `$(NAME)` names a later one, which Kubernetes does not expand",
-        cure "move that one up";
+        cure "move that one up",
+        example "env: [{name: URL, value: $(HOST)}, {name: HOST, value: db}]",
+        source "https://kubernetes.io/docs/tasks/inject-data-application/define-interdependent-environment-variables/";
     EMPTY_PROFILE = "empty-profile", Warning,
         when "a seccomp profile of type `Localhost` has an empty `localhostProfile`, so its pods do not start",
-        cure "write the profile's path";
+        cure "write the profile's path",
+        example "seccompProfile: {type: Localhost, localhostProfile: ''}",
+        source "https://kubernetes.io/docs/reference/node/seccomp/";
 }
 
 pub(super) const FIELDS: Table<Check> = table! {

@@ -17,7 +17,9 @@ use crate::yaml::{Node, Value};
 rules! {
     IGNORED_FIELD = "ignored-field", Warning,
         when "Kubernetes takes a value, and then drops, replaces or ignores it",
-        cure "remove it, or write what the message names";
+        cure "remove it, or write what the message names",
+        example "{serviceAccount: old, serviceAccountName: new}",
+        source "https://kubernetes.io/docs/reference/kubernetes-api/workload-resources/pod-v1/";
 }
 
 /// Kubernetes' default.

@@ -10,10 +10,14 @@ use crate::yaml::{Node, Value};
 rules! {
     SHARED_PORT = "shared-port", Warning,
         when "two containers of a pod declare one port, on which only one can listen",
-        cure "give each its own";
+        cure "give each its own",
+        example "{port: 80, sidecars: [{name: proxy, image: proxy, containerPorts: [80]}]}",
+        source "https://kubernetes.io/docs/concepts/workloads/pods/#pod-networking";
     UNDECLARED_PORT = "undeclared-port", Warning,
         when "in a Workload that is not `bare`, a probe calls a number that no container declares, or a port that is not TCP",
-        cure "declare it, or correct the probe";
+        cure "declare it, or correct the probe",
+        example "{port: 8080, probes: {readiness: {tcpSocket: {port: 8081}}}}",
+        source "https://kubernetes.io/docs/tasks/configure-pod-container/configure-liveness-readiness-startup-probes/";
 }
 
 /// The network handlers of a container's probes and lifecycle hooks, each with whether it is a probe's.

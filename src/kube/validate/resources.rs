@@ -13,7 +13,9 @@ use crate::yaml::Node;
 rules! {
     UNLIKELY_QUANTITY = "unlikely-quantity", Warning,
         when "a request, limit or size seems to lack its unit: `memory: 512` is bytes, `memory: 512m` half of one, and `cpu: 500` whole cores",
-        cure "write `512Mi` or `500m`";
+        cure "write `512Mi` or `500m`",
+        example "limits: {memory: 512m}",
+        source "https://kubernetes.io/docs/concepts/configuration/manage-resources-containers/";
 }
 
 const MILLIBYTES: &str = "thousandths of a byte";

@@ -68,8 +68,20 @@ fn each_field_that_a_check_looks_up_is_real() {
         .flatten()
         .map(|(key, _)| &**key)
         .collect();
-    // Two fields of an HTTPRoute, and the names of two resources.
-    known.extend(["parentRefs", "backendRefs", "memory", "storage"]);
+    // Fields of an HTTPRoute, a CRD and a Secret, and the names of two resources.
+    known.extend([
+        "parentRefs",
+        "backendRefs",
+        "names",
+        "plural",
+        "group",
+        "versions",
+        "stringData",
+        "binaryData",
+        "data",
+        "memory",
+        "storage",
+    ]);
     let mut count = 0;
     for file in std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/src/kube/validate")).unwrap() {
         let file = file.unwrap().file_name().into_string().unwrap();

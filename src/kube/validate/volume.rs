@@ -17,7 +17,9 @@ use crate::yaml::Node;
 rules! {
     VOLUME_WITHOUT_SOURCE = "volume-without-source", Warning,
         when "a volume has no source, which makes it an `emptyDir`",
-        cure "name the source";
+        cure "name the source",
+        example "volumes: [{name: config}]",
+        source "https://kubernetes.io/docs/concepts/storage/volumes/";
 }
 
 /// The common ones come first, since messages cut the list short.

@@ -4,6 +4,7 @@ mod allowances;
 mod case;
 mod commands;
 mod network;
+mod plain;
 mod pods;
 mod references;
 mod rights;

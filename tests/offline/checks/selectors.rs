@@ -63,7 +63,9 @@ fn a_service_or_budget_that_takes_the_pods_of_the_users_job() {
 }
 
 fn scaled(case: Case, name: &str, target: &str) -> Case {
-    case.with("autoscaling/v2 HorizontalPodAutoscaler", name, &format!("spec: {{scaleTargetRef: {{{target}}}}}"))
+    let metric = "{type: Resource, resource: {name: cpu, target: {type: AverageValue, averageValue: 1}}}";
+    let spec = format!("spec: {{scaleTargetRef: {{{target}}}, metrics: [{metric}]}}");
+    case.with("autoscaling/v2 HorizontalPodAutoscaler", name, &spec)
 }
 
 #[test]
@@ -86,11 +88,9 @@ fn an_autoscaler_beside_another_or_beside_replicas() {
     scaled(web(""), "queue", target).is_quiet();
     scaled(scaled(web(""), "dev/a", target), "prod/b", target).is_quiet();
     scaled(package().workload("dev/web", "replicas: 2"), "prod/queue", target).is_quiet();
-    for other in [
-        "kind: Deployment, name: api",
-        "kind: StatefulSet, name: web",
-        "apiVersion: example.com/v1, kind: Deployment, name: web",
-    ] {
+    scaled(web("replicas: 2"), "queue", "kind: StatefulSet, name: web")
+        .warns("idle-autoscaler", ["queue spec.scaleTargetRef"]);
+    for other in ["kind: Deployment, name: api", "apiVersion: example.com/v1, kind: Deployment, name: web"] {
         scaled(web("replicas: 2"), "queue", other).is_quiet();
     }
 }

@@ -76,7 +76,7 @@ error[unknown-field]: unknown field `replica`; did you mean `replicas`?
 17 |   replica: 2
    |   ^^^^^^^ spec.replica of Workload web
 
-2 errors, 0 warnings
+1 object checked, 0 without a schema; 2 errors, 0 warnings
 ";
     assert_eq!((run.code, run.stdout.as_str()), (1, expected));
 }

@@ -12,7 +12,7 @@ use crate::support::{Run, binary, run};
 pub(crate) const WEB: &str = "apiVersion: fn.kpt.dev/v1alpha1\nkind: Workload\nmetadata:\n  name: web\n  annotations:\n    \
                    config.kubernetes.io/local-config: \"true\"\nspec:\n  image: app:1\n  serviceAccount: shared\n";
 pub(crate) const CONFIG_MAP: &str =
-    "# a comment\napiVersion: v1\nkind: ConfigMap\nmetadata: {name: mine}\ndata: {mode: 0644}\n";
+    "# a comment\napiVersion: v1\nkind: ConfigMap\nmetadata: {name: mine}\ndata: {mode: '0644'}\n";
 pub(crate) const KPTFILE: &str = "apiVersion: kpt.dev/v1\nkind: Kptfile\nmetadata: {name: app}\n";
 
 pub(crate) fn directory(files: &[(&str, &str)]) -> TempDir {

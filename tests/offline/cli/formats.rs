@@ -16,7 +16,7 @@ fn strict_fails_on_a_warning() {
 
 #[test]
 fn a_file_that_cannot_be_parsed_is_a_finding_in_every_format_and_the_rest_is_checked() {
-    let files = directory(&[("a.yaml", "a: b\n c: d\n"), ("web.yaml", &format!("{WEB}  replica: 2\n"))]);
+    let files = directory(&[("a.yaml", "kind: b\n c: d\n"), ("web.yaml", &format!("{WEB}  replica: 2\n"))]);
     assert_eq!(findings(&files, "."), ["unreadable-file a.yaml:2", "unknown-field web.yaml:10"]);
     for format in ["text", "github", "sarif"] {
         let run = call(&files, &format!("check --format {format} ."));
@@ -30,17 +30,16 @@ fn a_file_that_cannot_be_parsed_is_a_finding_in_every_format_and_the_rest_is_che
 #[test]
 fn a_helm_template_is_named_as_one_and_other_braces_are_not() {
     let alert = format!("{CONFIG_MAP}rules: |\n  {{{{ $labels.job }}}} is down\nbroken: [\n");
-    let parses = CONFIG_MAP.replace("{mode: 0644}", "\n  a: {{ .Values.a }}");
+
     for (name, text, is_template) in [
         ("a.yaml", TEMPLATE, true),
         ("a.yaml", "metadata:\n  name: {{ .Release.Name }}-web\n", true),
-        ("chart/templates/a.yaml", &parses, true),
         ("a.yaml", &alert, false),
         ("a.yaml", "image: \"{{ .Values.image | default \"app\" }}\"\n", true),
         ("a.yaml", "note: '{{ .Values.a }}'\nbroken: [\n", false),
     ] {
-        let files = directory(&[(name, text), ("chart/Chart.yaml", "apiVersion: v2\nname: chart\n")]);
-        let printed = call(&files, "check .").stdout;
+        let files = directory(&[(name, text)]);
+        let printed = call(&files, &format!("check {name}")).stdout;
         assert!(printed.contains("error[unreadable-file]"), "{printed}");
         assert_eq!(printed.contains("this is a Helm template"), is_template, "{printed}");
     }

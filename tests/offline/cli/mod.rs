@@ -2,7 +2,7 @@
 
 mod commands;
 mod encodings;
-mod fixtures;
+pub(crate) mod fixtures;
 mod formats;
 mod packages;
 mod stale;

@@ -45,7 +45,7 @@ fn a_parents_workload_collides_with_an_object_of_a_sub_package() {
         ("sub/Kptfile", &kptfile(OURS)),
         ("sub/d.yaml", "apiVersion: apps/v1\nkind: Deployment\nmetadata: {name: web}\n"),
     ]);
-    assert_eq!(faults(&files, "."), ["name-collision web.yaml:4"]);
+    assert_eq!(faults(&files, "."), ["missing-field sub/d.yaml:1", "name-collision web.yaml:4"]);
     assert_eq!(call(&files, "render .").stderr.matches("error[").count(), 1);
 }
 

@@ -67,5 +67,5 @@ fn the_mark_of_a_restart_stays_on_the_pods() {
     let mut deployment = stored(DEPLOYMENT, json!({}));
     let mark = json!({"kubectl.kubernetes.io/restartedAt": "2025-01-02T03:04:05Z"});
     deployment["spec"]["template"]["metadata"]["annotations"] = mark.clone();
-    assert_eq!(import(&[deployment]).0[0]["spec"]["podTemplate"]["metadata"]["annotations"], mark);
+    assert_eq!(import(&[deployment]).0[0]["spec"]["podAnnotations"], mark);
 }

@@ -5,6 +5,7 @@ use serde_json::{Value, json};
 
 use super::meaning::{differences, documents, stream};
 use super::run::{command, objects_of};
+use crate::support::{binary, run};
 
 /// Fields to add to any map that has the first key: defaults, near misses of them, and what a Workload derives.
 fn additions() -> Vec<(&'static str, &'static str, Value)> {
@@ -97,4 +98,39 @@ pub(crate) fn check(applications: &[Vec<Value>], cases: usize) {
     }
     println!("{cases} cases: {whole} with a Workload, {partly} with an object that stays");
     assert!(whole > cases / 2 && partly > cases / 10, "the changes must lead to both outcomes");
+}
+
+/// Each application becomes three environments, two of them changed at random.
+pub(crate) fn check_environments(applications: &[Vec<Value>], cases: usize) {
+    let seed = std::env::var("KRM_WORKLOAD_SEED").map_or(23, |seed| seed.parse().unwrap());
+    let (mut rng, mut with_overlays) = (Rng::with_seed(seed), 0);
+    for (case, application) in applications.iter().cycle().take(cases).enumerate() {
+        let directory = tempfile::tempdir().unwrap();
+        let call = |line: &str| {
+            let run = run(binary().current_dir(&directory).args(line.split(' ')));
+            assert_eq!(run.code, 0, "seed {seed}, case {case}: {}", run.stderr);
+            run.stdout
+        };
+        let environments = [("a", 0), ("b", 2), ("c", application.len())].map(|(name, changes)| {
+            let mut objects = application.clone();
+            for _ in 0..changes {
+                let object = &mut objects[rng.usize(..application.len())];
+                // kustomize takes no object without a name.
+                let name = object["metadata"]["name"].clone();
+                mutate(object, &mut rng);
+                object["metadata"]["name"] = name;
+            }
+            // As JSON, since the library that writes YAML leaves `on` without quotes.
+            let text: String = objects.iter().map(|object| format!("---\n{object}\n")).collect();
+            std::fs::write(directory.path().join(name), text).unwrap();
+            (name, objects)
+        });
+        call("import --env a=a --env b=b --env c=c --out out");
+        for (name, objects) in environments {
+            let rendered = documents(&call(&format!("render out/{name}")));
+            assert_eq!(differences(&objects, &rendered), [""; 0], "seed {seed}, case {case}, environment {name}");
+        }
+        with_overlays += usize::from(directory.path().join("out/c/overlay.yaml").exists());
+    }
+    assert!(with_overlays > cases / 2, "{with_overlays} of {cases} cases have an overlay");
 }

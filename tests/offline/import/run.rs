@@ -16,9 +16,9 @@ pub(crate) fn command(name: &str, input: &str) -> Run {
 #[track_caller]
 pub(crate) fn objects_of(imported: &str) -> Vec<Value> {
     let (workloads, mut objects): (Vec<_>, Vec<_>) =
-        documents(imported).into_iter().partition(|it| it["kind"] == "Workload");
+        documents(imported).into_iter().partition(|it| it["apiVersion"] == "fn.kpt.dev/v1alpha1");
     if !workloads.is_empty() {
-        let is_workload = |document: &&str| document.lines().any(|line| line == "kind: Workload");
+        let is_workload = |document: &&str| document.lines().any(|line| line == "apiVersion: fn.kpt.dev/v1alpha1");
         let texts: Vec<_> = imported.split("\n---\n").filter(is_workload).collect();
         assert_eq!(texts.len(), workloads.len(), "{}", stream(&workloads));
         objects.extend(documents(&command("render", &(texts.join("\n---\n") + "\n")).stdout));

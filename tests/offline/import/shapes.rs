@@ -44,7 +44,7 @@ fn each_application_gives_its_expected_file() {
 fn stderr_ends_with_the_counts() {
     assert_eq!(
         import(&read("plain")).stderr,
-        "1 controller imported, 0 left; 0 Workloads with patches; 89 lines before, 43 after\n"
+        "1 controller imported, 0 left; 0 Workloads with patches; 89 lines before, 44 after\n"
     );
 }
 

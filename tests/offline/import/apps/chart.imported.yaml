@@ -42,6 +42,15 @@ spec:
     readiness:
       httpGet:
         port: http
+  sidecars:
+    - name: exporter
+      image: registry.example.com/exporter:0.3.0
+      resources:
+        requests:
+          cpu: 10m
+      containerPorts:
+        - name: metrics
+          containerPort: 9154
   security:
     container:
       capabilities:
@@ -67,6 +76,8 @@ spec:
   selectorOnObjects: true
   objectLabels:
     helm.sh/chart: relay-2.1.0
+  podAnnotations:
+    checksum/settings: 4f1c
   serviceAccount:
     name: relay-account
     automountToken: true
@@ -80,20 +91,6 @@ spec:
         verbs: [list]
       - nonResourceURLs: [/metrics]
         verbs: [get]
-  podTemplate:
-    metadata:
-      annotations:
-        checksum/settings: 4f1c
-    spec:
-      containers:
-        - name: exporter
-          image: registry.example.com/exporter:0.3.0
-          ports:
-            - name: metrics
-              containerPort: 9154
-          resources:
-            requests:
-              cpu: 10m
   patches:
     Service/relay-smtp:
       spec:

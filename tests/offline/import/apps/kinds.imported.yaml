@@ -42,10 +42,8 @@ spec:
     podManagementPolicy: Parallel
   selector:
     app: ledger
-  podTemplate:
-    metadata:
-      labels:
-        tier: data
+  podLabels:
+    tier: data
 ---
 apiVersion: fn.kpt.dev/v1alpha1
 kind: Workload
@@ -111,8 +109,14 @@ spec:
     - name: root
       hostPath:
         path: /srv
+  mounts:
+    root:
+      mountPath: /host
+      mountPropagation: HostToContainer
   rollout:
     type: OnDelete
+  tolerations:
+    - operator: Exists
   selector:
     name: shipper
   serviceAccount:
@@ -122,17 +126,9 @@ spec:
         verbs: [get]
   podTemplate:
     spec:
-      tolerations:
-        - operator: Exists
       volumes:
         - name: spare
           emptyDir: {}
-      containers:
-        - name: shipper
-          volumeMounts:
-            - name: root
-              mountPath: /host
-              mountPropagation: HostToContainer
 ---
 apiVersion: networking.k8s.io/v1
 kind: NetworkPolicy

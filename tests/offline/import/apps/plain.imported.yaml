@@ -9,12 +9,13 @@ metadata:
 spec:
   bare: true
   image: registry.example.com/catalogue:1.10
+  imagePullPolicy: IfNotPresent
   env:
     # Any more and the database runs out of connections.
-    WORKERS: "4"
-    PASSWORD: {secret: catalogue/password}
-    URL: postgres://shop:$(PASSWORD)@db
-    EMPTY: ""
+    - WORKERS: "4"
+    - PASSWORD: {secret: catalogue/password}
+    - URL: postgres://shop:$(PASSWORD)@db
+    - EMPTY: ""
   resources:
     requests:
       cpu: 0.25
@@ -43,11 +44,6 @@ spec:
   selector:
     app: catalogue
   selectorOnObjects: true
-  podTemplate:
-    spec:
-      containers:
-        - name: catalogue
-          imagePullPolicy: IfNotPresent
 ---
 apiVersion:   v1
 kind: ConfigMap
