@@ -115,19 +115,24 @@ impl<'a> Comparison<'a> {
             Pair::Both(old, new) if old.means(new) => return None,
             Pair::Both(old, new) => {
                 let [before, after] = [old, new].map(|object| Normal::as_stored(object, annotation::is_reserved));
-                let found = Some(aligned_changes(&before, &after)).filter(|found| !found.is_empty())?;
+                let found = aligned_changes(&before, &after);
                 let update = Update {
                     old: Version { written: old, normal: &before },
                     new: Version { written: new, normal: &after },
                 };
                 let mut notes = effects::of_update(update, &found, &self.around);
+                // Taking out a default that was spelt out changes nothing, and yet the server may refuse it.
+                let is_refused = notes.iter().any(|note| note.effect == Some(Effect::Refused));
+                if found.is_empty() && !is_refused {
+                    return None;
+                }
                 notes.extend(access::notes(Some(&before), &after, &self.old_hosts));
                 let shown = Shown { old, new, shows_env: self.shows_env };
                 changes.extend(found.iter().map(|change| {
                     let site = change.written(new).and_then(|node| self.lines.site(node.place));
                     super::report::FieldChange { site, ..shown.of(change) }
                 }));
-                if !notes.iter().any(|note| note.effect == Some(Effect::Refused)) && identity(old) == identity(new) {
+                if !is_refused && identity(old) == identity(new) {
                     keys = Readers::changed_keys(&found);
                 }
                 (Action::Update, new, notes)

@@ -14,8 +14,15 @@ use crate::package::{Host, Identity, Item, Object, Package, Role, annotation};
 use crate::yaml::{Error, Node, Place, Tree, Value, limits, reread};
 
 /// These defaults follow another field. Without them, a later change of that field would change them too.
-const DEPENDENT_DEFAULTS: [&str; 6] =
-    ["imagePullPolicy", "targetPort", "completions", "parallelism", "backoffLimit", "podReplacementPolicy"];
+const DEPENDENT_DEFAULTS: [&str; 7] = [
+    "imagePullPolicy",
+    "targetPort",
+    "completions",
+    "parallelism",
+    "backoffLimit",
+    "podReplacementPolicy",
+    "policyTypes",
+];
 
 /// An object that goes to the cluster, and that no Workload generated.
 pub(super) struct Original<'a> {

@@ -118,7 +118,7 @@ impl Context<'_> {
             None => Some(format!("`{name}` are in the group {}; write that in `apiGroups`", quoted(usual.group))),
             Some(_) if text == "pods/logs" => Some("the subresource is `pods/log`; write that".to_owned()),
             Some(resource) if self.is_out_of_reach(resource) => Some(format!(
-                "`{name}` are outside any namespace, where a Role has no say; move them to a ClusterRole, which `clusterRules` gives"
+                "`{name}` are outside any namespace, where a Role has no say; move them to a ClusterRole, which `clusterRules` gives in a Workload"
             )),
             Some(_) => None,
         }

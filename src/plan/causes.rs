@@ -52,6 +52,7 @@ impl<'a> Causes<'a> {
             } else if change.shape == Shape::Order
                 || (versions.outdated().has(part) && self.may_be_overruled(change, versions))
                 || (follows_a_rename && versions.has_new_inputs())
+                || self.is_entry_of_the_other_side(change, versions)
             {
                 Cause::Merge
             } else {
@@ -112,6 +113,20 @@ impl<'a> Causes<'a> {
         stored.any(&mut |value| value.scalar().is_some() && count(own, value) > count(&merged.root, value))
     }
 
+    /// An update takes a Workload's list whole from one side, and merges the same list of an object by name.
+    fn comes_from_a_list(&self, built: Place) -> bool {
+        let tree = self.source.workload().tree;
+        let mut above = tree.places.ancestry(built).filter_map(|it| tree.places.find(&tree.root, it));
+        above.any(|node| matches!(node.value, Value::List(_)))
+    }
+
+    /// Whether the stored object has one more entry in such a list. Its seal is then upstream's, and fits the build.
+    fn is_entry_of_the_other_side(&self, change: &Change<'_>, versions: &Versions<'_>) -> bool {
+        let (None, Some((Step::Index(_), list))) = (change.old, change.old_path.split_last()) else { return false };
+        let entries = built_at(list, versions).map_or(&[][..], Node::items);
+        entries.iter().any(|entry| self.comes_from_a_list(entry.place))
+    }
+
     /// Whether an update merges this field otherwise in the object than in the Workload. The object then has one
     /// side's value, or lacks what neither side alone gave.
     fn may_be_overruled(&self, change: &Change<'_>, versions: &Versions<'_>) -> bool {
@@ -126,11 +141,7 @@ impl<'a> Causes<'a> {
                 ["components", _, field] => tree.root.at(&["spec", field]).is_some(),
                 _ => false,
             };
-        // An update takes a Workload's list whole from one side, and merges the same list of an object by name.
-        let comes_from_a_list = || {
-            let mut above = tree.places.ancestry(change.old_place).filter_map(|it| tree.places.find(&tree.root, it));
-            above.any(|node| matches!(node.value, Value::List(_)))
-        };
+
         // Upstream's object has the Workload's value where a layer of the clone has another, or none.
         let is_layered = || match (change.old, change.new) {
             (Some(built), _) => built.any(&mut |node| tree.places.is_merged_in(node.place)),
@@ -142,18 +153,22 @@ impl<'a> Causes<'a> {
             _ => {
                 change.written(&versions.stored.tree.root).is_none()
                     || change.old.is_some_and(overrides_a_field)
-                    || comes_from_a_list()
+                    || self.comes_from_a_list(change.old_place)
             }
         }
     }
 }
 
-/// Whether the built list is one of the Workload's own, word for word. An update takes the same side of both.
-fn is_copied_list(path: Option<&[Step]>, versions: &Versions<'_>, source: &Source<'_>) -> bool {
-    let list = path.into_iter().flatten().try_fold(&**versions.expected(), |node, step| match step {
+fn built_at<'v>(path: &[Step], versions: &'v Versions<'_>) -> Option<&'v Node> {
+    path.iter().try_fold(&**versions.expected(), |node, step| match step {
         Step::Key(key) => node.get(key),
         Step::Index(index) => node.items().get(*index),
-    });
+    })
+}
+
+/// Whether the built list is one of the Workload's own, word for word. An update takes the same side of both.
+fn is_copied_list(path: Option<&[Step]>, versions: &Versions<'_>, source: &Source<'_>) -> bool {
+    let list = built_at(path.unwrap_or_default(), versions);
     let tree = source.workload().tree;
     list.is_some_and(|list| {
         let is_top_level = tree.places.steps(list.place).count() == 2;

@@ -68,7 +68,7 @@ impl<'a> Evidence<'a> {
     /// The verdict from the objects that exist only with the map: are those found its own, or a deleted map's?
     fn on_objects(&self, pairs: &[(&Snapshot, &Snapshot)], may_be_new: bool) -> Verdict {
         let mismatches: Vec<_> = pairs.iter().flat_map(|(built, found)| self.mismatches(built, found)).collect();
-        if mismatches.is_empty() {
+        if mismatches.is_empty() || pairs.iter().all(|(_, found)| found.is_upstreams) {
             Verdict::Confirmed
         } else if !may_be_new || pairs.iter().any(|(built, found)| self.has_more(built, found)) {
             Verdict::Contradicted

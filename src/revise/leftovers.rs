@@ -52,7 +52,7 @@ pub(super) fn remove_leftovers(
         if maps.is_empty() && !history.is_update() && !has_hosts {
             continue;
         }
-        let stored = snapshot::of_stored(stored, package);
+        let stored = snapshot::of_stored(stored, package, history);
         let report = &mut source.written.report(findings);
         match clean(&maps, &stored, history, &mut Trials::new(source, trial, &mut budget), report) {
             Ok(Some(root)) => source.revise(root),
@@ -92,8 +92,7 @@ fn clean(
         (None, objects)
     } else {
         let Some(found) = (Search { maps, stored, is_sure, trials }).run()? else { return Ok(None) };
-        report_readings(maps, &found, doubt(stored), report);
-        if !stored.is_empty() && found.readings.contains(&Reading::Doubted) {
+        if report_readings(maps, &found, doubt(stored), report) && !stored.is_empty() {
             return Ok(None);
         }
         let is_revised = (0..maps.len()).any(|index| !found.choice.keeps(index));
@@ -105,8 +104,9 @@ fn clean(
     Ok(root)
 }
 
-/// One finding for each outermost map that goes, and for each outermost one that is doubted.
-fn report_readings(maps: &[EmptyMap], found: &Found<'_>, doubt: Severity, report: &mut Report<'_>) {
+/// One finding for each outermost map that goes, and for each outermost one that is doubted. Returns whether any is.
+fn report_readings(maps: &[EmptyMap], found: &Found<'_>, doubt: Severity, report: &mut Report<'_>) -> bool {
+    let mut has_doubt = false;
     let reading = |index: usize| found.readings.get(index).copied();
     let places = report.places();
     let path = |map: &EmptyMap| field_path(places.steps(map.place));
@@ -120,6 +120,7 @@ fn report_readings(maps: &[EmptyMap], found: &Found<'_>, doubt: Severity, report
                     path(map)
                 );
                 report.add_at_key(Rule::UPDATE_LEFTOVER, map.place, message).severity(doubt);
+                has_doubt = true;
             }
             continue;
         }
@@ -131,4 +132,5 @@ fn report_readings(maps: &[EmptyMap], found: &Found<'_>, doubt: Severity, report
             format!("`{}` is what an update leaves of a deleted map, so rendering removes {removed}", path(innermost));
         report.add_at_key(Rule::UPDATE_LEFTOVER, innermost.place, message);
     }
+    has_doubt
 }

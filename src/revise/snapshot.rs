@@ -3,6 +3,7 @@
 use foldhash::HashMap;
 use smol_str::SmolStr;
 
+use super::history::History;
 use crate::kube::compare::{self, Change, Normal, Shape};
 use crate::package::{Built, Package, Predecessor, annotation};
 use crate::plan::fits_its_seal;
@@ -17,6 +18,8 @@ pub(super) struct Snapshot {
     object: Normal,
     /// False for a stored object that a merge or a person has changed.
     pub is_as_rendered: bool,
+    /// Whether upstream surely still asks for this stored object.
+    pub is_upstreams: bool,
 }
 
 /// A scalar that two objects have different values for, or that only one of them has.
@@ -31,9 +34,18 @@ pub(super) fn of_built(objects: &[Built]) -> Snapshots {
 }
 
 /// Where both sides gave a Job another name, the update puts upstream's after the clone's. So the last copy counts.
-pub(super) fn of_stored<'a>(stored: &[Predecessor<'a>], package: &Package<'a>) -> Snapshots {
+pub(super) fn of_stored<'a>(stored: &[Predecessor<'a>], package: &Package<'a>, history: History) -> Snapshots {
     let snapshot = |old: &Predecessor<'a>| match package.object(old.item) {
-        Some(object) => Snapshot::of(&object, fits_its_seal(&object)),
+        Some(object) => {
+            let is_as_rendered = fits_its_seal(&object);
+            // A clone without a note has rendered nothing, so an update would have deleted a sealed object with its map.
+            // Where a wrong guess would open every host, even that is not enough.
+            let is_upstreams = history == History::Unclear
+                && is_as_rendered
+                && object.at(&["metadata", "annotations", annotation::SEAL]).is_some()
+                && !matches!(old.key().0, "Ingress" | "HTTPRoute");
+            Snapshot { is_upstreams, ..Snapshot::of(&object, is_as_rendered) }
+        }
         None => Snapshot::of(&Node::map(Default::default(), []), false),
     };
     stored.iter().map(|old| (owned(old.key()), snapshot(old))).collect()
@@ -45,7 +57,7 @@ fn owned((kind, name): (&str, &str)) -> (SmolStr, SmolStr) {
 
 impl Snapshot {
     fn of(object: &Node, is_as_rendered: bool) -> Self {
-        Self { object: Normal::of(object, annotation::is_reserved), is_as_rendered }
+        Self { object: Normal::of(object, annotation::is_reserved), is_as_rendered, is_upstreams: false }
     }
 
     /// Empty maps and the order of entries have no part in it, since an update changes those. Nor have hashes, and
@@ -60,8 +72,32 @@ impl Snapshot {
                 add_scalars(change, field, &mut mismatches);
             }
         }
-        mismatches
+        join_renumbered_ports(mismatches)
     }
+}
+
+/// Ports are paired by their number, so one with another number seems to be one that is gone and one that is new.
+fn join_renumbered_ports(mismatches: Vec<Mismatch>) -> Vec<Mismatch> {
+    let mut joined: Vec<Mismatch> = Vec::new();
+    let list_of = |mismatch: &Mismatch| {
+        let (list, entry) = mismatch.field.rsplit_once(".ports[")?;
+        (entry.ends_with(']') && mismatch.ours.is_some() != mismatch.theirs.is_some()).then(|| format!("{list}.ports"))
+    };
+    for next in mismatches {
+        match (joined.last_mut(), list_of(&next)) {
+            (Some(last), Some(list))
+                if list_of(last).as_ref() == Some(&list) && last.ours.is_some() != next.ours.is_some() =>
+            {
+                *last = Mismatch {
+                    field: list,
+                    ours: last.ours.take().or(next.ours),
+                    theirs: last.theirs.take().or(next.theirs),
+                };
+            }
+            _ => joined.push(next),
+        }
+    }
+    joined
 }
 
 fn add_scalars(change: &Change<'_>, field: String, mismatches: &mut Vec<Mismatch>) {

@@ -33,7 +33,7 @@ fn a_new_tag_or_generated_data_gives_a_job_that_the_server_takes() {
     }
     fs::write(directory.path().join("shop.yaml"), WORKLOAD).unwrap();
     let mut kustomization = KUSTOMIZATION.to_owned();
-    let steps = [("", "", 1), ("", "", 1), ("v1", "v2", 2), ("info", "warn", 3), ("one", "two", 4)];
+    let steps = [("", "", 1), ("", "", 1), ("v1", "v2", 2), ("info", "warn", 3), ("=one", "=two", 4)];
     for (old, new, jobs) in steps {
         kustomization = kustomization.replacen(old, new, 1);
         fs::write(directory.path().join("kustomization.yaml"), &kustomization).unwrap();

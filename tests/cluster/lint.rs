@@ -27,11 +27,11 @@ fn refusal(object: &Value) -> Option<String> {
 #[test]
 fn check_refuses_what_the_server_refuses_and_nothing_else_with_real_files() {
     let mut objects = random::real_objects(&CURRENT, &["apps", "envs", "charts", "online-boutique.yaml"]);
-    objects.extend(tools::documents(&tools::real("porch-function-configs.yaml")).into_iter().take(1));
+
     let examples = tools::documents(&krm_workload(&["render", "fn-config/examples"], "").succeeded());
     objects.extend(examples.into_iter().filter(|object| object["kind"] == "HTTPRoute").cycle().take(20));
     // In one run, a changed definition would be the schema of other cases.
-    objects.retain(|object| object["kind"] != "FunctionConfig" && object["spec"]["group"] != "monitoring.coreos.com");
+    objects.retain(|object| object["spec"]["group"] != "monitoring.coreos.com");
 
     let (rng, directory) = (&mut Rng::with_seed(tools::seed()), tempfile::tempdir().unwrap());
     let cases: Vec<_> = (0..CASES)
@@ -57,6 +57,8 @@ fn check_refuses_what_the_server_refuses_and_nothing_else_with_real_files() {
         refused += usize::from(refusal.is_some());
         match (refusal, errors.get(&index)) {
             (Some(refusal), None) => missed.push(format!("{case:.200}: {refusal:.200}")),
+            // Only a real `create` hands out a node port, or refuses one.
+            (None, Some(_)) if change.contains("/nodePort =") => {}
             (None, Some(error)) if offspring::of(object).iter().all(|child| self::refusal(child).is_none()) => {
                 false_alarms.push(format!("{case:.200}: {error:.200}"));
             }

@@ -51,6 +51,7 @@ A name that no object can have:
   - invalid-value *.route.gateway
 A pod that no node starts:
   - invalid-value *.image ~ is no image reference
+  - invalid-value *.imageTag
   - invalid-value *.emptyDir.medium
   - invalid-value *.limits.memory ~ thousandths of a byte
 An object that never acts:

@@ -315,14 +315,15 @@ fn a_kept_edit_leaves_each_comment_with_its_entry_and_may_change_a_shape() {
     let sandbox = package(&[KEEP]);
     sandbox.append(
         "pkg/web.yaml",
-        "  probes: {readiness: /up}\n  args:\n    - --a\n    - --level=1 # kpt-set: --level=${level}\n",
+        "  probes: {readiness: /up}\n  args: [--a]\n  env:\n    - name: LEVEL\n      value: info # kpt-set: ${level}\n",
     );
     render(&sandbox, "pkg");
+    sandbox.edit(DEPLOYMENT, "- name: LEVEL\n", "- name: FIRST\n          value: a\n        - name: LEVEL\n");
     sandbox.edit(DEPLOYMENT, "- --a\n", "- --first\n        - --a\n");
     sandbox.edit(DEPLOYMENT, "        readinessProbe:\n", "        readinessProbe:\n          periodSeconds: 3\n");
     render(&sandbox, "pkg");
     let workload = sandbox.read("pkg/web.yaml");
-    for part in ["- --first\n", "- --a\n", "- --level=1 # kpt-set:", "periodSeconds: 3"] {
+    for part in ["--first", "value: a\n", "value: info # kpt-set:", "periodSeconds: 3"] {
         assert_contains(&workload, part);
     }
     assert_lacks(&workload, "podTemplate");

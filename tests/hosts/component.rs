@@ -11,7 +11,7 @@ const COMPONENT: &str = "components:\n  - ../../kustomize/component\n";
 const EDITS: [&str; 7] = [
     "images: [{name: registry.example.com/shop/cart, newTag: v9}]\n",
     "replicas: [{name: catalog, count: 7}]\n",
-    "patches: [{target: {kind: Deployment, name: cart}, patch: '[{op: add, path: /spec/paused, value: true}]'}]\n",
+    "patches: [{target: {kind: Deployment, name: cart}, patch: '{kind: Deployment, metadata: {name: cart}, spec: {paused: true}}'}]\n",
     "namespace: moved\n",
     "namePrefix: eu-\n",
     "labels: [{pairs: {region: eu}, includeSelectors: true}]\n",

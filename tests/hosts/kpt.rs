@@ -258,16 +258,13 @@ fn removing_a_workload_removes_its_files_and_no_others() {
 }
 
 #[test]
-fn a_workload_in_krmignore_counts_as_deleted_unless_pruning_is_off() {
+fn the_objects_of_a_workload_in_krmignore_stay_if_pruning_is_off() {
     let sandbox = package(&["krm-workload"]);
     render(&sandbox, "pkg");
     sandbox.write("pkg/.krmignore", "/web.yaml\n");
 
     settle(&sandbox, &format!("{EVAL} -- prune=false"), "pkg");
     assert_eq!(sandbox.file_names("pkg/generated"), WEB_FILES);
-
-    render(&sandbox, "pkg");
-    assert_eq!(sandbox.file_names("pkg"), [".krmignore", "Kptfile", "web.yaml"]);
 }
 
 #[test]

@@ -100,6 +100,7 @@ fn an_update_merges_both_sides_and_keeps_comments() {
 fn a_feature_that_both_sides_add_gives_one_object() {
     let sandbox = fetched("");
     crate::catalog::relocate(&sandbox, "mine", "prod");
+    render(&sandbox, "mine");
     sandbox.append("mine/web.yaml", "  metrics: {}\n");
     sandbox.append("pkg/web.yaml", "  metrics: {}\n");
 

@@ -155,9 +155,15 @@ fn a_transformer_gives_the_examples_the_objects_that_render_does() {
     let printed = build(&sandbox, "app");
 
     assert_eq!(printed.stderr, "");
-    let built = Objects::parse(&printed.stdout);
-    let rendered = sandbox.command("krm-workload render examples").succeeds();
-    let rendered = Objects::parse(&rendered.stdout);
+    let rendered = sandbox.command("krm-workload render examples").succeeds().stdout;
+    // Under kustomize a Job's name has other hashes.
+    let [built, rendered] = [printed.stdout, rendered].map(|text| {
+        let start = text
+            .match_indices("name: wiki-migrate-")
+            .map(|(start, _)| &text[start..])
+            .find(|rest| !rest.starts_with("name: wiki-migrate-files"));
+        Objects::parse(&text.replace(start.unwrap().lines().next().unwrap(), "name: wiki-migrate"))
+    });
     assert_eq!(built.ids(), rendered.ids());
     // kustomize sorts the `env` map of shop, so that one Deployment differs in order.
     for id in built.ids().iter().filter(|id| *id != "Deployment shop") {

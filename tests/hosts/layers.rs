@@ -1,8 +1,8 @@
 //! Layers under real kpt.
 
-use crate::kpt::{package, render};
+use crate::kpt::{RENDER, package, refused, render};
 use crate::kpt_update::{get, publish, update};
-use crate::sandbox::{Sandbox, assert_lacks, fn_config};
+use crate::sandbox::{Sandbox, assert_contains, assert_lacks, fn_config};
 
 const OVERLAY: &str = r#"apiVersion: fn.kpt.dev/v1alpha1
 kind: WorkloadOverlay
@@ -33,21 +33,15 @@ fn a_clones_overlay_survives_an_update_that_changes_the_same_fields() {
     assert_eq!(objects.get("Deployment web")["spec"]["replicas"], 5);
     assert_eq!(container["image"], "registry.example.com/app:1.0.7");
     assert_eq!([&container["env"][0]["value"], &container["args"][0]], ["b", "--new"]);
-    assert_eq!(sandbox.read("mine/overlay.yaml"), OVERLAY);
 }
 
 #[test]
-fn a_kept_edit_of_an_overlays_value_moves_into_that_overlay() {
+fn an_edit_of_an_overlays_value_is_not_kept_in_the_workload() {
     let sandbox = package(&["krm-workload\n      configMap: {edits: keep}"]);
     sandbox.write("pkg/overlay.yaml", OVERLAY);
     render(&sandbox, "pkg");
-    let workload = sandbox.read("pkg/web.yaml");
     sandbox.edit("pkg/generated/deployment_web.yaml", "replicas: 5", "replicas: 6");
-    render(&sandbox, "pkg");
-    assert_eq!(
-        [sandbox.read("pkg/overlay.yaml"), sandbox.read("pkg/web.yaml")],
-        [OVERLAY.replace(": 5", ": 6"), workload]
-    );
+    assert_contains(&refused(&sandbox, &format!("{RENDER} pkg")), "comes from WorkloadOverlay mine");
 }
 
 /// Porch itself is not run. The test copies the `spec`, as its injection does.

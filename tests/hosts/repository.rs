@@ -72,7 +72,7 @@ fn the_gate_passes_after_a_render_and_fails_after_each_kind_of_change() {
         ("repo/prod/generated/deployment_web.yaml", "replicas: 2", "replicas: 5", "`spec.replicas`"),
         ("repo/prod/web.yaml", "web:1.2.0", "web:2.0.0", "error[image-tag-not-allowed]"),
     ] {
-        assert_eq!(gate().succeeds().stdout, "");
+        assert_contains(&gate().succeeds().stdout, "; 0 errors, 0 warnings\n");
         let before = sandbox.read(path);
         sandbox.edit(path, old, new);
         assert_contains(&gate().fails().stdout, rule);

@@ -10,7 +10,10 @@ metadata:
   annotations:
     fn.kpt.dev/workload: wiki
     fn.kpt.dev/generated-name: wiki-digest
-    fn.kpt.dev/seal: s12mk8h5v8d7jvnw5tkk
+    fn.kpt.dev/seal: |-
+      main qhmrz2
+
+      s22mk8h5v8dnw5tkk
 spec:
   schedule: 0 3 * * *
   timeZone: Europe/Berlin

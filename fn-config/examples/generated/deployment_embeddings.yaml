@@ -9,7 +9,10 @@ metadata:
   annotations:
     fn.kpt.dev/workload: embeddings
     fn.kpt.dev/generated-name: embeddings
-    fn.kpt.dev/seal: s12mk4mq2mk35081chkv
+    fn.kpt.dev/seal: |-
+      main sgkzj9
+
+      s22mk4mq2mk81chkv
 spec:
   strategy:
     type: Recreate

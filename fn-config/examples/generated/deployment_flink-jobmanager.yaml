@@ -10,7 +10,10 @@ metadata:
   annotations:
     fn.kpt.dev/workload: flink
     fn.kpt.dev/generated-name: flink-jobmanager
-    fn.kpt.dev/seal: s12mkebx2mk143mzgnvv
+    fn.kpt.dev/seal: |-
+      main j0k96p
+
+      s22mkebx2mkmzgnvv
 spec:
   selector:
     matchLabels:

@@ -10,7 +10,10 @@ metadata:
   annotations:
     fn.kpt.dev/workload: flink
     fn.kpt.dev/generated-name: flink-taskmanager
-    fn.kpt.dev/seal: s12mk8ys2mk143ntgdsx
+    fn.kpt.dev/seal: |-
+      main j0k96p
+
+      s22mk8ys2mkntgdsx
 spec:
   replicas: 3
   selector:

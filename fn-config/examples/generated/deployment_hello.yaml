@@ -9,7 +9,10 @@ metadata:
   annotations:
     fn.kpt.dev/workload: hello
     fn.kpt.dev/generated-name: hello
-    fn.kpt.dev/seal: s12mk2tv2mkbxbyde2cp
+    fn.kpt.dev/seal: |-
+      main 4xxb88
+
+      s22mk2tv2mkyde2cp
 spec:
   selector:
     matchLabels:

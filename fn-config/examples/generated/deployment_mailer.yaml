@@ -9,7 +9,10 @@ metadata:
   annotations:
     fn.kpt.dev/workload: mailer
     fn.kpt.dev/generated-name: mailer
-    fn.kpt.dev/seal: s12mks0z2mkad3s06w1n
+    fn.kpt.dev/seal: |-
+      main 68zmew
+
+      s22mks0z2mks06w1n
 spec:
   replicas: 2
   selector:

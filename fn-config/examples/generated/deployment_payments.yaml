@@ -9,7 +9,10 @@ metadata:
   annotations:
     fn.kpt.dev/workload: payments
     fn.kpt.dev/generated-name: payments
-    fn.kpt.dev/seal: s12mktge2mk43yw21x4e
+    fn.kpt.dev/seal: |-
+      main st79m1
+
+      s22mktge2mkw21x4e
 spec:
   replicas: 3
   strategy:

@@ -10,7 +10,10 @@ metadata:
   annotations:
     fn.kpt.dev/workload: ray
     fn.kpt.dev/generated-name: ray-head
-    fn.kpt.dev/seal: s12mkaxp2mkk6gqpcc7z
+    fn.kpt.dev/seal: |-
+      main p7pf7j
+
+      s22mkaxp2mkqpcc7z
 spec:
   strategy:
     type: Recreate

@@ -10,7 +10,10 @@ metadata:
   annotations:
     fn.kpt.dev/workload: ray
     fn.kpt.dev/generated-name: ray-worker
-    fn.kpt.dev/seal: s12mkadn2mkk6gteyen6
+    fn.kpt.dev/seal: |-
+      main p7pf7j
+
+      s22mkadn2mkteyen6
 spec:
   replicas: 4
   selector:

@@ -10,7 +10,10 @@ metadata:
   annotations:
     fn.kpt.dev/workload: shop
     fn.kpt.dev/generated-name: shop
-    fn.kpt.dev/seal: s12mkhzd2mkap19c9kpt
+    fn.kpt.dev/seal: |-
+      main ct89jg
+
+      s22mkhzd2mk9c9kpt
 spec:
   selector:
     matchLabels:

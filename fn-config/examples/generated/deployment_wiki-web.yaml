@@ -10,7 +10,10 @@ metadata:
   annotations:
     fn.kpt.dev/workload: wiki
     fn.kpt.dev/generated-name: wiki-web
-    fn.kpt.dev/seal: s12mkz08xbfh19j4r072
+    fn.kpt.dev/seal: |-
+      main qhmrz2
+
+      s22mkz08xbfj4r072
 spec:
   replicas: 2
   selector:

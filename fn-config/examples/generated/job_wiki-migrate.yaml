@@ -10,7 +10,12 @@ metadata:
   annotations:
     fn.kpt.dev/workload: wiki
     fn.kpt.dev/generated-name: wiki-migrate
-    fn.kpt.dev/seal: s12mkqbrjx3h19yastz6
+    fn.kpt.dev/seal: |-
+      metadata.name v0vsyq
+
+      main qhmrz2
+
+      s22mkqbrjx3ebc22h
 spec:
   backoffLimit: 2
   template:

@@ -10,7 +10,7 @@ metadata:
   annotations:
     fn.kpt.dev/workload: wiki
     fn.kpt.dev/generated-name: wiki-web
-    fn.kpt.dev/seal: s12mkaxg2mk2mksmm2qr
+    fn.kpt.dev/seal: s12mkaxg2mk2mka5s71z
 spec:
   podSelector:
     matchLabels:
@@ -20,7 +20,21 @@ spec:
   policyTypes:
   - Egress
   egress:
-  - ports:
+  - to:
+    - namespaceSelector: {}
+    - ipBlock:
+        cidr: 10.0.0.0/8
+    - ipBlock:
+        cidr: 172.16.0.0/12
+    - ipBlock:
+        cidr: 192.168.0.0/16
+    - ipBlock:
+        cidr: 169.254.0.0/16
+    - ipBlock:
+        cidr: fc00::/7
+    - ipBlock:
+        cidr: fe80::/10
+    ports:
     - port: 53
       protocol: UDP
     - port: 53

@@ -10,7 +10,10 @@ metadata:
   annotations:
     fn.kpt.dev/workload: wiki
     fn.kpt.dev/generated-name: wiki-db
-    fn.kpt.dev/seal: s12mkc562mk5fp9xdxyv
+    fn.kpt.dev/seal: |-
+      main xb0zme
+
+      s22mkc562mk9xdxyv
 spec:
   serviceName: wiki-db-headless
   selector:

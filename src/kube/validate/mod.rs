@@ -13,6 +13,7 @@ mod claim;
 mod config_map;
 mod container;
 mod containers;
+mod crd;
 mod custom;
 mod dialect;
 mod downward;

@@ -17,8 +17,7 @@ use super::check::MAX;
 use super::metadata::each_entry;
 use super::object::{Reader, read_as};
 use super::relations::{exactly_one, needs, unique};
-use super::{pod, selector};
-use crate::finding::wording::quoted;
+use super::{crd, pod, selector};
 use crate::finding::{Report, Rule};
 use crate::kube::format::{self, Outcome};
 use crate::kube::kind::Kind;
@@ -87,6 +86,7 @@ pub(super) fn name_format(kind: &str) -> fn(&str) -> Outcome {
 type Row = (&'static [&'static str], bool, Check);
 
 const ANY: Check = Text(|_| Ok(()));
+const LEVEL: Check = Among(&["privileged", "baseline", "restricted"]);
 
 fn rows(kind: &str) -> &'static [Row] {
     match kind {
@@ -96,7 +96,14 @@ fn rows(kind: &str) -> &'static [Row] {
             (&["spec", "template"], true, ANY),
         ],
         "HorizontalPodAutoscaler" => &[(&["spec", "targetCPUUtilizationPercentage"], false, Between(1, MAX))],
+        "Namespace" => &[
+            (&["metadata", "labels", "pod-security.kubernetes.io/enforce"], false, LEVEL),
+            (&["metadata", "labels", "pod-security.kubernetes.io/audit"], false, LEVEL),
+            (&["metadata", "labels", "pod-security.kubernetes.io/warn"], false, LEVEL),
+        ],
         "PersistentVolume" => &[
+            (&["spec", "storageClassName"], false, Check::OptionalText(format::dns_subdomain)),
+            (&["spec", "csi", "volumeHandle"], true, ANY),
             (&["spec", "capacity"], true, ANY),
             (&["spec", "capacity", "storage"], true, Text(|size| quantity::parse(size).map(drop))),
             (
@@ -172,6 +179,13 @@ fn rows(kind: &str) -> &'static [Row] {
             (&["spec", "versions"], true, ANY),
             (&["spec", "versions", "name"], true, Text(format::service_name)),
             (&["spec", "versions", "schema"], true, ANY),
+            (&["spec", "versions", "additionalPrinterColumns", "name"], true, ANY),
+            (&["spec", "versions", "additionalPrinterColumns", "jsonPath"], true, ANY),
+            (
+                &["spec", "versions", "additionalPrinterColumns", "type"],
+                true,
+                Among(&["boolean", "date", "integer", "number", "string"]),
+            ),
         ],
         _ => &[],
     }
@@ -194,7 +208,7 @@ pub(super) fn check(root: &Node, kind: &str, version: KubeVersion, report: &mut 
                 .into_iter()
                 .for_each(|template| pod::template(template, Kind::Deployment, &[], version, report));
         }
-        ("CustomResourceDefinition", Some(spec)) => definition_name(root, spec, report),
+        ("CustomResourceDefinition", Some(spec)) => crd::check(root, spec, report),
         _ => unique(root.list("webhooks"), "name", report),
     }
 }
@@ -209,17 +223,6 @@ fn check_row(node: &Node, keys: &[&str], row: &Row, version: KubeVersion, report
         Some(value) if rest.is_empty() => row.2.apply(value, version, report),
         Some(value) => check_row(value, rest, row, version, report),
         None => {}
-    }
-}
-
-fn definition_name(root: &Node, spec: &Node, report: &mut Report<'_>) {
-    let plural = spec.get("names").and_then(|names| names.text("plural"));
-    if let Some(((plural, group), name)) = plural.zip(spec.text("group")).zip(root.at(&["metadata", "name"]))
-        && name.as_str() != Some(&format!("{plural}.{group}"))
-    {
-        let message =
-            format!("a CRD is named after its plural and its group; write {}", quoted(&format!("{plural}.{group}")));
-        report.add(Rule::CONFLICTING_FIELDS, name.place, message);
     }
 }
 

@@ -68,28 +68,17 @@ fn each_field_that_a_check_looks_up_is_real() {
         .flatten()
         .map(|(key, _)| &**key)
         .collect();
-    // Fields of an HTTPRoute, a CRD and a Secret, and the names of two resources.
-    known.extend([
-        "parentRefs",
-        "backendRefs",
-        "names",
-        "plural",
-        "group",
-        "versions",
-        "stringData",
-        "binaryData",
-        "data",
-        "memory",
-        "storage",
-    ]);
+    // Fields of an HTTPRoute, and the names of two resources.
+    known.extend(["parentRefs", "backendRefs", "memory", "storage"]);
     let mut count = 0;
     for file in std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/src/kube/validate")).unwrap() {
         let file = file.unwrap().file_name().into_string().unwrap();
+        let is_about_our_kinds = !["tests.rs", "other_kinds.rs", "plain.rs", "crd.rs"].contains(&file.as_str());
         let source = source(&file);
         let code = source.split("#[cfg(test)]\nmod").next().unwrap();
         for call in [".get(", ".at(", ".list(", ".text(", ".int(", ".flag(", "set_field(", "switched_on(", "_one(&"] {
             let arguments = code.split(call).skip(1).filter_map(|rest| rest.split(')').next());
-            for key in arguments.flat_map(literals).filter(|key| file != "tests.rs" && !key.contains('/')) {
+            for key in arguments.flat_map(literals).filter(|key| is_about_our_kinds && !key.contains('/')) {
                 assert!(known.contains(key), "{file} looks up {key}");
                 count += 1;
             }

@@ -2,7 +2,7 @@
 - in: [{imageTag: X}]
   good: [1.4.2, latest, v1_A-b, a^128]
   bad: ["", .a, a/b, a^129, [a]]
-- in: [{imagePullPolicy: X}, {sidecars: [{name: proxy, image: "proxy:1", imagePullPolicy: X}]}]
+- in: [{imagePullPolicy: X}, {initContainers: [{name: setup, image: "setup:1", imagePullPolicy: X}]}]
   good: [Always, IfNotPresent, Never]
   bad: [always, Sometimes]
 - in: [{podAnnotations: X}]

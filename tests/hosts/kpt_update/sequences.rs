@@ -68,7 +68,8 @@ impl Story {
                     self.render(0);
                     self.git("commit --all -m change");
                 }
-                self.git(["merge -X ours other", "merge -X theirs other"][self.random.usize(..2)]);
+                let merge = ["merge -X ours other", "merge -X theirs other"][self.random.usize(..2)];
+                self.git(merge);
             }
             _ => {
                 self.change("pkg", fields[0]);

@@ -75,6 +75,7 @@ fn what_cannot_change_is_refused() {
         (object("ConfigMap", "immutable: false, data: {k: one}"), "one", "two", "ConfigMap"),
         (object("Secret", "type: Opaque"), "Opaque", "example.com/key", "Secret refused"),
         (object("Service", "spec: {clusterIP: 10.0.0.8, ports: [{port: 80}]}"), "0.8", "0.9", "Service refused"),
+        (object("batch/v1 Job", "spec: {completions: 1, parallelism: 1}"), "completions: 1,", "", "Job refused"),
         (class.clone(), "ssd", "hdd", "StorageClass refused"),
         (class, "false", "true", "StorageClass"),
     ] {

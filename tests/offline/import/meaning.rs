@@ -101,6 +101,7 @@ fn is_default(owner: &Value, key: &str, value: &Value) -> bool {
         | "nodeSelector"
         | "persistentVolumeClaimRetentionPolicy" => json!({}),
         "securityContext" if owner.get("containers").is_some() => json!({}),
+        "selector" if owner.get("ports").is_some() => json!({}),
         "emptyDir" if owner.as_object().is_some_and(|volume| volume.len() == 2) => json!({}),
         "value" if *value == "/" && owner.get("name").is_none() => return true,
         "path" | "matches" if [json!({}), json!([{}])].contains(value) => return true,

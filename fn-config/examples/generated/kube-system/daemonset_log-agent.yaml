@@ -10,7 +10,10 @@ metadata:
   annotations:
     fn.kpt.dev/workload: kube-system/log-agent
     fn.kpt.dev/generated-name: log-agent
-    fn.kpt.dev/seal: s1t6dcfc2mkb26tsgfr4
+    fn.kpt.dev/seal: |-
+      main r8sz4y
+
+      s2t6dcfc2mktsgfr4
 spec:
   updateStrategy:
     rollingUpdate:
