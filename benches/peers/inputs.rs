@@ -139,7 +139,7 @@ pub(crate) fn references(count: usize) -> String {
     }))
 }
 
-/// Each Workload is held to a rule of its own. Every other rule has a wildcard.
+/// Each Workload has a rule of its own. Every other rule has a wildcard.
 pub(crate) fn image_rules(count: usize) -> String {
     let rules = lines(count, |n| {
         format!("    - {{image: 'registry.example.com/app-{n}{}', tags: ['>=1.0.0']}}", ["", "/*"][n % 2])

@@ -8,7 +8,7 @@ use crate::package::{Delivery, Identity, Item, Package};
 use crate::plan::{Action, Plan, Reason};
 
 rules! {
-    NAME_COLLISION = "name-collision", Guard,
+    NAME_COLLISION = "name-collision", Always,
         when "two objects would share kind, namespace and name",
         cure "rename one, or switch the feature off",
         example "# beside a Workload `web` with a `port`\nkind: Service\nmetadata: {name: web}",

@@ -15,7 +15,7 @@ use crate::kube::env_references;
 use crate::yaml::{Node, Value};
 
 rules! {
-    ENV_ORDER = "env-order", Guard,
+    ENV_ORDER = "env-order", Always,
         when "variables refer to each other with `$(NAME)` in a circle",
         cure "write one of them out",
         example "env: {A: $(B), B: $(A)}",

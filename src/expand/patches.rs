@@ -15,7 +15,7 @@ use crate::package::Built;
 use crate::yaml::Node;
 
 rules! {
-    UNKNOWN_REFERENCE = "unknown-reference", Guard,
+    UNKNOWN_REFERENCE = "unknown-reference", Always,
         when "a mount, metric, policy or patch names something that is not there",
         cure "declare it, or fix the name",
         example "patches: {Service/wbe: {spec: {sessionAffinity: ClientIP}}}",

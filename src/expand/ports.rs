@@ -15,12 +15,12 @@ use crate::read::At;
 use crate::yaml::Place;
 
 rules! {
-    AMBIGUOUS_PORT = "ambiguous-port", Guard,
+    AMBIGUOUS_PORT = "ambiguous-port", Always,
         when "several ports, none named `api`, and a feature that needs one",
         cure "name the port",
         example "expose: {service: {ports: [{name: a, port: 80}, {name: b, port: 81}]}, ingress: {host: a.example.com}}",
         source "workload.md#ports";
-    UNKNOWN_PORT = "unknown-port", Guard,
+    UNKNOWN_PORT = "unknown-port", Always,
         when "a port's name or a Service's number that is not declared, or not TCP",
         cure "use a declared one",
         example "{port: 8080, metrics: {port: admin}}",

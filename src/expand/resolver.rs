@@ -111,7 +111,7 @@ impl<'a> Resolver<'a> {
         });
         let objects = objects.unwrap_or_default();
 
-        let is_valid = !findings.iter().any(|finding| finding.rule.is_guard());
+        let is_valid = !findings.iter().any(|finding| finding.rule.is_always_an_error());
         let repeated =
             Allowance { nodes: allowance.nodes - budget.left.nodes, bytes: allowance.bytes - budget.left.bytes };
         Expanded { objects: is_valid.then_some(objects), findings, repeated: (!budget.is_exceeded).then_some(repeated) }

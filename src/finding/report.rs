@@ -9,12 +9,12 @@ use super::wording::shortened;
 use crate::yaml::{Place, Places};
 
 rules! {
-    TOO_LARGE = "too-large", Guard,
+    TOO_LARGE = "too-large", Always,
         when "a Workload or one of its objects passes a [limit](limits.md)",
         cure "split the package",
         example "files: {/etc/data.bin: MORE THAN 1 MiB}",
         source "limits.md";
-    INVALID_VALUE = "invalid-value", Guard,
+    INVALID_VALUE = "invalid-value", Always,
         when "a name, label, host, path, quantity, enum or range that Kubernetes refuses",
         cure "follow the message",
         example "`resources: {limits: {memory: 128MB}}`",
@@ -54,7 +54,7 @@ impl<'a> Report<'a> {
     /// Reports on the value at `place`.
     pub(crate) fn add(&mut self, rule: Rule, place: Place, message: impl Into<String>) -> Added<'_> {
         let message = message.into();
-        if rule.is_guard() {
+        if rule.is_always_an_error() {
             self.faulty.extend(self.places.ancestry(place));
         }
         let fingerprint = BuildHasherDefault::<DefaultHasher>::default().hash_one(&message);

@@ -51,7 +51,7 @@ inventory::collect!(Rule);
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Level {
     /// An error that no setting can lower, since the output would be invalid.
-    Guard,
+    Always,
     Error,
     Warning,
     Info,
@@ -84,7 +84,7 @@ impl Rule {
 
     pub(crate) fn default_severity(self) -> Severity {
         match self.0.level {
-            Level::Guard | Level::Error => Severity::Error,
+            Level::Always | Level::Error => Severity::Error,
             Level::Warning => Severity::Warning,
             Level::Info => Severity::Info,
             Level::Off => Severity::Off,
@@ -92,8 +92,8 @@ impl Rule {
     }
 
     /// Whether the rule stands between a fault and invalid output. No setting can lower it.
-    pub(crate) fn is_guard(self) -> bool {
-        self.0.level == Level::Guard
+    pub(crate) fn is_always_an_error(self) -> bool {
+        self.0.level == Level::Always
     }
 }
 

@@ -37,7 +37,7 @@ fn row(rule: Rule) -> String {
     let code = |line: &str| if line.contains('`') { format!("`` {line} ``") } else { format!("`{line}`") };
     let example = example.lines().map(code).collect::<Vec<_>>().join("<br>");
     let [when, example, cure] = [when, example.as_str(), cure].map(|cell| cell.replace('|', "\\|"));
-    let severity = if rule.is_guard() { "always" } else { rule.default_severity().name() };
+    let severity = if rule.is_always_an_error() { "always" } else { rule.default_severity().name() };
     format!("| [`{id}`]({source}) | {severity} | {when} | {example} | {cure} |\n")
 }
 

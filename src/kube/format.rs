@@ -104,7 +104,7 @@ pub(crate) fn data_key(text: &str) -> Outcome {
     at_most(253, text, "key")
 }
 
-/// The complaint leaves the name out: `NAME=value` is the usual slip, and the value may be a secret.
+/// The complaint leaves the name out: `NAME=value` is the usual typo, and the value may be a secret.
 pub(crate) fn env_name(text: &str, relaxed: bool) -> Outcome {
     let classic = |byte: u8| byte.is_ascii_alphanumeric() || b"-_.".contains(&byte);
     let is_classic = text.bytes().all(classic)

@@ -9,7 +9,7 @@ use crate::finding::{Report, rules};
 use crate::yaml::Place;
 
 rules! {
-    CLUSTER_TOO_OLD = "cluster-too-old", Guard,
+    CLUSTER_TOO_OLD = "cluster-too-old", Always,
         when "a feature needs a later `kubeVersion`",
         cure "remove it, or raise the version",
         example "hostUsers: false  # with kubeVersion 1.30",

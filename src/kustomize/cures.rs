@@ -80,7 +80,7 @@ fn field_may_cure(field: &str, finding: &Finding) -> bool {
         // Replacements and other functions can write any value.
         _ => {
             finding.rule != Rule::UNKNOWN_FIELD
-                && (!finding.subject.kind.starts_with("Workload") || !finding.rule.is_guard())
+                && (!finding.subject.kind.starts_with("Workload") || !finding.rule.is_always_an_error())
         }
     }
 }
@@ -102,6 +102,6 @@ fn patch_may_cure(target: Option<&(SmolStr, SmolStr)>, text: &str, finding: &Fin
     // A warning at a Workload is about its objects, which a patch calls by their own kinds and names.
     is_taken
         || (finding.subject.kind.starts_with("Workload")
-            && !finding.rule.is_guard()
+            && !finding.rule.is_always_an_error()
             && finding.rule.id() != "function-not-listed")
 }

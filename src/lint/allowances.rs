@@ -19,7 +19,7 @@ pub(crate) struct Allowances {
 }
 
 impl Allowances {
-    /// Reports each id that is no rule's, or a guard's.
+    /// Reports each id that is no rule's, or that of a rule which is always an error.
     pub(crate) fn read(
         package: &Package<'_>,
         expansions: &[Expansion<'_>],
@@ -78,7 +78,9 @@ fn rules(annotation: &Node, report: &mut Report<'_>) -> HashSet<Rule> {
     let mut rules = HashSet::default();
     for id in text.split(|c: char| c == ',' || c.is_whitespace()).filter(|id| !id.is_empty()) {
         let message = match Rule::from_id(id) {
-            Some(rule) if rule.is_guard() => format!("`{id}` guards valid output, so it can't be allowed; remove it"),
+            Some(rule) if rule.is_always_an_error() => {
+                format!("`{id}` is always an error, so it can't be allowed; remove it")
+            }
             Some(rule) => {
                 rules.insert(rule);
                 continue;

@@ -20,17 +20,17 @@ pub(super) fn check(survey: &Survey<'_>, warnings: &mut Warnings<'_>) {
         let mut scalers = autoscalers.get(&(controller.name, controller.kind), controller.namespace);
         let Some(first) = scalers.next() else { continue };
         let second = scalers.find(|other| namespaces_meet(other.namespace, first.namespace) && !other.may_be(first));
-        let (own, rival) = match second {
+        let (own, competitor) = match second {
             Some(second) if second.is_generated => (first, Some(second)),
             Some(second) => (second, Some(first)),
             None => (first, None),
         };
-        let (site, conflict) = match (rival, pod.controller_field(&["replicas"])) {
-            (Some(rival), _) if rival.is_generated => {
-                ((rival, rival.root), "the two undo each other; keep that one or `autoscaling`".to_owned())
+        let (site, conflict) = match (competitor, pod.controller_field(&["replicas"])) {
+            (Some(competitor), _) if competitor.is_generated => {
+                ((competitor, competitor.root), "the two undo each other; keep that one or `autoscaling`".to_owned())
             }
-            (Some(rival), _) => {
-                ((controller, controller.root), format!("so does {}; keep one", survey.describe(rival)))
+            (Some(competitor), _) => {
+                ((controller, controller.root), format!("so does {}; keep one", survey.describe(competitor)))
             }
             (None, Some(replicas)) if !own.is_generated => {
                 ((controller, replicas), "each apply resets what it did; remove `replicas`".to_owned())

@@ -28,7 +28,7 @@ enum Reach {
 pub(super) fn check(survey: &Survey<'_>, warnings: &mut Warnings<'_>) {
     let mut reaches = HashMap::default();
     let mut first_users: HashMap<_, &Pod<'_>> = HashMap::default();
-    // Those that keep running go first, so that a Job is held against them and not against another Job.
+    // Those that keep running go first, so that a Job is compared with them and not with another Job.
     let (jobs, running) = survey.pods.iter().partition::<Vec<_>, _>(|pod| pod.kind.is_batch());
     for pod in running.into_iter().chain(jobs) {
         for (_, node) in pod.claims() {

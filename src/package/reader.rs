@@ -11,7 +11,7 @@ use crate::yaml::limits::{self, Allowance};
 use crate::yaml::{Anchors, Error, Expander, Parsed, Parser, Reached, Span, Tree, too_large};
 
 rules! {
-    DUPLICATE_KEY = "duplicate-key", Guard,
+    DUPLICATE_KEY = "duplicate-key", Always,
         when "a key twice in one map of a resource that is read",
         cure "keep one",
         example "{replicas: 2, replicas: 3}",

@@ -8,7 +8,7 @@ use crate::package::{FUNCTION_NAME, annotation};
 use crate::settings::Edits;
 
 rules! {
-    EDIT_REFUSED = "edit-refused", Guard,
+    EDIT_REFUSED = "edit-refused", Always,
         when "a render would overwrite or remove a generated object that was edited",
         cure "make the change in the Workload, or set `edits` to `keep` or `undo`",
         example "# generated/deployment_web.yaml, whose Workload says `replicas: 2`\nspec: {replicas: 12}",

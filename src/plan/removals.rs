@@ -34,7 +34,7 @@ rules! {
         cure "keep the name, or copy the data",
         example "# a Workload `db` with `kind: StatefulSet` and `storage` is renamed\nmetadata: {name: postgres}",
         source "https://kubernetes.io/docs/concepts/workloads/controllers/statefulset/#stable-storage";
-    DUPLICATE_GENERATED = "duplicate-generated", Guard,
+    DUPLICATE_GENERATED = "duplicate-generated", Always,
         when "one generated object is in two files",
         cure "delete one",
         example "# both generated/service_web.yaml and service.yaml hold\nmetadata: {name: web, annotations: {fn.kpt.dev/workload: web}}",

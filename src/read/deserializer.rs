@@ -16,12 +16,12 @@ use crate::finding::{Report, rules};
 use crate::yaml::{Node, Scalar, Value, scalar};
 
 rules! {
-    WRONG_TYPE = "wrong-type", Guard,
+    WRONG_TYPE = "wrong-type", Always,
         when "a list where a map belongs, text for a number, a null for a string",
         cure "write the type that is named",
         example "`args: serve`",
         source "workload.md";
-    MISSING_FIELD = "missing-field", Guard,
+    MISSING_FIELD = "missing-field", Always,
         when "a required field is absent or empty (a warning for a FunctionConfig's `binaryExecutor.path`)",
         cure "add it",
         example "`autoscaling: {minReplicas: 2}`",

@@ -6,7 +6,7 @@ use crate::finding::{Report, Rule, rules};
 use crate::yaml::Node;
 
 rules! {
-    UNKNOWN_FIELD = "unknown-field", Guard,
+    UNKNOWN_FIELD = "unknown-field", Always,
         when "a field that does not exist, at any depth",
         cure "take the suggested name, or move it where the message says",
         example "replica: 2",
@@ -54,5 +54,5 @@ pub(super) fn report(
     }
     report.mark_unreadable(node.place);
     // Where an unknown field is no error, reading it as another would be a guess.
-    meant.filter(|meant| rule.is_guard() && fields.contains(meant))
+    meant.filter(|meant| rule.is_always_an_error() && fields.contains(meant))
 }

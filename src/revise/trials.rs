@@ -40,7 +40,9 @@ impl<'t> Trials<'t> {
             (self.build)(self.source, &self.source.written.tree.with_root(root));
         repeated.ok_or(Exhausted)?;
         let Some(objects) = objects else {
-            return Ok(Variant::Invalid { errors: findings.iter().filter(|finding| finding.rule.is_guard()).count() });
+            return Ok(Variant::Invalid {
+                errors: findings.iter().filter(|finding| finding.rule.is_always_an_error()).count(),
+            });
         };
         objects.iter().try_for_each(|built| self.spend(&built.object))?;
         Ok(Variant::Valid(snapshot::of_built(&objects)))

@@ -5,7 +5,7 @@ use crate::package::{Delivery, Package, Source, annotation};
 use crate::yaml::{self, Patch, Span};
 
 rules! {
-    CANNOT_EDIT = "cannot-edit", Guard,
+    CANNOT_EDIT = "cannot-edit", Always,
         when "a run must change a Workload or a Kptfile, and an anchor, an alias or an unusual layout is in the way",
         cure "write the value out, or make the change by hand",
         example "# under `edits: keep`, with an edit of a variable\nenv: *shared",

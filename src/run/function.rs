@@ -12,7 +12,7 @@ use crate::settings::{Overrides, Settings};
 use crate::yaml::{self, Cursor, ListEdit, Patch, Span};
 
 rules! {
-    ANCHOR_IN_USE = "anchor-in-use", Guard,
+    ANCHOR_IN_USE = "anchor-in-use", Always,
         when "an item that must go holds an anchor that another one uses",
         cure "write the value out",
         example "# in a generated object that is pruned\nlabels: &labels {app: web}",

@@ -5,7 +5,7 @@ use crate::finding::{Finding, Rule, Subject, rules};
 use crate::yaml::{self, Span};
 
 rules! {
-    UNREADABLE_FILE = "unreadable-file", Guard,
+    UNREADABLE_FILE = "unreadable-file", Always,
         when "`render` or `check` meets a file that is no YAML or JSON, such as a Helm template",
         cure "mend it, or list it in `.krmignore`",
         example "name: {{ .Release.Name }}-web",

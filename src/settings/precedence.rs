@@ -8,7 +8,7 @@ use crate::package::{FUNCTION_NAME, Item, Resource, Role};
 use crate::yaml::Node;
 
 rules! {
-    WRONG_KIND = "wrong-kind", Guard,
+    WRONG_KIND = "wrong-kind", Always,
         when "`kind` or `apiVersion` is nearly one of this function's, or the functionConfig is of another kind",
         cure "spell it as proposed",
         example "kind: workload",

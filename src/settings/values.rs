@@ -46,7 +46,7 @@ pub(crate) struct Settings {
     pub pod_security: Option<Level>,
     scope: Scope,
     locked: HashSet<Rule>,
-    /// Set once a source has been read whose locks also hold against the stronger ones.
+    /// Set once a source has been read whose locks also bind the stronger ones.
     pub(super) locks_are_final: bool,
 }
 
@@ -148,10 +148,10 @@ impl Settings {
     fn set_severity(&mut self, id: &str, severity: At<Severity>, report: &mut Report<'_>) {
         match rule_of(id, severity.place, report) {
             Some(rule) if self.locks_are_final && self.is_locked(rule) && severity.value > self.level_of(rule) => {}
-            Some(rule) if rule.is_guard() && severity.value != Severity::Error => {
+            Some(rule) if rule.is_always_an_error() && severity.value != Severity::Error => {
                 report.check(
                     severity.place,
-                    Err(format!("`{id}` guards valid output, so it can't be lowered; remove this entry")),
+                    Err(format!("`{id}` is always an error, so it can't be lowered; remove this entry")),
                 );
             }
             Some(rule) if !report.is_faulty(severity.place) => drop(self.severities.insert(rule, severity.value)),

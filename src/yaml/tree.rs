@@ -209,11 +209,11 @@ impl Node {
     }
 }
 
-/// Where a node was written. The default is the root of the resource at hand.
+/// Where a node was written. The default is the root of the resource that is being read.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord, serde::Deserialize)]
 #[serde(from = "u64")]
 pub(crate) struct Place {
-    /// 0 for the resource at hand. Whoever merges other documents into it numbers those.
+    /// 0 for the resource that is being read. Whoever merges other documents into it numbers those.
     doc: u32,
     /// A position in that document's [`Tree`].
     index: u32,
@@ -241,7 +241,7 @@ impl Place {
         Self { doc, ..self }
     }
 
-    /// Whether it lies in the resource at hand.
+    /// Whether it lies in the resource that is being read.
     pub(crate) const fn is_own(self) -> bool {
         self.doc == 0
     }

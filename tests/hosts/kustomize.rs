@@ -18,7 +18,7 @@ fn build(sandbox: &Sandbox, directory: &str) -> Printed {
     sandbox.command(BUILD).arg(directory).succeeds()
 }
 
-/// Holds a build of `fn-config/kustomize/generator` to what its kustomization asks for.
+/// Compares a build of `fn-config/kustomize/generator` with what its kustomization asks for.
 #[track_caller]
 pub(crate) fn assert_generated(output: &str) {
     let objects = Objects::parse(output);
@@ -43,7 +43,7 @@ pub(crate) fn assert_generated(output: &str) {
     assert_plain(output);
 }
 
-/// Holds a build of `fn-config/kustomize/transformer` to its Workload.
+/// Compares a build of `fn-config/kustomize/transformer` with its Workload.
 #[track_caller]
 pub(crate) fn assert_transformed(output: &str) {
     assert_eq!(Objects::parse(output).ids(), ["Deployment shop", "Service shop", "ServiceAccount shop"]);

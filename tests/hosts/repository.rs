@@ -1,4 +1,4 @@
-//! `check` and `render` on a repository, held against what kpt and kubectl make of the same files.
+//! `check` and `render` on a repository, compared with what kpt and kubectl make of the same files.
 
 use std::collections::BTreeSet;
 

@@ -39,7 +39,7 @@ pub(crate) struct Printed {
     pub stderr: String,
 }
 
-/// Runs a command and holds it to an exit code.
+/// Runs a command and checks its exit code.
 pub(crate) trait Run {
     fn exits(&mut self, code: i32) -> Printed;
 

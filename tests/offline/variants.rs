@@ -96,7 +96,7 @@ fn other_encodings_are_named() {
 }
 
 #[test]
-fn slips_from_editors_and_web_pages_are_named() {
+fn typos_from_editors_and_web_pages_are_named() {
     for sample in [YAML, DOCUMENTS] {
         sample.assert_refused(sample.with("\n  ", "\n\t"), "indent with spaces, not tabs");
         sample.assert_refused(sample.text.replacen(": ", ":\u{a0}", 1), "write a plain space after the colon");
@@ -118,15 +118,15 @@ fn a_wrong_letter_case_is_named() {
         sample.assert_refused(sample.with("Workload", "workload"), "write exactly `kind: Workload`");
         sample.assert_refused(sample.with("Workload", "workloadsettings"), "write exactly `kind: WorkloadSettings`");
         sample.assert_refused(sample.with("fn.kpt.dev", "FN.kpt.dev"), "`apiVersion: fn.kpt.dev/v1alpha1`");
-        for (field, slip) in [("replicas", "Replicas"), ("spec", "Spec"), ("metadata", "Metadata")] {
-            sample.assert_refused(sample.with(field, slip), &format!("did you mean `{field}`?"));
+        for (field, typo) in [("replicas", "Replicas"), ("spec", "Spec"), ("metadata", "Metadata")] {
+            sample.assert_refused(sample.with(field, typo), &format!("did you mean `{field}`?"));
         }
     }
     DOCUMENTS.assert_refused(DOCUMENTS.with("kind: W", "Kind: W"), "write exactly `kind: Workload`");
     for sample in [YAML, JSON] {
         sample.assert_refused(sample.with("items", "Items"), "did you mean `items`?");
-        for slip in ["resourcelist", "ResourceList."] {
-            sample.assert_refused(sample.with("ResourceList", slip), "write exactly `ResourceList`");
+        for typo in ["resourcelist", "ResourceList."] {
+            sample.assert_refused(sample.with("ResourceList", typo), "write exactly `ResourceList`");
         }
     }
 }

@@ -28,7 +28,7 @@ pub(crate) fn run(command: &mut assert_cmd::Command) -> Run {
     }
 }
 
-/// Calls the function, and holds it to the contract of every run: a failing one leaves the items
+/// Calls the function, and checks the contract of every run: a failing one leaves the items
 /// alone and says why on stderr, and a passing one is a fixed point.
 #[track_caller]
 pub(crate) fn function(input: &str) -> Run {

@@ -8,12 +8,12 @@ use crate::kube::version::KubeVersion;
 use crate::yaml::{Node, Value};
 
 rules! {
-    CONFLICTING_FIELDS = "conflicting-fields", Guard,
+    CONFLICTING_FIELDS = "conflicting-fields", Always,
         when "fields that exclude or contradict each other",
         cure "keep one",
         example "{replicas: 2, autoscaling: {maxReplicas: 4}}",
         source "validation.md";
-    DUPLICATE_ENTRY = "duplicate-entry", Guard,
+    DUPLICATE_ENTRY = "duplicate-entry", Always,
         when "two ports, hosts, paths, volumes or containers with one name or number",
         cure "make them differ",
         example "containerPorts: [{name: web, containerPort: 80}, {name: web, containerPort: 81}]",

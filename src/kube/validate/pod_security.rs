@@ -7,7 +7,7 @@ use crate::finding::{Report, Rule, rules};
 use crate::yaml::{Node, Place, Scalar, Value};
 
 rules! {
-    POD_SECURITY = "pod-security", Guard,
+    POD_SECURITY = "pod-security", Always,
         when "something breaks `profile: restricted`",
         cure "remove it, or the profile",
         example "security: {profile: restricted, runAsUser: 0}",

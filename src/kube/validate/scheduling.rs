@@ -78,7 +78,7 @@ pub(super) fn node_fields(term: &Node, report: &mut Report<'_>) {
     }
 }
 
-/// The server holds the values to the form of a label only where the term is required.
+/// The server demands the form of a label only where the term is required.
 pub(super) fn required_nodes(selector: &Node, report: &mut Report<'_>) {
     let requirements = selector.list("nodeSelectorTerms").iter().flat_map(|term| term.list("matchExpressions"));
     for value in requirements.flat_map(|requirement| requirement.list("values")) {

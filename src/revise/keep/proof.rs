@@ -71,7 +71,8 @@ impl<'a> Prover<'a> {
         let tree = earlier.with_root(root);
         let Expanded { objects, findings, .. } = (self.trial)(self.source, &tree);
         let Some(objects) = objects else {
-            let Some(Finding { path, message, .. }) = findings.iter().find(|finding| finding.rule.is_guard()) else {
+            let Some(Finding { path, message, .. }) = findings.iter().find(|finding| finding.rule.is_always_an_error())
+            else {
                 return Err("the Workload would be invalid".to_owned());
             };
             return Err(format!("the Workload would be invalid at `{path}` ({message})"));

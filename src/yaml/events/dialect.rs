@@ -132,7 +132,7 @@ impl Input for Dialect<'_> {
         self.take_while(|byte| byte.is_ascii_graphic() && !matches!(byte, b'\'' | b'"' | b'\\'))
     }
 
-    // The whole text is at hand, so there is no buffer to fill.
+    // The whole text is in memory, so there is no buffer to fill.
     fn lookahead(&mut self, _count: usize) {}
 
     fn buflen(&self) -> usize {

@@ -126,7 +126,7 @@ fn failures<'c>(sandbox: &Sandbox, clone: &str, cases: &'c [Case]) -> Vec<&'c st
     failed.map(|(_, case)| case.name.as_str()).collect()
 }
 
-/// Holds an untouched clone and a changed one to upstream's package, the latter with the same changes.
+/// Compares an untouched clone and a changed one with upstream's package, the latter with the same changes.
 fn check(cases: &[Case]) {
     let sandbox = Sandbox::new();
     let render = |package: &str| sandbox.command(&format!("{RENDER} {package}")).succeeds().stderr;

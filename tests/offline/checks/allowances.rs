@@ -60,8 +60,8 @@ fn an_unknown_id_is_an_error() {
 }
 
 #[test]
-fn a_guard_is_never_silenced() {
+fn a_rule_that_is_always_an_error_is_never_silenced() {
     let run = allowing("'unknown-field, invalid-value'", "replica: 2").run();
     assert!(run.findings().contains(&"error unknown-field spec.replica".to_owned()));
-    assert_says(&run.stderr, &["`unknown-field` guards valid output", "`invalid-value` guards valid output"]);
+    assert_says(&run.stderr, &["`unknown-field` is always an error", "`invalid-value` is always an error"]);
 }

@@ -77,11 +77,11 @@ fn reading(name: &str) -> Case {
 }
 
 #[test]
-fn a_name_one_slip_from_an_unused_object() {
+fn a_name_one_typo_from_an_unused_object() {
     let rule = "misspelt-reference";
-    for slip in ["web-confg", "web-configs", "web-conifg", "web-konfig", "webconfig", "web.config"] {
+    for typo in ["web-confg", "web-configs", "web-conifg", "web-konfig", "webconfig", "web.config"] {
         let [message] =
-            reading(slip).with("ConfigMap", "web-config", "").warns(rule, ["spec.envFrom[0].configMapRef.name"]);
+            reading(typo).with("ConfigMap", "web-config", "").warns(rule, ["spec.envFrom[0].configMapRef.name"]);
         assert_says(&message, &["(in web-config.yaml)", "did you mean `web-config`?"]);
     }
     volume("secret: {secretName: key}").with("Secret", "keys", "").warns(rule, ["spec.volumes[0].secret.secretName"]);

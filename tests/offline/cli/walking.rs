@@ -1,4 +1,4 @@
-//! Which files `render` and `check` read. `tests/hosts/repository.rs` holds the same against kpt.
+//! Which files `render` and `check` read. `tests/hosts/repository.rs` compares that with kpt.
 
 use super::fixtures::{KPTFILE, WEB, call, config_map, directory, findings, names, write};
 

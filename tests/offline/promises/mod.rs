@@ -1,4 +1,4 @@
-//! What a release promised its users, held against this build. `testdata/released` has the record.
+//! What a release promised its users, checked on this build. `testdata/released` has the record.
 
 mod api;
 mod command_line;

@@ -19,7 +19,7 @@ use crate::settings::{EntryConfig, Mode, Overrides, Settings};
 use crate::yaml::{self, EntryStyle, Error, Node, Span};
 
 rules! {
-    BROKEN_KUSTOMIZATION = "broken-kustomization", Guard,
+    BROKEN_KUSTOMIZATION = "broken-kustomization", Always,
         when "a kustomization includes itself, or names a path that is not there or lies outside the repository",
         cure "correct the path",
         example "resources: [../bsae]",
