@@ -18,6 +18,6 @@ LABEL org.opencontainers.image.title="krm-workload" \
       org.opencontainers.image.version="0.3.0" \
       org.opencontainers.image.licenses="Apache-2.0"
 COPY --from=build /image/ /
-# `nobody` as a number, since Kubernetes cannot hold a name against runAsNonRoot.
+# `nobody` as a number, since Kubernetes cannot check a name for runAsNonRoot.
 USER 65534:65534
 ENTRYPOINT ["/krm-workload"]

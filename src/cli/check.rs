@@ -27,6 +27,7 @@ pub(super) struct Args {
     /// Exit with 1 on a warning too
     #[arg(long)]
     strict: bool,
+
     /// A file or directory with the CRDs that custom resources are checked against; may be repeated
     #[arg(long, value_name = "PATH")]
     crds: Vec<PathBuf>,

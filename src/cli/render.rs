@@ -18,6 +18,7 @@ pub(super) struct Args {
     /// YAML or JSON files, directories (honouring .krmignore), or - for stdin
     #[arg(required = true, value_name = "PATH")]
     paths: Vec<PathBuf>,
+
     /// Print the Workloads with their defaults and overlays, in place of their objects
     #[arg(long)]
     workloads: bool,

@@ -24,7 +24,7 @@ pub(crate) struct Finding {
     pub tags: Vec<(&'static str, String)>,
     /// The other places that take part. The message names them too, since most hosts show nothing else.
     pub related: Vec<Related>,
-    /// Whether the API server takes what this error is about. Only a Workload is held to more than that.
+    /// Whether the API server takes what this error is about. If so, it is an error for a Workload alone.
     pub is_tolerated: bool,
     /// Set while the finding is about a value from another document, whose subject, path and span it has yet to get.
     pub elsewhere: Option<Elsewhere>,

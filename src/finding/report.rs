@@ -17,7 +17,7 @@ rules! {
     INVALID_VALUE = "invalid-value", Always,
         when "a name, label, host, path, quantity, enum or range that Kubernetes refuses",
         cure "follow the message",
-        example "`resources: {limits: {memory: 128MB}}`",
+        example "resources: {limits: {memory: 128MB}}",
         source "https://kubernetes.io/docs/concepts/overview/working-with-objects/names/";
 }
 

@@ -19,12 +19,12 @@ rules! {
     WRONG_TYPE = "wrong-type", Always,
         when "a list where a map belongs, text for a number, a null for a string",
         cure "write the type that is named",
-        example "`args: serve`",
+        example "args: serve",
         source "workload.md";
     MISSING_FIELD = "missing-field", Always,
         when "a required field is absent or empty (a warning for a FunctionConfig's `binaryExecutor.path`)",
         cure "add it",
-        example "`autoscaling: {minReplicas: 2}`",
+        example "autoscaling: {minReplicas: 2}",
         source "workload.md";
 }
 

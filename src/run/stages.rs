@@ -26,6 +26,7 @@ pub(super) fn run(job: &Job<'_>, findings: &mut Vec<Finding>) -> Result<Changes,
     };
     Ok(Changes { items, patches, ..Changes::default() })
 }
+
 fn expand(
     job: &Job<'_>,
     package: &Package<'_>,

@@ -100,6 +100,7 @@ fn is_default(owner: &Value, key: &str, value: &Value) -> bool {
         | "updateStrategy"
         | "nodeSelector"
         | "persistentVolumeClaimRetentionPolicy" => json!({}),
+        "data" | "binaryData" | "stringData" if owner.get("kind").is_some() => json!({}),
         "securityContext" if owner.get("containers").is_some() => json!({}),
         "selector" if owner.get("ports").is_some() => json!({}),
         "emptyDir" if owner.as_object().is_some_and(|volume| volume.len() == 2) => json!({}),
