@@ -12,9 +12,12 @@ use crate::kube::validate::pod::containers;
 use crate::package::Identity;
 use crate::yaml::Node;
 
-/// By the kind, namespace and name of what they read: each controller, with the key if it reads only one.
+/// A controller, with the key if it reads only one.
+type Reader<'a> = (&'a Node, Option<&'a str>);
+
+/// By the kind, namespace and name of what they read.
 #[derive(Default)]
-pub(super) struct Readers<'a>(HashMap<(&'a str, SmolStr, &'a str), Vec<(&'a Node, Option<&'a str>)>>);
+pub(super) struct Readers<'a>(HashMap<(&'a str, SmolStr, &'a str), Vec<Reader<'a>>>);
 
 impl<'a> Readers<'a> {
     /// For a controller whose pods keep running.

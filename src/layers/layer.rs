@@ -149,11 +149,10 @@ impl<'a> Layer<'a> {
         };
         if let Some(selector) =
             selector.as_ref().filter(|it| it.names.is_none() && it.labels.iter().all(|it| it.0.is_empty()))
+            && !report.is_faulty(selector.place)
         {
-            if !report.is_faulty(selector.place) {
-                let message = "this is empty, and would match every Workload; add `labels` or `names`, or remove it";
-                report.add_at_key(Rule::MISSING_FIELD, selector.place, message);
-            }
+            let message = "this is empty, and would match every Workload; add `labels` or `names`, or remove it";
+            report.add_at_key(Rule::MISSING_FIELD, selector.place, message);
         }
         let namespace = namespace.filter(|namespace| {
             report.check(namespace.place, format::dns_label(namespace));

@@ -70,9 +70,9 @@ impl<'a> Layers<'a> {
         let listed = package.items.iter().filter_map(Item::workload).map(|it| (it, package.layout.package_of(it.item)));
         let workloads: Vec<_> = listed.chain(configs).collect();
         let hints_at_more = |item: &Item| item.marks.selected || matches!(item.role, Role::Misspelt);
-        let has_all = !(may_lack_files && workloads.is_empty()) && !package.items.iter().any(hints_at_more);
+        let may_lack_some = (may_lack_files && workloads.is_empty()) || package.items.iter().any(hints_at_more);
         layers.refuse_namesakes(&package.layout, &mut faults);
-        layers.assign(&workloads, has_all, &package.layout, &mut faults);
+        layers.assign(&workloads, !may_lack_some, &package.layout, &mut faults);
         let earlier: HashSet<_> =
             layers.judged_earlier.iter().filter_map(|id| package.items.get(*id)).map(|it| &it.subject).collect();
         findings.extend(faults.into_iter().filter(|fault| !earlier.contains(&fault.subject)));

@@ -151,10 +151,13 @@ fn component(unit: Unit<'_>, outline: &Outline<'_>, top: &Node, merger: &mut Mer
         }
         top.get(field).is_some()
     });
-    let mut merged = parts.iter().fold(Some(merged), |lower, part| {
+    // A part may delete all that is below it, and a later one start afresh.
+    let mut lower = Some(merged);
+    for part in &parts {
         merger.null_wins = part.place.is_own();
-        merger.value(Shape::Spec, lower, part)
-    })?;
+        lower = merger.value(Shape::Spec, lower, part);
+    }
+    let mut merged = lower?;
     merger.null_wins = false;
     for field in directed {
         let settled = match merged.remove(&field) {

@@ -43,10 +43,8 @@ pub(super) fn check(survey: &Survey<'_>, warnings: &mut Warnings<'_>) {
                 (_, is_batch) if !owner.is_generated => {
                     (is_service || is_batch)
                         && generated().any(|other| {
-                            !other.kind.is_batch()
-                                && selects(&other)
-                                && !other.controller.may_be(&pod.controller)
-                                && !(is_service && disturbs(other, owner))
+                            let is_ill_served = other.kind.is_batch() || (is_service && disturbs(other, owner));
+                            selects(&other) && !is_ill_served && !other.controller.may_be(&pod.controller)
                         })
                 }
                 (true, false) => false,

@@ -84,7 +84,9 @@ impl<'a> Cluster<'a> {
         self.check_kinds(entries);
         let mut findings = Vec::new();
         let mut report = self.source.workload().report(&mut findings);
-        self.warnings.into_iter().for_each(|(place, message)| drop(report.add(Rule::IMMUTABLE_CHANGE, place, message)));
+        for (place, message) in self.warnings {
+            report.add(Rule::IMMUTABLE_CHANGE, place, message);
+        }
         findings
     }
 

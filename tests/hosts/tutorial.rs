@@ -56,6 +56,21 @@ fn the_tutorial_leads_to_a_pull_request_that_the_guides_workflow_reviews() {
     assert_contains(&sandbox.read("summary.md"), "www.example.com");
 }
 
+#[test]
+fn the_readme_shows_the_diff_of_its_overlay() {
+    let (sandbox, readme) = (Sandbox::new(), read(&repository().join("README.md")));
+    let [_, (_, workload), (_, overlay), (_, shown), ..] = blocks(&readme).collect::<Vec<_>>()[..] else { panic!() };
+    sandbox.copy_fn_config("kustomize/component", "component");
+    sandbox.write("base/shop.yaml", workload);
+    sandbox.write("base/kustomization.yaml", "resources: [shop.yaml]");
+    sandbox.write("prod/kustomization.yaml", "resources: [../base]\ncomponents: [../component]");
+    sandbox.commit(".");
+    sandbox.write("prod/overlay.yaml", overlay);
+    sandbox.edit("prod/kustomization.yaml", "../base", "../base, overlay.yaml");
+    let printed = sandbox.command("krm-workload diff --base main").fails().stdout;
+    assert!(printed == shown, "{printed}");
+}
+
 fn opens_with_an_example(guide: &str) {
     let sandbox = Sandbox::new();
     sandbox.command("cp -r").arg(repository().join("fn-config")).arg(".").succeeds();

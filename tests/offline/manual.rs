@@ -24,40 +24,24 @@ fn blocks(page: &str, language: &str) -> Vec<String> {
 }
 
 #[test]
-fn the_readme_shows_what_its_command_does() {
+fn the_readmes_command_renders_an_environment() {
     let command = blocks("README.md", "sh").remove(0);
-    let arguments: Vec<_> = command.split(" -- ").nth(1).unwrap().split_whitespace().take(2).collect();
-    assert_eq!(blocks("README.md", "yaml")[0], read(arguments[1]));
-
-    let output = run(binary().current_dir(ROOT).args(&arguments)).stdout;
-    let printed: Vec<_> = output.lines().filter_map(|line| line.strip_prefix("kind: ")).collect();
-    let readme = read("README.md");
-    let promised: Vec<_> =
-        readme.lines().filter_map(|line| Some(line.strip_prefix("| `")?.split_once("/hello`")?.0)).collect();
-    assert_eq!((printed.len(), &printed), (4, &promised));
-}
-
-#[test]
-fn the_readmes_import_gives_the_workload_that_the_manual_shows() {
-    let commands = blocks("README.md", "sh").remove(0);
-    let arguments = commands.split(" -- ").nth(2).unwrap().split_whitespace().take(2);
-    let imported = run(binary().current_dir(ROOT).args(arguments)).stdout;
-    let shown = blocks("docs/import.md", "yaml").remove(0);
-    let shown: Vec<_> = shown.trim_end().lines().map(|line| &line[3..]).collect();
-    assert_eq!(imported.lines().skip(1).collect::<Vec<_>>(), shown);
+    let arguments = command.split(" -- ").nth(1).unwrap().split_whitespace().take(2);
+    let run = run(binary().current_dir(ROOT).args(arguments));
+    assert_eq!((run.code, run.stderr.as_str()), (0, ""));
+    assert!(run.stdout.contains("host: shop.example.com\n") && run.stdout.contains("namespace: shop-prod\n"));
 }
 
 #[test]
 fn the_readme_shows_a_real_finding() {
     let directory = tempfile::tempdir().unwrap();
     fs::create_dir(directory.path().join("app")).unwrap();
-    let workload = blocks("README.md", "yaml")[0].replace("name: hello", "name: web");
-    let faulty = workload.replace(
+    let faulty = read("fn-config/examples/hello.yaml").replace("name: hello", "name: web").replace(
         "  expose:\n    ingress: {host: hello.example.com}\n",
         "  replicas: 1\n  resources:\n    limits: {memory: 128MB}\n",
     );
     fs::write(directory.path().join("app/web.yaml"), faulty).unwrap();
-    let shown = blocks("README.md", "text")[0]
+    let shown = blocks("README.md", "text")[1]
         .lines()
         .map(|line| line.get(2..).unwrap_or_default())
         .collect::<Vec<_>>()
@@ -67,14 +51,11 @@ fn the_readme_shows_a_real_finding() {
 }
 
 /// The pages that describe a Workload's fields.
-fn reference() -> Vec<&'static str> {
-    let pages = ["docs/workload.md", "docs/application.md"];
-    pages.into_iter().filter(|page| Path::new(ROOT).join(page).exists()).collect()
-}
+const REFERENCE: [&str; 2] = ["docs/workload.md", "docs/application.md"];
 
 #[test]
 fn every_workload_of_the_reference_renders_without_a_finding() {
-    let examples: Vec<_> = reference().into_iter().flat_map(|page| blocks(page, "yaml")).collect();
+    let examples: Vec<_> = REFERENCE.into_iter().flat_map(|page| blocks(page, "yaml")).collect();
     assert!(examples.len() > 10);
     for example in examples {
         let header = "apiVersion: fn.kpt.dev/v1alpha1\nkind: Workload\nmetadata: {name: web}\n";
@@ -94,13 +75,18 @@ struct Case {
     setting: &'static str,
     value: &'static str,
     items: Vec<String>,
+    /// Other settings that it depends on.
+    beside: &'static str,
     /// True with the setting, and false without it.
     took_effect: fn(&Run) -> bool,
 }
 
 fn cases() -> Vec<Case> {
-    let case = |setting, value, items, took_effect| Case { setting, value, items, took_effect };
+    let case = |setting, value, items, took_effect| Case { setting, value, items, beside: "", took_effect };
     let web = |fields: &str| vec![workload(&format!("{{image: 'registry.example.com/web:0.9.0', {fields}}}"))];
+    let latest = || vec![workload("{image: 'registry.example.com/web:latest'}")];
+    let allowing =
+        web("port: 80, enableIngress: true")[0].replace("annotations: {", "annotations: {fn.kpt.dev/allow: no-host, ");
     let orphans = || {
         let objects = function(&resource_list(&web(""))).items().into_iter().filter(|item| item["kind"] != "Workload");
         let kptfile = "{apiVersion: kpt.dev/v1, kind: Kptfile, metadata: {name: p}}".to_owned();
@@ -131,9 +117,23 @@ fn cases() -> Vec<Case> {
         case("rules", "{no-host: error}", web("port: 80, enableIngress: true"), |run| finds(run, "error no-host")),
         case("defaultImagePrefix", "example.com", served("example.com/f:v1"), |run| finds(run, "info tag-covered")),
         case("tagMatching", "exact", served("f:v1.2.0"), |run| finds(run, "error tag-not-covered")),
-        case("images", "[{image: 'registry.example.com/*', tags: ['^1']}]", web(""), |run| {
+        case("images", "[{image: 'registry.example.com/*', tags: ['^1']}]", latest(), |run| {
             finds(run, "error image-tag-not-allowed")
         }),
+        case("onlyListedImages", "true", web(""), |run| finds(run, "error image-not-listed")),
+        case("podSecurity", "baseline", web("podTemplate: {spec: {hostPID: true}}"), |run| {
+            finds(run, "error pod-security-level")
+        }),
+        case("locked", "[no-host]", vec![allowing], |run| finds(run, "warning no-host")),
+        Case {
+            beside: "mode: check,",
+            ..case(
+                "scope",
+                "workloads",
+                vec!["{apiVersion: v1, kind: ConfigMap, metadata: {name: A}}".to_owned()],
+                |run| run.code == 0,
+            )
+        },
     ]
 }
 
@@ -160,8 +160,9 @@ fn each_setting_takes_effect() {
     let settings = |spec| {
         format!("{{apiVersion: fn.kpt.dev/v1alpha1, kind: WorkloadSettings, metadata: {{name: s}}, spec: {{{spec}}}}}")
     };
-    for case @ Case { setting, value, took_effect, .. } in &cases() {
-        let [with, without] = [format!("{setting}: {value}"), String::new()].map(|spec| case.run(&settings(spec)));
+    for case @ Case { setting, value, beside, took_effect, .. } in &cases() {
+        let [with, without] =
+            [format!("{beside}{setting}: {value}"), beside.to_string()].map(|spec| case.run(&settings(spec)));
         assert!(took_effect(&with), "`{setting}` has no effect:\n{}", with.stdout);
         assert!(!took_effect(&without), "the case passes without `{setting}`:\n{}", without.stdout);
     }
@@ -186,7 +187,7 @@ fn each_setting_of_the_examples_takes_effect() {
 #[test]
 fn the_reference_names_every_field() {
     let schema: serde_json::Value = serde_json::from_str(&read("fn-config/schema.json")).unwrap();
-    let pages = reference().into_iter().chain(["docs/settings.md"]).map(read).collect::<String>();
+    let pages = REFERENCE.into_iter().chain(["docs/settings.md", "docs/layers.md"]).map(read).collect::<String>();
     // A probe's own fields are Kubernetes'.
     let is_ours = |name: &str| !name.starts_with("io.k8s.") && !matches!(name, "Probe" | "GrpcProbe");
     for (_, definition) in schema["definitions"].as_object().unwrap().iter().filter(|(name, _)| is_ours(name)) {

@@ -62,10 +62,10 @@ impl<'de> Visitor<'de> for EnvEntry {
         let mut is_first = true;
         while let Some(key) = map.next_key::<SmolStr>()? {
             match key.as_str() {
-                "name" | "value" => drop(map.next_value::<Option<SmolStr>>()?),
-                "valueFrom" => drop(map.next_value::<Option<Fragment<core::EnvVarSource>>>()?),
-                _ if is_first => drop(map.next_value::<At<EnvValue>>()?),
-                _ => drop(map.next_value::<IgnoredAny>()?),
+                "name" | "value" => _ = map.next_value::<Option<SmolStr>>()?,
+                "valueFrom" => _ = map.next_value::<Option<Fragment<core::EnvVarSource>>>()?,
+                _ if is_first => _ = map.next_value::<At<EnvValue>>()?,
+                _ => _ = map.next_value::<IgnoredAny>()?,
             }
             is_first = false;
         }

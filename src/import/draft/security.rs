@@ -20,8 +20,11 @@ pub(super) fn take_profile(pod: &mut Node, compare: Comparer<'_>) -> bool {
     fits
 }
 
+/// A key, and what its value must be.
+type Wanted = (&'static str, fn(&Node) -> bool);
+
 /// Removes the values from the holder's context if it has them all, and the context if nothing is left.
-fn take(holder: &mut Node, wanted: [(&str, fn(&Node) -> bool); 2], compare: Comparer<'_>) -> bool {
+fn take(holder: &mut Node, wanted: [Wanted; 2], compare: Comparer<'_>) -> bool {
     let Some(context) = holder.get_mut(CONTEXT) else { return false };
     let has_all = wanted.iter().all(|(key, fits)| {
         context.get(key).is_some_and(|it| fits(it) && !it.any(&mut |node| compare.has_comment(node)))

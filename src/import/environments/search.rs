@@ -70,6 +70,9 @@ fn refusals(package: &Package<'_>) -> Vec<Finding> {
             Role::Foreign if package.resource(item).is_none() => {
                 "kustomize can't read this object; look for a key that is written twice, or a tag"
             }
+            Role::Foreign if package.resource(item).is_some_and(|it| has_odd_annotations(&it.tree.root)) => {
+                "kustomize would drop `metadata.annotations`, which is no map; correct it"
+            }
             Role::Foreign if item.subject.name.is_empty() => {
                 "kustomize needs a name for each object; give it one, or leave it out"
             }
@@ -82,6 +85,10 @@ fn refusals(package: &Package<'_>) -> Vec<Finding> {
         Some(item.finding(Rule::NOT_A_RESOURCE, message))
     };
     package.all().filter_map(refusal).collect()
+}
+
+fn has_odd_annotations(object: &Node) -> bool {
+    object.at(&["metadata", "annotations"]).is_some_and(|it| it.as_str().is_some() || !it.items().is_empty())
 }
 
 fn search(

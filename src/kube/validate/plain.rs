@@ -44,7 +44,9 @@ pub(crate) fn built_in(
     let is_current = match known.service(api_version, version) {
         Service::Current => true,
         Service::Older(warning) => {
-            warning.into_iter().for_each(|message| drop(report.add(Rule::DEPRECATED_API, place, message)));
+            if let Some(message) = warning {
+                report.add(Rule::DEPRECATED_API, place, message);
+            }
             false
         }
         Service::Unknown => return false,

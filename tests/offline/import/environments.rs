@@ -38,6 +38,13 @@ fn a_failure_leaves_the_output_directory_as_it_was() {
 }
 
 #[test]
+fn annotations_that_kustomize_would_drop_are_named() {
+    let odd = "{apiVersion: v1, kind: ConfigMap, metadata: {name: a, annotations: none}}";
+    let run = call(&directory(&[("dev.yaml", DEPLOYMENT), ("prod.yaml", odd)]), IMPORT);
+    assert!(run.code == 1 && run.stderr.contains("`metadata.annotations`, which is no map"), "{}", run.stderr);
+}
+
+#[test]
 fn changed_environments_are_reproduced_exactly() {
     let applications =
         [include_str!("apps/plain.yaml"), include_str!("apps/chart.yaml"), include_str!("apps/kinds.yaml")];

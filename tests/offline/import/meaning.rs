@@ -99,6 +99,7 @@ fn is_default(owner: &Value, key: &str, value: &Value) -> bool {
         | "rollingUpdate"
         | "updateStrategy"
         | "nodeSelector"
+        | "matchLabels"
         | "persistentVolumeClaimRetentionPolicy" => json!({}),
         "data" | "binaryData" | "stringData" if owner.get("kind").is_some() => json!({}),
         "securityContext" if owner.get("containers").is_some() => json!({}),

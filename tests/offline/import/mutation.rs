@@ -108,17 +108,22 @@ pub(crate) fn check_environments(applications: &[Vec<Value>], cases: usize) {
         let directory = tempfile::tempdir().unwrap();
         let call = |line: &str| {
             let run = run(binary().current_dir(&directory).args(line.split(' ')));
-            assert_eq!(run.code, 0, "seed {seed}, case {case}: {}", run.stderr);
+            let changed = || std::fs::read_to_string(directory.path().join("c")).unwrap();
+            assert_eq!(run.code, 0, "seed {seed}, case {case}: {}\n{}", run.stderr, changed());
             run.stdout
         };
         let environments = [("a", 0), ("b", 2), ("c", application.len())].map(|(name, changes)| {
             let mut objects = application.clone();
             for _ in 0..changes {
                 let object = &mut objects[rng.usize(..application.len())];
-                // kustomize takes no object without a name.
+                // kustomize takes no object without a name, and no annotations that are not a map.
                 let name = object["metadata"]["name"].clone();
                 mutate(object, &mut rng);
                 object["metadata"]["name"] = name;
+                object["metadata"]
+                    .as_object_mut()
+                    .unwrap()
+                    .retain(|key, value| key != "annotations" || value.is_object());
             }
             // As JSON, since the library that writes YAML leaves `on` without quotes.
             let text: String = objects.iter().map(|object| format!("---\n{object}\n")).collect();
