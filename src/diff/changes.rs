@@ -1,7 +1,8 @@
 //! Turns the changes of an object into what may be shown of them.
 
 use serde_json::Value as Json;
-use similar::{ChangeTag, TextDiff};
+use similar::algorithms::{Capture, Replace, myers};
+use similar::{ChangeTag, group_diff_ops};
 
 use super::report::FieldChange;
 use crate::finding::wording::{printable, shortened};
@@ -123,15 +124,18 @@ fn scalar(value: Scalar<'_>) -> Json {
     }
 }
 
-fn line_diff([old, new]: [&str; 2]) -> Vec<String> {
-    if old.lines().count().max(new.lines().count()) > MOST_LINES_COMPARED {
+fn line_diff(texts: [&str; 2]) -> Vec<String> {
+    let [old, new] = texts.map(|text| text.split_inclusive('\n').collect::<Vec<_>>());
+    if old.len().max(new.len()) > MOST_LINES_COMPARED {
         return Vec::new();
     }
-    let diff = TextDiff::from_lines(old, new);
+    // `TextDiff` would bring all of the crate's algorithms into the binary.
+    let mut found = Replace::new(Capture::new());
+    let Ok(()) = myers::diff_deadline_raw(&mut found, &old, 0..old.len(), &new, 0..new.len(), None);
     let mut lines = Vec::new();
-    for group in diff.grouped_ops(1) {
+    for group in group_diff_ops(found.into_inner().into_ops(), 1) {
         lines.extend((!lines.is_empty()).then(|| "  ...".to_owned()));
-        for line in group.iter().flat_map(|operation| diff.iter_changes(operation)) {
+        for line in group.iter().flat_map(|operation| operation.iter_changes(&old, &new)) {
             let sign = match line.tag() {
                 ChangeTag::Delete => '-',
                 ChangeTag::Insert => '+',

@@ -30,7 +30,7 @@ pub(super) const FIELDS: Table<Check> = table! {
     ("PodSpec", "activeDeadlineSeconds") => Between(1, MAX),
     ("PodSpec", "dnsPolicy") => Among(&["ClusterFirst", "ClusterFirstWithHostNet", "Default", "None", ""]),
     ("PodSpec", "hostname" | "subdomain") => OptionalText(format::dns_label),
-    ("PodSpec", "serviceAccountName" | "serviceAccount" | "nodeName" | "priorityClassName") => {
+    ("PodSpec", "serviceAccountName" | "nodeName" | "priorityClassName") => {
         OptionalText(format::dns_subdomain)
     },
     ("PodSpec", "runtimeClassName")
@@ -90,7 +90,7 @@ pub(super) fn check_any(spec: &Node, claims: &[Node], version: KubeVersion, repo
     dns(spec, version, report);
     sleeps(spec, version, report);
     host::check(spec, report);
-    account(spec, report);
+    account(spec, version, report);
     scheduling::check(spec, report);
 }
 
@@ -195,10 +195,12 @@ fn sleeps(spec: &Node, version: KubeVersion, report: &mut Report<'_>) {
 }
 
 /// The server takes `serviceAccountName` over its deprecated alias, without a word.
-fn account(spec: &Node, report: &mut Report<'_>) {
-    if let Some((alias, name)) = set_field(spec, "serviceAccount").zip(set_field(spec, "serviceAccountName"))
-        && alias.as_str() != name.as_str()
-    {
+fn account(spec: &Node, version: KubeVersion, report: &mut Report<'_>) {
+    let Some(alias) = set_field(spec, "serviceAccount") else { return };
+    let Some(name) = set_field(spec, "serviceAccountName") else {
+        return Text(format::dns_subdomain).apply(alias, version, report);
+    };
+    if alias.as_str() != name.as_str() {
         let message = format!(
             "this deprecated field is ignored, so the pod runs as {}; write `serviceAccountName`",
             quoted(name.as_str().unwrap_or_default())
