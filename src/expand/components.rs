@@ -20,6 +20,8 @@ pub(super) struct Component<'s> {
     pub object_name: At<SmolStr>,
     pub name: Option<&'s SmolStr>,
     pub own: &'s At<Spec>,
+    /// Whether no sibling is of another kind, which a default could be meant for.
+    pub is_the_only_kind: bool,
     defaults: Option<&'s Spec>,
     /// The fields that don't count: defaults that the component drops, and whatever its kind can't use.
     dropped: Vec<Place>,
@@ -127,7 +129,15 @@ pub(super) fn split<'s>(spec: &'s At<Spec>, cx: &mut Context<'_, '_>) -> Vec<Com
         let dropped = refuse_unusable(spec, kind, cx);
         let name = spec.name.as_ref().filter(|name| may_have_name && !cx.report.is_faulty(name.place));
         let object_name = name.map_or_else(|| cx.name.clone(), text);
-        return vec![Component { kind, object_name, name: None, own: spec, defaults: None, dropped }];
+        return vec![Component {
+            kind,
+            object_name,
+            name: None,
+            own: spec,
+            is_the_only_kind: true,
+            defaults: None,
+            dropped,
+        }];
     };
     if components.0.is_empty() {
         cx.report.add(
@@ -137,7 +147,10 @@ pub(super) fn split<'s>(spec: &'s At<Spec>, cx: &mut Context<'_, '_>) -> Vec<Com
         );
     }
     refuse_unshareable(spec, cx);
-    let components: Vec<_> = components.0.iter().map(|(name, own)| component(name, own, spec, cx)).collect();
+    let mut components: Vec<_> = components.0.iter().map(|(name, own)| component(name, own, spec, cx)).collect();
+    if components.windows(2).any(|pair| matches!(pair, [one, next] if one.kind != next.kind)) {
+        components.iter_mut().for_each(|component| component.is_the_only_kind = false);
+    }
     refuse_unused(spec, &components, cx);
     components
 }
@@ -173,7 +186,7 @@ fn component<'s>(
     };
     let shared = cx.node(defaults.place).entries();
     dropped.extend(shared.iter().filter(|(field, _)| is_dropped(field)).map(|(_, default)| default.place));
-    Component { kind, object_name, name: Some(name), own, defaults: Some(defaults), dropped }
+    Component { kind, object_name, name: Some(name), own, is_the_only_kind: true, defaults: Some(defaults), dropped }
 }
 
 fn place_of<T>(field: &Field<T>) -> Option<Place> {

@@ -1,13 +1,14 @@
 //! What someone does with a fresh clone: render its root package, or install from it.
 //!
-//! The installs are debug builds, since they test which files ship. The image covers the release build.
+//! The installs are debug builds, since they test which files ship.
 
 use std::fs;
+use std::path::Path;
 use std::process::Command;
 use std::sync::{Mutex, PoisonError};
 
 use crate::kpt::{RENDER, package};
-use crate::sandbox::{Printed, Run, Sandbox, assert_contains, assert_lacks, cache, repository};
+use crate::sandbox::{BINARY, Printed, Run, Sandbox, assert_contains, assert_lacks, cache, repository};
 
 /// A sandbox whose `clone` has the files of the working tree, committed.
 fn cloned() -> Sandbox {
@@ -29,7 +30,14 @@ fn cloned() -> Sandbox {
 fn building(command: &mut Command) -> Printed {
     static TURN: Mutex<()> = Mutex::new(());
     let _turn = TURN.lock().unwrap_or_else(PoisonError::into_inner);
-    command.env("CARGO_TARGET_DIR", cache("checkout")).succeeds()
+    let target = cache("checkout");
+    if !target.join("debug").exists() {
+        // Most dependencies are the same as those of these tests, and cargo builds the others again.
+        fs::create_dir(target.join("debug")).unwrap();
+        let built = [".fingerprint", "build", "deps"].map(|folder| Path::new(BINARY).with_file_name(folder));
+        Command::new("cp").arg("--archive").args(built).arg(target.join("debug")).succeeds();
+    }
+    command.env("CARGO_TARGET_DIR", target).succeeds()
 }
 
 /// Installs from `source`, deletes the clone, and has kpt run the installed binary.

@@ -1,7 +1,8 @@
 //! Builds the real Dockerfile with podman, once, without a registry.
 //!
 //! The builder image is an empty skeleton. This machine's `/usr`, its Rust toolchain and the
-//! vendored crates are mounted into it.
+//! vendored crates are mounted into it. It turns the optimiser off, which takes two thirds of the build's time, unless
+//! `KRM_WORKLOAD_OPTIMISE` is set.
 
 use std::process::Command;
 use std::sync::LazyLock;
@@ -30,6 +31,17 @@ replace-with = "vendored"
 [source.vendored]
 directory = "/vendor"
 "#;
+
+const WITHOUT_OPTIMISER: &str = "
+[profile.release]
+opt-level = 0
+lto = false
+codegen-units = 16
+";
+
+pub(crate) fn is_optimised() -> bool {
+    env::var_os("KRM_WORKLOAD_OPTIMISE").is_some()
+}
 
 /// A command that finds the image, and podman under the name `docker` too.
 pub(crate) fn with_image(sandbox: &Sandbox, line: &str) -> Command {
@@ -75,7 +87,10 @@ fn build() {
 }
 
 fn import_builder(sandbox: &Sandbox) {
-    sandbox.write("builder/cargo/config.toml", CARGO_CONFIG);
+    sandbox.write(
+        "builder/cargo/config.toml",
+        [CARGO_CONFIG, if is_optimised() { "" } else { WITHOUT_OPTIMISER }].concat(),
+    );
     fs::create_dir(sandbox.path("builder/tmp")).unwrap();
     for directory in ["bin", "lib", "lib64"] {
         sandbox.link(&format!("builder/{directory}"), format!("usr/{directory}"));

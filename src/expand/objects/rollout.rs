@@ -8,7 +8,7 @@ use crate::expand::storage;
 use crate::finding::Rule;
 use crate::kube::Kind;
 use crate::read::At;
-use crate::yaml::Node;
+use crate::yaml::{Node, Place};
 
 /// Kubernetes' default.
 const PROGRESS_DEADLINE_SECONDS: i32 = 600;
@@ -40,16 +40,16 @@ pub(super) fn fields(component: &Component<'_>, cx: &mut Context<'_, '_>) -> Nod
     )
 }
 
-/// The fields that the component's kind has. Any other is an error in its own `rollout`, and is passed over in a default.
+/// The fields that the component's kind has. Any other is an error in its own `rollout`. In a default it is
+/// passed over, with a warning if it can be meant for no sibling.
 fn usable(spec: &Rollout, component: &Component<'_>, cx: &mut Context<'_, '_>) -> Rollout {
     let (kind, is_own) = (component.kind, component.own.rollout.is_some());
-    let mut fits = |fits: bool, place| {
+    let mut fits = |fits: bool, place: Place| {
+        let message = || format!("the rollout of a {} has no such thing; remove it", kind.name());
         if !fits && is_own {
-            cx.refuse(
-                Rule::CONFLICTING_FIELDS,
-                place,
-                format!("the rollout of a {} has no such thing; remove it", kind.name()),
-            );
+            cx.refuse(Rule::CONFLICTING_FIELDS, place, message());
+        } else if !fits && component.is_the_only_kind && place.is_own() {
+            cx.report.add(Rule::IGNORED_FIELD, place, message());
         }
         fits
     };

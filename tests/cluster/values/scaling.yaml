@@ -17,7 +17,6 @@
     - {progressDeadlineSeconds: 1}
   bad:
     - {type: recreate}
-    - {type: OnDelete}
     - {type: Recreate, maxSurge: 1}
     - {type: Recreate, maxUnavailable: 1}
     - {maxSurge: 0, maxUnavailable: 0}
@@ -29,6 +28,9 @@
     - {minReadySeconds: 10, progressDeadlineSeconds: 10}
     - {progressDeadlineSeconds: 0}
     - {rollingUpdate: {maxSurge: 1}}
+- in: [{rollout: X}]
+  alone: true
+  bad: [{type: OnDelete}]
 - in: [{disruptionBudget: X}]
   bad: [{}, {minAvailable: 1, maxUnavailable: 1}, {minAvailable: 101%}, {maxUnavailable: 101%}, 1]
 

@@ -28,6 +28,14 @@ fn a_rollout_and_an_autoscaler_fit_their_kind() {
 }
 
 #[test]
+fn a_shared_rollout_that_suits_no_component_is_not_dropped_in_silence() {
+    let findings =
+        |other| expand(&format!("rollout: {{type: OnDelete}}, components: {{a: {{}}, b: {other}}}")).findings();
+    assert_eq!(findings("{}"), ["warning ignored-field spec.rollout.type"]);
+    assert_eq!(findings("{kind: DaemonSet, enabled: false}"), [""; 0]);
+}
+
+#[test]
 fn a_component_inherits_only_what_its_kind_can_use() {
     let run = expand(
         "port: 80, replicas: 2, metrics: {}, probes: {liveness: /up}, disruptionBudget: {maxUnavailable: 1}, \
