@@ -8,6 +8,7 @@ use crate::finding::wording::printable;
 /// A longer name pushes its own line to the right, and no other.
 const WIDEST_NAME: usize = 44;
 const MOST_CHANGES: usize = 20;
+const LONGEST_NOTE: usize = 90;
 
 pub(crate) fn text(report: &Report, in_colour: bool) -> String {
     let paint =
@@ -72,7 +73,13 @@ fn details(object: &Difference) -> Vec<String> {
     if let more @ 1.. = object.own_changes().count().saturating_sub(MOST_CHANGES) {
         lines.push(format!("and {more} more changes, which `--format json` lists"));
     }
-    lines.extend(object.notes.iter().map(|note| note.text.plain()).filter(|text| !text.is_empty()));
+    for note in object.notes.iter().map(|note| note.text.plain()).filter(|text| !text.is_empty()) {
+        // What happens and the way through each get a line.
+        match note.split_once("; ").filter(|_| note.len() > LONGEST_NOTE) {
+            Some((cause, cure)) => lines.extend([format!("{cause};"), cure.to_owned()]),
+            None => lines.push(note),
+        }
+    }
     if lines.is_empty() && !object.changes.is_empty() {
         lines.push("has the shared changes below".to_owned());
     }

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::image::with_image;
+use crate::image::{is_optimised, with_image};
 use crate::kpt::{assert_same_files, package, render};
 use crate::kustomize::{assert_generated, assert_transformed, wired};
 use crate::sandbox::{IMAGE, Run, Sandbox, assert_contains, fn_config};

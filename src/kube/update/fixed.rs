@@ -10,16 +10,17 @@ pub(super) const NEW_CLAIM: &str = "add a claim under another name, and copy the
 const SELECTOR: &str =
     "keep the old one under `selector`, or delete the controller before you apply, which stops its pods";
 const ORPHAN: &str = "run `kubectl delete --cascade=orphan` on it before you apply, which keeps its pods and claims";
-const RESIZE: &str = "run `kubectl delete --cascade=orphan` on it before you apply, which keeps its pods and claims; resize each claim by itself";
+const NEW_TEMPLATES: &str = "change each claim by itself, run `kubectl delete --cascade=orphan` on this, then apply";
 
 /// The fields, with dots between their keys, and the way through.
 type Row = (&'static [&'static str], &'static str);
 
 fn rows(group: &str, kind: &str) -> &'static [Row] {
     match (group.strip_suffix(".k8s.io").unwrap_or(group), kind) {
-        ("apps", "StatefulSet") => {
-            &[(&["spec.volumeClaimTemplates"], RESIZE), (&["spec.serviceName", "spec.podManagementPolicy"], ORPHAN)]
-        }
+        ("apps", "StatefulSet") => &[
+            (&["spec.volumeClaimTemplates"], NEW_TEMPLATES),
+            (&["spec.serviceName", "spec.podManagementPolicy"], ORPHAN),
+        ],
         ("batch", "Job") => &[
             (&["spec.completionMode", "spec.backoffLimitPerIndex", "spec.managedBy"], RERUN),
             (&["spec.podFailurePolicy", "spec.successPolicy", "spec.selector"], RERUN),
