@@ -89,6 +89,13 @@ fn set_apart(value: &mut Value, namespace: &str) {
     if let Some(Value::String(old)) = value.get_mut("namespace") {
         namespace.clone_into(old);
     }
+    // This library reads `0644` as a string.
+    for key in ["defaultMode", "mode"] {
+        let octal = value.get(key).and_then(Value::as_str).and_then(|text| u16::from_str_radix(text, 8).ok());
+        if let Some(mode) = octal {
+            value[key] = mode.into();
+        }
+    }
     if matches!(value.get("kind").and_then(Value::as_str), Some("ClusterRole" | "ClusterRoleBinding")) {
         let holder = if value.get("metadata").is_some() { &mut value["metadata"] } else { &mut *value };
         if let Some(Value::String(name)) = holder.get_mut("name") {

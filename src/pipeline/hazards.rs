@@ -26,8 +26,8 @@ rules! {
         cure "list this function after it",
         example "pipeline: {mutators: [{image: krm-workload}, {image: apply-setters, configMap: {tag: '2'}}]}",
         source "pipelines.md";
-    INCOMPLETE_RENAME = "incomplete-rename", Warning,
-        when "`ensure-name-substring` renames a Workload after its expansion, misses a route's backend, or is undone",
+    INCOMPLETE_RENAME = "incomplete-rename", Error,
+        when "`ensure-name-substring` renames a Workload after its expansion, or is undone (a warning if it misses a route's backend)",
         cure "run it before this function, on the Workload too",
         example "pipeline: {mutators: [{image: krm-workload}, {image: ensure-name-substring, configMap: {prepend: dev-}}]}",
         source "pipelines.md#renaming";
@@ -136,10 +136,12 @@ fn too_late<'a>(entry: &Entry<'_>, expansion: &Expansion<'a>, package: &Package<
             )));
         }
         Action::EnsureNameSubstring(rename) => {
-            return Some(incomplete_rename(format!(
+            let message = format!(
                 "`{name}` renames the Service {} but not the HTTPRoute's reference to it; move it before `{FUNCTION_NAME}` and let it rename the Workload",
                 quoted(renamed_backend(entry, *rename, expansion)?)
-            )));
+            );
+            // A later entry, such as `apply-replacements`, may correct the reference.
+            return Some(Hazard { is_error: false, ..incomplete_rename(message) });
         }
         _ if !takes_workload => Effect::None,
         Action::ApplySetters(config) => setters::effect(*config, source.item(), package, INPUTS),
@@ -164,7 +166,7 @@ fn edited_late(Entry { name, .. }: &Entry<'_>, subject: &Subject, effect: Effect
 }
 
 fn incomplete_rename(message: String) -> Hazard {
-    Hazard { rule: Rule::INCOMPLETE_RENAME, is_error: false, message }
+    Hazard { rule: Rule::INCOMPLETE_RENAME, is_error: true, message }
 }
 
 /// A Workload's annotations reach none of its objects. A target without fields replaces the name.

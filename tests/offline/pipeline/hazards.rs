@@ -162,7 +162,9 @@ fn a_renamer_is_reported_where_it_breaks_something() {
         ([US, &idle], ROUTED, None),
         ([all, US], ROUTED, None),
     ] {
-        let results = run(&mutators, spec, &[]).results();
+        let run = run(&mutators, spec, &[]);
+        assert_eq!(run.code == 1, says.is_some_and(|says| says != "HTTPRoute"), "{mutators:?}");
+        let results = run.results();
         let mut renames = results.iter().filter(|result| result["tags"]["rule"] == "incomplete-rename");
         let message = renames.next().map(|result| result["message"].as_str().unwrap());
         assert_eq!(message.is_some(), says.is_some(), "{mutators:?}: {message:?}");
