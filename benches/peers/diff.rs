@@ -11,7 +11,7 @@ use crate::{BINARY, Section, real};
 pub(super) const SECTIONS: &[(&str, &str, Section)] =
     &[("diff", tables::AGAINST_PEERS, against_peer), ("diff", tables::GROWTH, growth)];
 
-const DIFF: &[&str] = &[BINARY, "diff", "large-old.yaml", "large-new.yaml"];
+const DIFF: &[&str] = &[BINARY, "diff", "--fail-on=none", "large-old.yaml", "large-new.yaml"];
 
 /// In the new version each container has another image. Returns the old one.
 fn write_versions(track: &Track, name: &str, copies: usize) -> Result<String> {
@@ -38,7 +38,7 @@ fn against_peer(track: &Track) -> Result<()> {
 
 fn growth(track: &Track) -> Result<()> {
     let size = megabytes(&write_versions(track, "small", real::COPIES / 10)?);
-    let small = Entrant::new(&[BINARY, "diff", "small-old.yaml", "small-new.yaml"], "", 3);
+    let small = Entrant::new(&[BINARY, "diff", "--fail-on=none", "small-old.yaml", "small-new.yaml"], "", 3);
     let [from, to] = track.race(5, [small, Entrant::new(DIFF, "", 1)])?;
     tables::growth(&format!("`diff` of {size}, and of ten times that"), &from, &to);
     Ok(())

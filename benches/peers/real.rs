@@ -52,7 +52,7 @@ pub(crate) fn copy_applications(copies: usize, target: &Path) -> Result<()> {
                     object["metadata"]["namespace"] = "".into();
                 }
                 set_apart(&mut object, &format!("{app}-{copy}"));
-                text += &format!("---\n{}", serde_yaml::to_string(&object)?);
+                text += &format!("---\n{}", serde_saphyr::to_string(&object)?);
             }
             let file = target.join(copy.to_string()).join(relative);
             fs::create_dir_all(file.parent().context("no directory")?)?;
@@ -78,7 +78,7 @@ pub(crate) fn manifests(copies: usize, track: &Track) -> Result<String> {
             let identity =
                 [&object["kind"], &object["metadata"]["namespace"], &object["metadata"]["name"]].map(Value::clone);
             if object["metadata"]["name"].is_string() && seen.insert(identity) {
-                stream += &format!("---\n{}", serde_yaml::to_string(&object)?);
+                stream += &format!("---\n{}", serde_saphyr::to_string(&object)?);
             }
         }
     }

@@ -6,7 +6,7 @@ use smol_str::SmolStr;
 use super::access;
 use super::changes::Shown;
 use super::effects::{self, Surroundings};
-use super::pairing::{self, Paired, Side, identity};
+use super::pairing::{self, Member, Paired, Side, identity};
 use super::readers::Readers;
 use super::report::{Action, Difference, Effect, Report, mark_shared};
 use crate::kube::compare::{Normal, Pair, aligned_changes};
@@ -17,6 +17,17 @@ use crate::threads;
 use crate::yaml::{Node, Place};
 
 const OBJECTS_WORTH_THREADS: usize = 64;
+
+/// The kinds on which the effects of other objects depend. Pods count too, once a network policy is deleted.
+const SURROUNDING: [&str; 7] = [
+    "Ingress",
+    "HTTPRoute",
+    "GRPCRoute",
+    "TLSRoute",
+    "HorizontalPodAutoscaler",
+    "ScaledObject",
+    "PersistentVolumeClaim",
+];
 
 pub(crate) fn compare(old: &Side, new: &Side, shows_env: bool) -> Report {
     let (units, unbuilt) = pairing::pair(old, new);
@@ -65,7 +76,12 @@ impl<'a> Comparison<'a> {
     fn new(unit: &'a Paired<'a>, lines: &'a Lines<'a>, shows_env: bool) -> Self {
         let (mut around, mut old_hosts) = (Surroundings::default(), HashSet::default());
         let [mut old_pods, mut new_pods]: [access::PodLabels<'_>; 2] = Default::default();
-        for (old, new) in unit.objects.iter().map(|pair| pair.sides()) {
+        let loses_a_policy =
+            unit.objects.iter().any(|pair| matches!(pair, Pair::Removed(old) if old.kind() == "NetworkPolicy"));
+        let read = |side: Option<Member<'a>>| {
+            side.filter(|it| loses_a_policy || SURROUNDING.contains(&it.kind())).map(Member::whole)
+        };
+        for (old, new) in unit.objects.iter().map(|pair| pair.sides()).map(|(old, new)| (read(old), read(new))) {
             old_hosts.extend(old.into_iter().flat_map(access::hosts));
             old.into_iter().for_each(|old| old_pods.add(old));
             let Some((new, spec)) = new.and_then(|new| Some((new, new.get("spec")?))) else { continue };
@@ -87,10 +103,13 @@ impl<'a> Comparison<'a> {
         let mut compared = threads::map(&self.unit.objects, OBJECTS_WORTH_THREADS, |pair| self.difference(*pair));
         if compared.iter().flatten().any(|(_, keys)| !keys.is_empty()) {
             let mut readers = Readers::default();
-            for (pair, difference) in self.unit.objects.iter().zip(&compared) {
+            let staying = threads::map(&self.unit.objects, OBJECTS_WORTH_THREADS, |pair| {
+                pair.sides().0.and(pair.sides().1).map(Member::whole)
+            });
+            for (new, difference) in staying.into_iter().zip(&compared) {
                 let restarts =
                     difference.as_ref().is_some_and(|(it, _)| it.effects().any(|effect| effect == Effect::Restart));
-                if let (Pair::Both(_, new), false) = (pair, restarts)
+                if let (Some(new), false) = (new, restarts)
                     && new.at(&["spec", "replicas"]).and_then(Node::scalar) != Some(crate::yaml::Scalar::Int(0))
                 {
                     readers.add(new);
@@ -104,7 +123,13 @@ impl<'a> Comparison<'a> {
     }
 
     /// With the keys of its `data` that have changed. Nothing if the two mean the same.
-    fn difference(&self, pair: Pair<&'a Node, &'a Node>) -> Option<(Difference, Vec<Option<SmolStr>>)> {
+    fn difference(&self, pair: Pair<Member<'a>, Member<'a>>) -> Option<(Difference, Vec<Option<SmolStr>>)> {
+        let pair = match pair {
+            Pair::Both(old, new) if old.is_spelt_as(new) => return None,
+            Pair::Both(old, new) => Pair::Both(old.whole(), new.whole()),
+            Pair::Added(new) => Pair::Added(new.whole()),
+            Pair::Removed(old) => Pair::Removed(old.whole()),
+        };
         let (mut changes, mut keys) = (Vec::new(), Vec::new());
         let (action, object, notes) = match pair {
             Pair::Added(new) => (Action::Create, new, access::notes(None, new, &self.old_hosts)),

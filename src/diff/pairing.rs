@@ -8,6 +8,7 @@ use foldhash::{HashMap, HashSet};
 use super::report::Unbuilt;
 use crate::kube::compare::{self, Pair};
 use crate::package::{Identity, Object};
+use crate::run::applied::Applied;
 use crate::run::input::Input;
 use crate::run::repository::Unit;
 use crate::run::sites::site_of;
@@ -21,7 +22,28 @@ pub(crate) struct Side {
 
 pub(super) struct Paired<'a> {
     pub name: &'a str,
-    pub objects: Vec<Pair<&'a Node, &'a Node>>,
+    pub objects: Vec<Pair<Member<'a>, Member<'a>>>,
+}
+
+/// An object of one side.
+#[derive(Clone, Copy)]
+pub(super) struct Member<'a> {
+    object: &'a Applied,
+    inputs: &'a [Input],
+}
+
+impl<'a> Member<'a> {
+    pub(super) fn kind(self) -> &'a str {
+        self.object.head().text("kind").unwrap_or_default()
+    }
+
+    pub(super) fn whole(self) -> &'a Node {
+        self.object.whole(self.inputs)
+    }
+
+    pub(super) fn is_spelt_as(self, other: Self) -> bool {
+        self.object.text(self.inputs).is_some_and(|text| Some(text) == other.object.text(other.inputs))
+    }
 }
 
 pub(super) fn pair<'a>(old: &'a Side, new: &'a Side) -> (Vec<Paired<'a>>, Vec<Unbuilt>) {
@@ -55,14 +77,14 @@ fn join_moved<'a>(units: &mut Vec<Pair<Named<'a>, Named<'a>>>) {
         units.extract_if(.., |it| matches!(it, Pair::Removed(_))).filter_map(|it| it.sides().0).collect();
     let mut owners = HashMap::<_, Vec<_>>::default();
     for (position, (_, unit)) in gone.iter().enumerate() {
-        unit.objects.iter().for_each(|object| owners.entry(identity(object)).or_default().push(position));
+        unit.objects.iter().for_each(|object| owners.entry(identity(object.head())).or_default().push(position));
     }
     let is_only_pair = gone.len() == 1 && units.len() == 1;
     let mut gone: Vec<_> = gone.into_iter().map(Some).collect();
     for pair in units.iter_mut() {
         let Pair::Added(new) = *pair else { continue };
         let mut sharing: HashSet<_> =
-            new.1.objects.iter().filter_map(|object| owners.get(&identity(object))).flatten().copied().collect();
+            new.1.objects.iter().filter_map(|object| owners.get(&identity(object.head()))).flatten().copied().collect();
         sharing.extend(is_only_pair.then_some(0));
         if let Some(old) =
             sharing.iter().next().filter(|_| sharing.len() == 1).and_then(|only| gone.get_mut(*only)?.take())
@@ -90,8 +112,8 @@ pub(super) fn identity(object: &Node) -> Identity {
     identity
 }
 
-fn pair_objects<'a>(sides: [(&'a [Node], &'a Side); 2]) -> Vec<Pair<&'a Node, &'a Node>> {
-    let identities = sides.map(|(objects, _)| objects.iter().map(identity).collect::<Vec<_>>());
+fn pair_objects<'a>(sides: [(&'a [Applied], &'a Side); 2]) -> Vec<Pair<Member<'a>, Member<'a>>> {
+    let identities = sides.map(|(objects, _)| objects.iter().map(|object| identity(object.head())).collect::<Vec<_>>());
     // Plain folders may hold a copy of one object for each environment.
     let repeated: HashSet<_> = identities
         .iter()
@@ -105,15 +127,17 @@ fn pair_objects<'a>(sides: [(&'a [Node], &'a Side); 2]) -> Vec<Pair<&'a Node, &'
         objects
             .iter()
             .zip(identities)
-            .map(|(object, it)| ((it, repeated.contains(it).then(|| folder(object))), object))
+            .map(|(object, it)| {
+                ((it, repeated.contains(it).then(|| folder(object.head()))), Member { object, inputs: &side.inputs })
+            })
             .collect::<Vec<_>>()
     });
     let mut pairs = compare::pair(old, new);
 
-    let is_hashed = |pair: &mut Pair<&'a Node, &'a Node>| matches!(pair, Pair::Added(object) | Pair::Removed(object) if without_hash(object).is_some());
+    let is_hashed = |pair: &mut Pair<Member<'a>, Member<'a>>| matches!(pair, Pair::Added(it) | Pair::Removed(it) if without_hash(it.object.head()).is_some());
     let (old, new): (Vec<_>, Vec<_>) = pairs.extract_if(.., is_hashed).map(Pair::sides).unzip();
     let [old, new] =
-        [old, new].map(|objects| objects.into_iter().flatten().map(|object| (without_hash(object), object)));
+        [old, new].map(|objects| objects.into_iter().flatten().map(|it| (without_hash(it.object.head()), it)));
     pairs.extend(compare::pair(old, new));
     pairs
 }

@@ -56,6 +56,8 @@ use warnings::Warnings;
 use crate::finding::Finding;
 use crate::package::{Expansion, Package, Stored};
 use crate::settings::Settings;
+use crate::threads;
+use refused::OBJECTS_WORTH_THREADS;
 
 /// The rules that need no more than one pod and its controller.
 const OF_ONE_POD: &[fn(&Pod<'_>, &mut Warnings<'_>)] = &[
@@ -114,18 +116,35 @@ pub(crate) fn run(
     (definitions, background): (Option<&Package<'_>>, u32),
     findings: &mut Vec<Finding>,
 ) -> Counts {
-    let mut counts = Counts::default();
-    if settings.judges_all() {
-        counts = refused::check(package, definitions, expansions, (settings.kube_version, background), findings);
-    } else if expansions.is_empty() {
-        return counts;
-    }
+    let rules = || by_rules(package, stored, expansions, settings);
+    let (mut counts, mut warnings) = if settings.judges_all() {
+        let items = refused::judged(package, background);
+        // Otherwise the two jobs would wait for each other's parsing.
+        threads::map(&items, OBJECTS_WORTH_THREADS, |item| package.resource(item).is_some());
+        let (warnings, counts) = threads::join(items.len() >= OBJECTS_WORTH_THREADS, rules, || {
+            refused::check(package, definitions, (&items, expansions), settings.kube_version, findings)
+        });
+        (counts, warnings)
+    } else {
+        (Counts::default(), if expansions.is_empty() { Vec::new() } else { rules() })
+    };
+    findings.append(&mut warnings);
     let asked = expansions.iter().filter(|it| it.source.id.is_none() || it.source.item().subject.source >= background);
     counts.objects += asked.flat_map(|it| &it.objects).map(Vec::len).sum::<usize>();
-    let (survey, warnings) = (Survey::new(package, stored, expansions, settings), &mut Warnings::new(findings));
+    counts
+}
+
+fn by_rules(
+    package: &Package<'_>,
+    stored: &Stored<'_>,
+    expansions: &[Expansion<'_>],
+    settings: &Settings,
+) -> Vec<Finding> {
+    let mut findings = Vec::new();
+    let (survey, warnings) = (Survey::new(package, stored, expansions, settings), &mut Warnings::new(&mut findings));
     for pod in &survey.pods {
         OF_ONE_POD.iter().for_each(|check| check(pod, warnings));
     }
     OF_THE_PACKAGE.iter().for_each(|check| check(&survey, warnings));
-    counts
+    findings
 }

@@ -19,7 +19,7 @@ rules! {
         source "validation.md#where-it-is-stricter-than-the-server";
 }
 
-const OBJECTS_WORTH_THREADS: usize = 32;
+pub(super) const OBJECTS_WORTH_THREADS: usize = 32;
 
 /// What a check has looked at.
 #[derive(Clone, Copy, Default)]
@@ -35,19 +35,8 @@ struct Server<'a> {
     patterns: Patterns,
 }
 
-/// `shared` holds further CRDs. The first `background` texts are only looked at.
-pub(crate) fn check<'a>(
-    package: &'a Package<'a>,
-    shared: Option<&'a Package<'a>>,
-    expansions: &[Expansion<'_>],
-    (version, background): (KubeVersion, u32),
-    findings: &mut Vec<Finding>,
-) -> Counts {
-    let server = Server {
-        version,
-        definitions: [Some(package), shared].map(|it| it.map(definitions).unwrap_or_default()),
-        patterns: Patterns::default(),
-    };
+/// The user's own objects. The first `background` texts are only looked at.
+pub(super) fn judged<'a>(package: &Package<'a>, background: u32) -> Vec<&'a Item> {
     let is_judged = |item: &&Item| {
         let subject = &item.subject;
         // The files of kustomize and kpt never reach a cluster.
@@ -58,9 +47,24 @@ pub(crate) fn check<'a>(
             && !subject.kind.is_empty()
             && !is_a_tools
     };
-    let items: Vec<_> = package.all().filter(is_judged).collect();
+    package.all().filter(is_judged).collect()
+}
+
+/// `shared` holds further CRDs.
+pub(super) fn check<'a>(
+    package: &'a Package<'a>,
+    shared: Option<&'a Package<'a>>,
+    (items, expansions): (&[&Item], &[Expansion<'_>]),
+    version: KubeVersion,
+    findings: &mut Vec<Finding>,
+) -> Counts {
+    let server = Server {
+        version,
+        definitions: [Some(package), shared].map(|it| it.map(definitions).unwrap_or_default()),
+        patterns: Patterns::default(),
+    };
     let mut counts = Counts { objects: items.len(), without_schema: 0 };
-    for (has_schema, found) in threads::map(&items, OBJECTS_WORTH_THREADS, |item| server.check_item(item, package)) {
+    for (has_schema, found) in threads::map(items, OBJECTS_WORTH_THREADS, |item| server.check_item(item, package)) {
         counts.without_schema += usize::from(!has_schema);
         findings.extend(found);
     }

@@ -36,7 +36,7 @@ const MOST_PARENTS: usize = 32;
 const MOST_HOSTS: usize = 16;
 
 /// The requests that an object asks for.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 struct Requests<'a> {
     host: &'a str,
     path: &'a str,

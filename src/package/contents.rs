@@ -82,7 +82,7 @@ impl<'a> Package<'a> {
         reread_with_flaws(self.text(item), item.span, &mut aliases)
     }
 
-    fn may_have_aliases(&self, item: &Item) -> bool {
+    pub(crate) fn may_have_aliases(&self, item: &Item) -> bool {
         let text = self.text(item).get(item.span.range()).unwrap_or_default().as_bytes();
         memchr::memchr(b'&', text).is_some() && memchr::memchr(b'*', text).is_some()
     }

@@ -1,5 +1,6 @@
 //! One run: on a ResourceList or on plain files, both through the same stages.
 
+pub(crate) mod applied;
 mod build;
 pub(crate) mod documents;
 mod for_cluster;

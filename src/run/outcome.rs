@@ -2,9 +2,9 @@
 
 use std::fmt;
 
+use super::applied::Applied;
 use super::for_cluster::{Share, is_local};
 use super::json::as_yaml;
-use super::sites;
 use crate::finding::Finding;
 use crate::lint::Counts;
 use crate::package::{Item, ItemId, Package, Role};
@@ -31,18 +31,23 @@ const ITEMS_WORTH_THREADS: usize = 64;
 
 impl Outcome<'_> {
     /// The objects to apply. With `as_stored` those are the items as they are, and no Workload counts.
-    pub(super) fn take_trees(&mut self, as_stored: bool) -> Vec<Node> {
+    pub(super) fn take_trees(&mut self, as_stored: bool) -> Vec<Applied> {
         let printed = self.items.iter().zip(&self.shares).enumerate().filter(|(id, (_, share))| {
             !matches!(share, Share::Nothing) && (as_stored || !self.edit.replaced.contains_key(id))
         });
-        let listed = printed.flat_map(|(_, (item, _))| {
-            item.with_listed().filter(|it| !matches!(it.role, Role::List(_)) && !is_local(it))
+        let listed = printed.flat_map(|(id, (item, _))| {
+            let document = self.spans.get(id).copied().unwrap_or_default();
+            item.with_listed()
+                .filter(|it| !matches!(it.role, Role::List(_)) && !is_local(it))
+                .map(move |it| (it, document))
         });
         let package = Package::new(&self.texts, &self.items);
-        let own = threads::map(&listed.collect::<Vec<_>>(), ITEMS_WORTH_THREADS, |item| sites::of_item(item, &package));
+        let own = threads::map(&listed.collect::<Vec<_>>(), ITEMS_WORTH_THREADS, |(item, document)| {
+            Applied::of(item, *document, &package)
+        });
         let is_asked = |id: &Option<ItemId>| !as_stored && id.is_none_or(|id| self.edit.replaced.contains_key(&id));
         let generated = self.objects.drain(..).filter(|(id, _)| is_asked(id)).flat_map(|(_, objects)| objects);
-        generated.chain(own.into_iter().flatten()).collect()
+        generated.map(Applied::from).chain(own.into_iter().flatten()).collect()
     }
     /// Writes the item, or what takes its place.
     pub(super) fn write_item(&self, id: ItemId, out: &mut impl fmt::Write) -> fmt::Result {

@@ -8,8 +8,12 @@ pub(crate) fn site_of(place: Place) -> (usize, usize) {
     (place.doc() as usize, place.index() as usize)
 }
 
+pub(super) fn at(offset: usize, text: u32) -> Place {
+    Place::at(u32::try_from(offset).unwrap_or_default()).in_doc(text)
+}
+
 fn site(Resource { item, tree }: Resource<'_>, place: Place) -> Place {
-    Place::at(u32::try_from(tree.places.span(place).start()).unwrap_or_default()).in_doc(item.subject.source)
+    at(tree.places.span(place).start(), item.subject.source)
 }
 
 pub(super) fn of_generated(Expansion { source, objects }: &Expansion<'_>, items: &[Item]) -> Vec<Node> {

@@ -22,3 +22,12 @@ pub(crate) fn map<'a, T: Sync, R: Send>(
         items.iter().map(work).collect()
     }
 }
+
+/// Does two jobs at once if that is worth a thread, and otherwise one after the other.
+pub(crate) fn join<A: Send, B: Send>(
+    is_worth_threads: bool,
+    first: impl FnOnce() -> A + Send,
+    second: impl FnOnce() -> B + Send,
+) -> (A, B) {
+    if is_worth_threads && *HAS_THREADS { rayon::join(first, second) } else { (first(), second()) }
+}

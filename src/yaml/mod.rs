@@ -27,6 +27,7 @@ mod write;
 pub(crate) use edit::edit;
 #[cfg(fuzzing)]
 pub use events::compare_scanners;
+pub(crate) use events::parts;
 pub(crate) use expand::{Expander, Flaw, Reached};
 pub(crate) use list::{ListEdit, ListLayout};
 pub(crate) use meaning::Scalar;

@@ -39,12 +39,18 @@ pub(crate) struct Opened {
 
 impl<'a> Parser<'a> {
     pub(crate) fn new(source: &'a str) -> Self {
+        Self::of_part(source, 0..source.len())
+    }
+
+    /// For one of [`super::parts`]. Offsets are still those of the whole text.
+    pub(crate) fn of_part(source: &'a str, part: std::ops::Range<usize>) -> Self {
+        let source = source.get(..part.end).unwrap_or_default();
         Self {
             source,
-            events: Events::new(source),
+            events: Events::new(source, part.start),
             peeked: None,
             depth: 0,
-            content_end: 0,
+            content_end: part.start,
             ends_in_block_scalar: false,
             document_start: 0,
             recent: vec![SmolStr::default(); RECENT_TEXTS],

@@ -1,5 +1,6 @@
 //! Parses a map that an earlier pass went over.
 
+use super::events::quick_tree;
 use super::expand::{Expander, Flaw};
 use super::limits::Allowance;
 use super::parser::Parser;
@@ -13,12 +14,24 @@ pub(crate) fn reread(source: &str, span: Span, aliases: &mut Allowance) -> Optio
 }
 
 pub(crate) fn reread_with_flaws(source: &str, span: Span, aliases: &mut Allowance) -> Option<(Tree, Vec<Flaw>)> {
-    let (column, end) = if source.get(span.start()..)?.starts_with('{') {
-        (0, span.end())
-    } else {
-        let column = span.start() - line_start(source, span.start());
-        (column, end_of_lines(source, span.end(), column))
-    };
+    let (column, end) = extent(source, span)?;
+    match quick_tree(source, span.start()..end, column) {
+        Some(tree) => Some((tree, Vec::new())),
+        None => through_parser(source, span, aliases),
+    }
+}
+
+/// The column in which the map starts, and the end of its text.
+fn extent(source: &str, span: Span) -> Option<(usize, usize)> {
+    if source.get(span.start()..)?.starts_with('{') {
+        return Some((0, span.end()));
+    }
+    let column = span.start() - line_start(source, span.start());
+    Some((column, end_of_lines(source, span.end(), column)))
+}
+
+fn through_parser(source: &str, span: Span, aliases: &mut Allowance) -> Option<(Tree, Vec<Flaw>)> {
+    let (column, end) = extent(source, span)?;
     let text = " ".repeat(column) + source.get(span.start()..end)?;
     let mut parser = Parser::new(&text);
     parser.next_document().ok()??;
@@ -40,4 +53,29 @@ fn end_of_lines(source: &str, content_end: usize, column: usize) -> usize {
         end += line.len();
     }
     end
+}
+
+/// Panics unless each map of the text that has a quick tree has the parser's. Returns how many have one.
+#[cfg(test)]
+pub(super) fn compare_trees(source: &str) -> usize {
+    use super::raw::{Kind, Raw};
+
+    fn compare(source: &str, node: &Raw) -> usize {
+        let Kind::Map(entries) = &node.kind else { return node.items().iter().map(|it| compare(source, it)).sum() };
+        let (column, end) = extent(source, node.span).unwrap();
+        let quick = quick_tree(source, node.span.start()..end, column);
+        if let Some(quick) = &quick {
+            let (tree, flaws) = through_parser(source, node.span, &mut { super::limits::ALIASES }).expect(source);
+            assert_eq!((format!("{quick:?}"), 0), (format!("{tree:?}"), flaws.len()), "{source:?}");
+        }
+        usize::from(quick.is_some()) + entries.iter().map(|(_, value)| compare(source, value)).sum::<usize>()
+    }
+
+    let (mut parser, mut count) = (Parser::new(source), 0);
+    while let Ok(Some(_)) = parser.next_document()
+        && let Ok(root) = parser.node()
+    {
+        count += compare(source, &root);
+    }
+    count
 }

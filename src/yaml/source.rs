@@ -89,6 +89,13 @@ impl Cursor {
     }
 
     pub(crate) fn advance(&mut self, source: &[u8], offset: usize) {
+        // Whole lines are passed at once, unless a carriage return may end one.
+        let gap = source.get(self.offset..offset).unwrap_or_default();
+        if let Some(last) = memchr::memrchr(b'\n', gap).filter(|_| memchr::memchr(b'\r', gap).is_none()) {
+            self.offset += last + 1;
+            (self.line_start, self.column) = (self.offset, 1);
+            self.line += memchr::memchr_iter(b'\n', gap).count();
+        }
         while let Some(byte) = source.get(self.offset).filter(|_| self.offset < offset) {
             self.offset += 1;
             match byte {

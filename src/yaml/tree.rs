@@ -300,6 +300,13 @@ impl Places {
         place
     }
 
+    /// The end of a collection is known only after its entries.
+    pub(super) fn set_span(&mut self, place: Place, span: Span) {
+        if let Some(position) = self.positions.get_mut(place.index as usize) {
+            position.span = span;
+        }
+    }
+
     fn adopt(&mut self, node: &mut Node, (parent, key, slot): (Option<Place>, Option<SmolStr>, u32), old: &Self) {
         let was = old.get(node.place);
         node.place = self.add(Position {

@@ -157,3 +157,21 @@ fn blanks_at_the_ends_of_lines_change_nothing() {
         sample.assert_clean(&sample.with("\n", " \t\n"));
     }
 }
+
+#[test]
+fn a_stream_that_is_read_in_parts_gives_what_a_short_one_does() {
+    let object = |number| {
+        format!("---\napiVersion: v1\nkind: ConfigMap\nmetadata:\n  name: c{number}\ndata:\n  a: |+\n    text\n\n")
+    };
+    let (before, after) = ((0..3000).map(object).collect::<String>(), (3000..6000).map(object).collect::<String>());
+    let call =
+        |command, middle: &str| run(binary().args([command, "-"]).write_stdin(format!("{before}{middle}{after}")));
+    assert!(call("render", "").stdout == format!("{before}{after}"));
+
+    let workload = "---\n{apiVersion: fn.kpt.dev/v1alpha1, kind: Workload, metadata: {name: a}, spec: {image: a}}\n";
+    assert!(call("render", workload).stdout.contains("kind: Deployment\n"));
+    for fault in ["---\na: b: c\n", "---\n{apiVersion: v1, kind: ConfigMap, metadata: {name: A}}\n"] {
+        let found = call("check", fault);
+        assert!(found.code == 1 && found.stdout.contains("<stdin>:27002:"), "{}", found.stdout);
+    }
+}

@@ -14,6 +14,9 @@ use crate::cli::load::{self, Read};
 use crate::diff::Side;
 use crate::finding::Finding;
 use crate::run::{Output, repository};
+use crate::threads;
+
+const BYTES_WORTH_THREADS: usize = 64 * 1024;
 
 pub(super) struct Rendered {
     pub side: Side,
@@ -40,9 +43,9 @@ pub(super) fn read(args: &DiffArgs, settings: &SettingsArgs) -> Result<[Rendered
                     || inputs.iter().any(|it| it.name == "<stdin>" && !it.bytes.trim_ascii().is_empty()),
                 load::EMPTY_INPUT
             );
-            render(inputs, path, settings)
+            Ok(inputs)
         };
-        return Ok([side(old)?, side(new)?]);
+        return render_both([(side(old)?, old), (side(new)?, new)], settings);
     };
     let base = Base::check_out(revision)?;
     let here = std::env::current_dir().context("cannot read the current directory")?;
@@ -52,9 +55,10 @@ pub(super) fn read(args: &DiffArgs, settings: &SettingsArgs) -> Result<[Rendered
                 output_of(command, directory).with_context(|| format!("the command of `--run` failed in {name}"))?,
             ];
             inputs.extend(load::read(&[], settings, Read::default())?);
-            render(inputs, directory, settings)
+            anyhow::Ok(inputs)
         };
-        return Ok([side(&base.directory, "the base")?, side(&here, "the working tree")?]);
+        let (old, new) = (side(&base.directory, "the base")?, side(&here, "the working tree")?);
+        return render_both([(old, &base.directory), (new, &here)], settings);
     }
     let relative = |path: &PathBuf| path.strip_prefix(&here).map_or(path.clone(), |inside| Path::new(".").join(inside));
     let paths: Vec<_> =
@@ -69,9 +73,15 @@ pub(super) fn read(args: &DiffArgs, settings: &SettingsArgs) -> Result<[Rendered
     }
     let side = |root: &Path| {
         let present: Vec<_> = paths.iter().filter(|path| root.join(path).exists()).cloned().collect();
-        render(load::read(&present, settings, Read { root: Some(root), every_file: false })?, root, settings)
+        load::read(&present, settings, Read { root: Some(root), every_file: false })
     };
-    Ok([side(&base.directory)?, side(&here)?])
+    render_both([(side(&base.directory)?, &base.directory), (side(&here)?, &here)], settings)
+}
+
+fn render_both([old, new]: [(Vec<Input>, &Path); 2], settings: &SettingsArgs) -> Result<[Rendered; 2]> {
+    let is_large = old.0.iter().map(|input| input.bytes.len()).sum::<usize>() >= BYTES_WORTH_THREADS;
+    let (old, new) = threads::join(is_large, || render(old.0, old.1, settings), || render(new.0, new.1, settings));
+    Ok([old?, new?])
 }
 
 /// The units are named by their way from `root`.

@@ -77,7 +77,12 @@ fn render(directory: &Path) -> Result<Rendered> {
     let mut verdict = repository::render(&inputs, Output::Trees, &Overrides::default()).map_err(unwritable)?;
     verdict.findings.retain(Finding::is_error);
     Ok(Rendered {
-        objects: verdict.units.into_iter().flat_map(|unit| unit.objects).collect(),
+        objects: verdict
+            .units
+            .iter()
+            .flat_map(|unit| &unit.objects)
+            .map(|object| object.whole(&inputs).clone())
+            .collect(),
         errors: verdict.findings,
     })
 }

@@ -1,34 +1,44 @@
 //! Values by a key and a namespace, where an absent namespace matches any.
 
+use std::hash::{BuildHasher, Hash};
+
+use foldhash::fast::FixedState;
+
 /// Whether two objects may end up in one namespace.
 pub(crate) fn namespaces_meet(one: &str, other: &str) -> bool {
     one == other || one.is_empty() || other.is_empty()
 }
 
-/// One sorted list, since most keys have one value and a map would allocate for each.
-pub(crate) struct Index<'a, K, V>(Vec<(K, &'a str, V)>);
+/// One sorted list, since most keys have one value and a map would allocate for each. It is sorted by the keys' hashes
+/// first, which compare faster than text.
+pub(crate) struct Index<'a, K, V>(Vec<(u64, K, &'a str, V)>);
 
-impl<'a, K: Ord, V> FromIterator<(K, &'a str, V)> for Index<'a, K, V> {
+fn hash(key: &impl Hash) -> u64 {
+    FixedState::default().hash_one(key)
+}
+
+impl<'a, K: Ord + Hash, V> FromIterator<(K, &'a str, V)> for Index<'a, K, V> {
     fn from_iter<I: IntoIterator<Item = (K, &'a str, V)>>(entries: I) -> Self {
-        let mut entries = Vec::from_iter(entries);
-        entries.sort_by(|one, other| (&one.0, one.1).cmp(&(&other.0, other.1)));
+        let mut entries: Vec<_> =
+            entries.into_iter().map(|(key, namespace, value)| (hash(&key), key, namespace, value)).collect();
+        entries.sort_by(|one, other| (one.0, &one.1, one.2).cmp(&(other.0, &other.1, other.2)));
         Self(entries)
     }
 }
 
-impl<'a, K: Ord, V> Index<'a, K, V> {
+impl<'a, K: Ord + Hash, V> Index<'a, K, V> {
     /// The values that `namespace` meets: its own first, and those of one namespace in the order they were given.
     pub(crate) fn get<'s>(
         &'s self,
         key: &K,
         namespace: &str,
     ) -> impl Iterator<Item = &'s V> + Clone + use<'s, 'a, K, V> {
-        self.runs(key, namespace).into_iter().flatten().map(|(_, _, value)| value)
+        self.runs(key, namespace).into_iter().flatten().map(|(.., value)| value)
     }
 
     /// The values of that very namespace.
     pub(crate) fn exactly<'s>(&'s self, key: &K, namespace: &str) -> impl Iterator<Item = &'s V> + use<'s, 'a, K, V> {
-        run(&self.0, |entry| (&entry.0, entry.1).cmp(&(key, namespace))).iter().map(|(_, _, value)| value)
+        run(self.keyed(key), |entry| entry.2.cmp(namespace)).iter().map(|(.., value)| value)
     }
 
     pub(crate) fn count(&self, key: &K, namespace: &str) -> usize {
@@ -39,12 +49,20 @@ impl<'a, K: Ord, V> Index<'a, K, V> {
         self.0.is_empty()
     }
 
-    fn runs(&self, key: &K, namespace: &str) -> [&[(K, &'a str, V)]; 2] {
-        let keyed = run(&self.0, |entry| entry.0.cmp(key));
+    fn keyed(&self, key: &K) -> &[(u64, K, &'a str, V)] {
+        let wanted = hash(key);
+        match run(&self.0, |entry| entry.0.cmp(&wanted)) {
+            all @ [first, .., last] if first.1 == *key && last.1 == *key => all,
+            few => run(few, |entry| entry.1.cmp(key)),
+        }
+    }
+
+    fn runs(&self, key: &K, namespace: &str) -> [&[(u64, K, &'a str, V)]; 2] {
+        let keyed = self.keyed(key);
         if namespace.is_empty() {
             return [keyed, &[]];
         }
-        [namespace, ""].map(|wanted| run(keyed, |entry| entry.1.cmp(wanted)))
+        [namespace, ""].map(|wanted| run(keyed, |entry| entry.2.cmp(wanted)))
     }
 }
 

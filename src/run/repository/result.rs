@@ -6,7 +6,7 @@ use foldhash::HashMap;
 
 use crate::finding::Finding;
 use crate::lint::Counts;
-use crate::yaml::Node;
+use crate::run::applied::Applied;
 
 #[derive(Default)]
 pub(crate) struct Verdict {
@@ -24,8 +24,7 @@ pub(crate) struct Verdict {
 pub(crate) struct Unit {
     /// Absolute. Absent for the files outside.
     pub directory: Option<PathBuf>,
-    /// Their places are sites among the inputs.
-    pub objects: Vec<Node>,
+    pub objects: Vec<Applied>,
     /// Set if only kustomize can build it: all the inputs that it reads.
     pub unbuilt: Option<Vec<usize>>,
 }

@@ -17,7 +17,7 @@ use crate::run::documents::Documents;
 use crate::run::input::{Input, Origin};
 use crate::run::job::{Output, Request};
 use crate::run::outcome::write_objects;
-use crate::run::sites;
+
 use crate::run::stages::conclude;
 use crate::run::unreadable;
 use crate::settings::{Files, Mode, Overrides, Settings};
@@ -145,7 +145,7 @@ impl<'a> Runner<'_, 'a> {
                 starter.is_some() && (has(|item| item.ownership().is_some()) || !has(|item| item.workload().is_some()));
             outcome.findings.retain(|finding| !as_stored || finding.rule != Rule::PIPELINE_NOT_RUN);
             let mut objects = outcome.take_trees(as_stored);
-            sites::renumber(&mut objects, &sources);
+            objects.iter_mut().for_each(|object| object.renumber(&sources));
             let directory =
                 starter.and_then(|starter| Some(self.survey.packages.all.get(starter)?.directory.to_owned()));
             verdict.units.push(Unit { directory, objects, unbuilt: None });
@@ -162,7 +162,11 @@ impl<'a> Runner<'_, 'a> {
             verdict.documents.push((usize::MAX, last));
         }
         let makers = if self.may_collide { makers(starter, &outcome, &sources) } else { Vec::new() };
-        verdict.add_findings(outcome.findings, &sources);
+        verdict.add_findings(std::mem::take(&mut outcome.findings), &sources);
+        if self.host == Host::Check && self.survey.runs.len() == 1 {
+            // The process is about to end, and freeing every tree would take a twentieth of its time.
+            std::mem::forget(outcome);
+        }
         Ok((verdict, makers))
     }
 

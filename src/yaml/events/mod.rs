@@ -15,8 +15,10 @@ mod token;
 use std::ops::Range;
 
 use self::full::{AnchorIds, Full};
+pub(super) use self::quick::tree as quick_tree;
 use self::quick::{Passed, Piece, Quick};
 use self::sections::Sections;
+pub(crate) use self::sections::parts;
 pub(super) use self::token::{Event, Style, Token};
 use super::source::{Error, Span};
 
@@ -38,10 +40,10 @@ pub(super) struct Events<'a> {
 }
 
 impl<'a> Events<'a> {
-    pub(super) fn new(source: &'a str) -> Self {
+    pub(super) fn new(source: &'a str, start: usize) -> Self {
         Self {
             source,
-            sections: Sections::new(source),
+            sections: Sections::starting_at(source, start),
             section: 0..0,
             anchors: AnchorIds::default(),
             earlier_anchors: 0,
@@ -140,7 +142,7 @@ pub fn compare_scanners(source: &str) -> Option<usize> {
         }
         Ok::<_, Error>(tokens)
     });
-    let (mut events, mut tokens, mut in_full) = (Events::new(source), Vec::new(), 0);
+    let (mut events, mut tokens, mut in_full) = (Events::new(source, 0), Vec::new(), 0);
     let found = loop {
         let odd_tokens = events.odd_tokens;
         match events.next() {

@@ -17,8 +17,26 @@ pub(super) struct Sections<'a> {
 
 impl<'a> Sections<'a> {
     pub(super) fn new(source: &'a str) -> Self {
-        Self { source, next: source.len() - source.trim_start_matches(BYTE_ORDER_MARK).len(), may_be_json: true }
+        Self::starting_at(source, 0)
     }
+
+    /// `start` is 0, or where a section ends.
+    pub(super) fn starting_at(source: &'a str, start: usize) -> Self {
+        let marks = source.len() - source.trim_start_matches(BYTE_ORDER_MARK).len();
+        Self { source, next: start.max(marks), may_be_json: true }
+    }
+}
+
+/// Cuts a text between its documents, into parts of at least `length` bytes and a rest.
+pub(crate) fn parts(source: &str, length: usize) -> Vec<Range<usize>> {
+    let (mut parts, mut start) = (Vec::new(), 0);
+    for section in Sections::new(source) {
+        if section.end - start >= length {
+            parts.push(std::mem::replace(&mut start, section.end)..section.end);
+        }
+    }
+    parts.extend((start < source.len()).then_some(start..source.len()));
+    parts
 }
 
 impl Iterator for Sections<'_> {

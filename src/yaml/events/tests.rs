@@ -4,6 +4,7 @@ use proptest::test_runner::RngSeed;
 
 use super::compare_scanners;
 use crate::yaml::parser::Parser;
+use crate::yaml::reread::compare_trees;
 
 /// Every form that the quick scanner knows.
 const EVERYDAY: &str = r#"# head
@@ -123,6 +124,12 @@ fn everyday_yaml_never_needs_the_full_parser() {
 }
 
 #[test]
+fn everyday_maps_become_trees_without_the_parser() {
+    assert!(compare_trees(EVERYDAY) > 3);
+    assert_eq!(["a: 1\nb: 2\n", "a: 1\na: 2\n", "a: 1\n<<: {b: 2}\n", "~: 1\n"].map(compare_trees), [1, 0, 0, 0]);
+}
+
+#[test]
 fn an_odd_item_goes_to_the_full_parser_alone() {
     let plain = "- a: [b, c]\n".repeat(100);
     for (item, tokens) in [("&x y", 1), ("[b,\n  c]", 4), ("? a\n  : !!str b", 4), ("&x y\n- b\n- *x", 2)] {
@@ -165,7 +172,9 @@ proptest! {
         if let Some(cut) = cut {
             text.truncate(text.floor_char_boundary(cut.index(text.len())));
         }
-        compare_scanners(&text);
+        if compare_scanners(&text).is_some() {
+            compare_trees(&text);
+        }
         compare_skipping(&text);
     }
 }

@@ -351,7 +351,11 @@ impl<'a> Build<'a> {
             (Host::Check, _) => {}
             (_, Output::Trees) => {
                 let unbuilt = self.refusal.map(|_| self.files.into_iter().collect());
-                verdict.units.push(Unit { directory: input.place.parent().map(Into::into), objects, unbuilt });
+                verdict.units.push(Unit {
+                    directory: input.place.parent().map(Into::into),
+                    objects: objects.into_iter().map(Into::into).collect(),
+                    unbuilt,
+                });
             }
             _ => {
                 verdict.findings.extend(self.refusal);

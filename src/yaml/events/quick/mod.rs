@@ -9,12 +9,14 @@ mod lines;
 mod mark;
 mod nodes;
 mod scalars;
+mod tree;
 
 use std::ops::Range;
 
 use self::lines::{Line, Text};
 use self::mark::{Form, Mark};
 use self::nodes::Scanner;
+pub(crate) use self::tree::tree;
 use super::token::Token;
 
 #[derive(Default)]

@@ -56,7 +56,7 @@ impl Scanner<'_> {
     }
 
     /// Whatever starts the line.
-    fn node(&mut self, parent: usize) -> Option<()> {
+    pub(super) fn node(&mut self, parent: usize) -> Option<()> {
         let (text, first, column) = (self.text, self.line.first, self.line.column?);
         if text.is_dash(first) {
             self.collection(false, first, |scanner| {
