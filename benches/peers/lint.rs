@@ -20,7 +20,7 @@ fn against_peer(track: &Track) -> Result<()> {
         Entrant { exit_code: 1, ..Entrant::new(&["kube-score", "score", "--output-format=ci", "large.yaml"], "", 1) };
     // It also exits with 1 if it can't read its input.
     ensure!(track.trial(peer, "input")?.stdout.lines().count() > 1000, "kube-score did not score the manifests");
-    let [ours, peer] = track.race(3, [Entrant::new(CHECK, "", 5), peer])?;
+    let [ours, peer] = track.race(5, [Entrant::new(CHECK, "", 5), peer])?;
     tables::against_peer(
         &format!("`check` on {} of real manifests", megabytes(&manifests)),
         &ours,
