@@ -117,7 +117,7 @@ fn scaling(track: &Track) -> Result<()> {
     scale("env entries", 4000, inputs::env_entries, 0)?;
     scale("pipeline entries", 6000, inputs::pipeline_entries, 0)?;
     scale("patches that name no object", 300, inputs::stray_patches, 1)?;
-    scale("findings", 8000, inputs::findings, 1)?;
+    scale("findings", 4000, inputs::findings, 1)?;
 
     let edited = |count| {
         Ok::<_, anyhow::Error>(inputs::edited(

@@ -101,10 +101,13 @@ impl<'a> Comparison<'a> {
 
     fn run(&self) -> Vec<Difference> {
         let mut compared = threads::map(&self.unit.objects, OBJECTS_WORTH_THREADS, |pair| self.difference(*pair));
-        if compared.iter().flatten().any(|(_, keys)| !keys.is_empty()) {
+        let with_new_data = compared.iter().flatten().filter(|(_, keys)| !keys.is_empty());
+        let namespaces: HashSet<_> = with_new_data.map(|(it, _)| it.identity.namespace.clone()).collect();
+        if !namespaces.is_empty() {
             let mut readers = Readers::default();
-            let staying = threads::map(&self.unit.objects, OBJECTS_WORTH_THREADS, |pair| {
-                pair.sides().0.and(pair.sides().1).map(Member::whole)
+            let staying = threads::map(&self.unit.objects, OBJECTS_WORTH_THREADS, |pair| match pair {
+                Pair::Both(_, new) if namespaces.contains(&identity(new.head()).namespace) => Some(new.whole()),
+                _ => None,
             });
             for (new, difference) in staying.into_iter().zip(&compared) {
                 let restarts =

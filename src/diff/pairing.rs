@@ -33,8 +33,12 @@ pub(super) struct Member<'a> {
 }
 
 impl<'a> Member<'a> {
+    pub(super) fn head(self) -> &'a Node {
+        self.object.head()
+    }
+
     pub(super) fn kind(self) -> &'a str {
-        self.object.head().text("kind").unwrap_or_default()
+        self.head().text("kind").unwrap_or_default()
     }
 
     pub(super) fn whole(self) -> &'a Node {

@@ -9,7 +9,7 @@ use crate::finding::Rule;
 use crate::finding::{Finding, Subject, rules};
 use crate::threads;
 use crate::yaml::limits::{self, Allowance};
-use crate::yaml::{Anchors, Error, Expander, Parsed, Parser, Reached, Span, Tree, parts, too_large};
+use crate::yaml::{Anchors, Error, Expander, Node, Parsed, Parser, Reached, Span, Tree, parts, too_large};
 
 rules! {
     DUPLICATE_KEY = "duplicate-key", Always,
@@ -185,7 +185,11 @@ impl Reader {
     /// Expanding a Workload takes many times its size.
     fn charge(&mut self, workload: &Tree, offset: usize) -> Result<(), Error> {
         let (nodes, bytes) = workload.root.size();
-        if nodes > limits::WORKLOAD.nodes || bytes > limits::WORKLOAD.bytes {
+        // Each entry of an overlay goes to another Workload, so each is limited by itself.
+        let entries = workload.root.at(&["spec", "workloads"]);
+        let rest = entries.map(Node::size).map_or((nodes, bytes), |size| (nodes - size.0, bytes - size.1));
+        let mut parts = entries.map_or(&[][..], Node::entries).iter().map(|(_, entry)| entry.size()).chain([rest]);
+        if parts.any(|(nodes, bytes)| nodes > limits::WORKLOAD.nodes || bytes > limits::WORKLOAD.bytes) {
             return Err(workload_too_large(offset));
         }
         if !self.workloads.spend(nodes, bytes) {
@@ -277,7 +281,10 @@ impl Reader {
 }
 
 fn workload_too_large(offset: usize) -> Error {
-    Error::new(offset, format!("this Workload is larger than the limit of {}; split it into several", limits::WORKLOAD))
+    Error::new(
+        offset,
+        format!("this Workload or layer is larger than the limit of {}; split it into several", limits::WORKLOAD),
+    )
 }
 
 fn misspelt(subject: &Subject, field: &'static str, proposed: &str, span: Span) -> Finding {

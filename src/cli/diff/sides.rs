@@ -45,7 +45,9 @@ pub(super) fn read(args: &DiffArgs, settings: &SettingsArgs) -> Result<[Rendered
             );
             Ok(inputs)
         };
-        return render_both([(side(old)?, old), (side(new)?, new)], settings);
+        let is_large = old.metadata().is_ok_and(|file| file.len() >= BYTES_WORTH_THREADS as u64);
+        let (before, after) = threads::join(is_large, || side(old), || side(new));
+        return render_both([(before?, old), (after?, new)], settings);
     };
     let base = Base::check_out(revision)?;
     let here = std::env::current_dir().context("cannot read the current directory")?;

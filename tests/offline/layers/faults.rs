@@ -70,6 +70,18 @@ fn what_layers_repeat_counts_against_the_limits() {
 }
 
 #[test]
+fn each_entry_of_an_overlay_has_the_limit_of_a_workload() {
+    let env = |count| format!("{{env: {{{}}}}}", (0..count).map(|index| format!("V{index}: a, ")).collect::<String>());
+    let workloads = ["a", "b"].map(|name| resource("Workload", name, "image: 'app:1'")).concat();
+    let render = |a, b| {
+        let overlay = resource("WorkloadOverlay", "prod", &format!("workloads: {{a: {}, b: {}}}", env(a), env(b)));
+        call("render -", &format!("{workloads}{overlay}"))
+    };
+    assert_eq!(render(26_000, 26_000).code, 0);
+    assert!(render(51_000, 1).stderr.contains("larger than the limit"));
+}
+
+#[test]
 fn the_number_of_threads_changes_no_output() {
     let spec = |index| format!("image: 'app:1', port: 80, enableIngress: {}", index % 50 == 0);
     let workloads: String = (0..300).map(|index| resource("Workload", &format!("w{index}"), &spec(index))).collect();
