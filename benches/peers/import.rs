@@ -28,8 +28,16 @@ fn controllers(track: &Track) -> Result<()> {
     let [once, tenfold] = track.race(5, [once, tenfold])?;
     tables::growth(&what, &once, &tenfold);
 
-    let scripts = ["once", "tenfold"].map(|path| into_a_tree(&format!("--env a={path} --env b={path}")));
-    race_scripts(track, "the same as two environments", scripts)
+    // An environment can have an object only once, and the copies repeat the other cluster-wide kinds.
+    const KINDS: &str =
+        "Deployment StatefulSet DaemonSet Job CronJob Service Ingress ServiceAccount ConfigMap Role RoleBinding";
+    let is_kept = |text: &&str| KINDS.split(' ').any(|kind| format!("\n{text}").contains(&format!("\nkind: {kind}\n")));
+    for (file, copies) in [("once.yaml", 1), ("tenfold.yaml", 10)] {
+        let all = format!("\n{}", real::manifests(copies, track)?);
+        fs::write(track.path(file), all.split("\n---\n").filter(is_kept).collect::<Vec<_>>().join("\n---\n"))?;
+    }
+    let scripts = ["once.yaml", "tenfold.yaml"].map(|path| into_a_tree(&format!("--env a={path} --env b={path}")));
+    race_scripts(track, "`import` of those as two environments", scripts)
 }
 
 /// `--out` must be empty, so each run first removes it.
