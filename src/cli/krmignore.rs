@@ -62,24 +62,29 @@ fn add_as_kpt(text: &str, builder: &mut GitignoreBuilder) {
     }
 }
 
-/// Go's `filepath.Match` has no `**` and no braces, and only `^` negates a class. kpt splits a pattern at each `/`,
-/// and looks it up by its first character, so a leading `\` and a `/` in a class match nothing.
+/// Go's `filepath.Match` has no `**` and no braces, only `^` negates a class, and a class may match a `/`. kpt calls it
+/// only for a pattern with `*`, `?` or `[`, so in any other a `\` stands for itself.
 fn from_go(pattern: &str) -> Option<String> {
+    let has_escapes = pattern.contains(['*', '?', '[']);
     let (mut glob, mut chars) = (String::new(), pattern.chars());
     while let Some(c) = chars.next() {
         match c {
             '*' if glob.ends_with('*') => {}
             '{' | '}' => glob.extend(['\\', c]),
-            '\\' => glob.extend(['\\', chars.next()?]),
+            '\\' => glob.extend(['\\', if has_escapes { chars.next()? } else { c }]),
             '[' => {
-                let (class, rest) =
-                    chars.as_str().split_once(']').filter(|(class, _)| !class.is_empty() && !class.contains('/'))?;
+                let (class, rest) = chars.as_str().split_once(']').filter(|(class, _)| !class.is_empty())?;
                 let class = class.strip_prefix('!').map_or(class.to_owned(), |others| format!("{others}!"));
-                glob += &if class == "!" { r"\!".to_owned() } else { format!("[{class}]") };
+                glob += &match class.as_str() {
+                    "!" => r"\!".to_owned(),
+                    // kpt counts each `/` as one more level of the path.
+                    _ if class.contains('/') && !class.starts_with('^') => "/".to_owned(),
+                    _ => format!("[{class}]"),
+                };
                 chars = rest.chars();
             }
             _ => glob.push(c),
         }
     }
-    (!pattern.starts_with('\\')).then_some(glob)
+    Some(glob)
 }

@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use serde::Deserialize;
 use serde_json::Value;
 
+use crate::kpt::{RENDER, package, refused, render};
 use crate::sandbox::{Run, Sandbox, assert_contains, repository};
 
 const KPTFILE: &str = "apiVersion: kpt.dev/v1\nkind: Kptfile\nmetadata:\n  name: app\n  annotations:\n    \
@@ -99,7 +100,8 @@ fn render_gives_what_kpt_gave() {
 fn render_reads_the_files_that_kpt_reads() {
     let sandbox = Sandbox::new();
     let patterns = "x.yaml\nlisted/\n/top.yaml\n!keep1.yaml\nkeep*.yaml\na/**/r.yaml\n**/t.yaml\n{b1,b2}.yaml\no/u.yaml\n\
-                    w/*\n!w/k.yaml\n  spaced.yaml  \r\n[\n# c.yaml\n";
+                    w/*\n!w/k.yaml\n  spaced.yaml  \r\n[\n# c.yaml\n\
+                    p[!a].yaml\nq[^a].yaml\n\\!x.yaml\ne\\.yaml\nd[/]a.yaml\n\\!y*\nf\\.y*\n";
     sandbox.write("app/.krmignore", patterns);
     sandbox.write("app/plain/.krmignore", "y.yaml\n");
     sandbox.write("app/sub/.krmignore", "y.yaml\n");
@@ -107,17 +109,28 @@ fn render_reads_the_files_that_kpt_reads() {
         sandbox.write(&format!("{package}/Kptfile"), KPTFILE);
     }
     let files = ".w .hidden/a .own/x x sub/x sub/y plain/x plain/y listed/a listed/deep/a top plain/top keep1 keep2 a/r \
-                 a/b/r a/b/c/r t n/t n/o/t b1 o/u n/o/u w/a w/k spaced c";
+                 a/b/r a/b/c/r t n/t n/o/t b1 o/u n/o/u w/a w/k spaced c pa pb qa qb !x e d/a !y f";
     for (number, file) in files.split(' ').enumerate() {
-        let text =
-            format!("apiVersion: v1\nkind: ConfigMap\nmetadata:\n  name: m{number}\ndata:\n  file: {file}-file\n");
+        let text = format!("apiVersion: v1\nkind: ConfigMap\nmetadata:\n  name: m{number}\ndata:\n  file: at-{file}\n");
         sandbox.write(&format!("app/{file}.yaml"), text);
     }
+    sandbox.write("app/U.YAML", "apiVersion: v1\nkind: ConfigMap\nmetadata:\n  name: upper\n");
     sandbox.link("app/dangling", "nowhere");
     sandbox.link("app/loop", ".");
     let by_kpt = objects(&sandbox.command("kpt fn render app -o unwrap").succeeds().stdout);
     assert_eq!(objects(&sandbox.command("krm-workload render app").succeeds().stdout), by_kpt);
-    assert!((10..20).contains(&by_kpt.len()), "{by_kpt:?}");
+    assert!((12..25).contains(&by_kpt.len()), "{by_kpt:?}");
+}
+
+#[test]
+fn hiding_a_workload_or_a_generated_file_stops_the_render_and_the_check() {
+    for (hidden, rule) in [("web.yaml", "hidden-workload"), ("service_web.yaml", "ignored-file-overwritten")] {
+        let sandbox = package(&["krm-workload"]);
+        render(&sandbox, "pkg");
+        sandbox.write("pkg/.krmignore", hidden);
+        assert_contains(&refused(&sandbox, &format!("{RENDER} pkg")), ".krmignore");
+        assert_contains(&sandbox.command("krm-workload check pkg").fails().stdout, rule);
+    }
 }
 
 #[test]

@@ -71,6 +71,18 @@ fn an_edit_goes_into_its_first_class_field() {
 }
 
 #[test]
+fn an_edit_of_args_or_of_a_probe_needs_no_pod_template() {
+    for (spec, path, value) in [
+        ("image: app:1", "MAIN args", "[a, b]"),
+        ("image: app:1\nargs: [a]", "MAIN args", "[a, b]"),
+        ("image: app:1\nport: 80\nprobes: {readiness: /up}", "MAIN readinessProbe periodSeconds", "5"),
+    ] {
+        let after = kept(spec, "Deployment", &[(path, value)]);
+        assert!(after != spec && !after.contains("podTemplate") && !after.contains("patches"), "{after}");
+    }
+}
+
+#[test]
 fn a_value_goes_back_to_the_field_that_it_came_from() {
     check(&[
         ("image: app:1\nargs: [a]", "Deployment", &[("MAIN args 1", "b")], "image: app:1\nargs: [a, b]"),

@@ -5,5 +5,6 @@ mod encodings;
 pub(crate) mod fixtures;
 mod formats;
 mod packages;
+mod safe_defaults;
 mod stale;
 mod walking;
