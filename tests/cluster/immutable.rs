@@ -104,7 +104,8 @@ fn the_fixed_fields_of_a_stateful_set() {
         ("set-policy", "", "statefulSet: {podManagementPolicy: Parallel}", "podManagementPolicy"),
     ] {
         Update::new(namespace, CLIENT_SIDE, &format!("kind: StatefulSet, {old}"), &format!("kind: StatefulSet, {new}"))
-            .warns(&format!("`spec.{field}`; run `kubectl delete --cascade=orphan`"))
+            .warns(&format!("`spec.{field}`"))
+            .warns("run `kubectl delete --cascade=orphan`")
             .refused_with("updates to statefulset spec for fields other than")
             .passes_after("delete statefulset web --cascade=orphan");
     }
