@@ -58,6 +58,7 @@ pub(super) fn check<'a>(
     findings: &mut Vec<Finding>,
 ) {
     let Some(ours) = &pipeline.ours else { return };
+    super::dependencies::check(expansions, package, findings);
     let mut report = pipeline.kptfile.report(findings);
     report_setters_in_layers(pipeline, package, &mut report);
     let before = pipeline.before.opaque.iter().chain(&pipeline.before.renames).map(|entry| (entry, true));

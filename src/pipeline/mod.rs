@@ -2,6 +2,7 @@
 //! those would leave them, so it does not matter whether they run before or after.
 
 mod config;
+mod dependencies;
 mod entry;
 mod function;
 mod hazards;

@@ -83,6 +83,18 @@ fn an_edit_of_args_or_of_a_probe_needs_no_pod_template() {
 }
 
 #[test]
+fn an_edit_of_a_cluster_roles_label_is_kept() {
+    let rules = "clusterRules: [{apiGroups: [''], resources: [nodes], verbs: [get]}]";
+    let mut package = Package::new(&format!("image: app:1\nserviceAccount: {{{rules}, clusterRoleName: reader}}"));
+    package.items[1] = package.items[1].replace("name: web\n", "name: web\n    namespace: ops\n");
+    assert_eq!(package.render().code, 0);
+    let mut package = package.with("edits: keep");
+    package.set("ClusterRole/reader", "metadata labels team", "ops");
+    let run = package.render();
+    assert!(run.code == 0 && package.spec().contains("team: ops"), "{}", run.stdout);
+}
+
+#[test]
 fn a_value_goes_back_to_the_field_that_it_came_from() {
     check(&[
         ("image: app:1\nargs: [a]", "Deployment", &[("MAIN args 1", "b")], "image: app:1\nargs: [a, b]"),

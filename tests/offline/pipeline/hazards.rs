@@ -171,3 +171,18 @@ fn a_renamer_is_reported_where_it_breaks_something() {
         assert!(message.unwrap_or_default().contains(says.unwrap_or_default()), "{message:?}");
     }
 }
+
+#[test]
+fn a_dependency_on_a_generated_object_must_name_its_new_namespace() {
+    for (mutators, target, code) in [
+        (&[US, STAGING][..], "default/Deployment/web", 1),
+        (&[US, STAGING], "staging/Deployment/web", 0),
+        (&[US, STAGING], "default/Deployment/other", 0),
+        (&[US], "default/Deployment/web", 0),
+    ] {
+        let annotations = format!("{{config.kubernetes.io/depends-on: apps/namespaces/{target}}}");
+        let own = format!("{{apiVersion: v1, kind: ConfigMap, metadata: {{name: a, annotations: {annotations}}}}}");
+        let run = run(mutators, SERVED, &[own]);
+        assert_eq!((run.code, run.stdout.contains("stale-dependency")), (code, code == 1), "{}", run.stdout);
+    }
+}
