@@ -138,10 +138,9 @@ fn pair_objects<'a>(sides: [(&'a [Applied], &'a Side); 2]) -> Vec<Pair<Member<'a
     });
     let mut pairs = compare::pair(old, new);
 
-    let is_hashed = |pair: &mut Pair<Member<'a>, Member<'a>>| matches!(pair, Pair::Added(it) | Pair::Removed(it) if without_hash(it.object.head()).is_some());
+    let is_hashed = |pair: &mut Pair<Member<'a>, Member<'a>>| matches!(pair, Pair::Added(it) | Pair::Removed(it) if without_hash(it.head()).is_some());
     let (old, new): (Vec<_>, Vec<_>) = pairs.extract_if(.., is_hashed).map(Pair::sides).unzip();
-    let [old, new] =
-        [old, new].map(|objects| objects.into_iter().flatten().map(|it| (without_hash(it.object.head()), it)));
+    let [old, new] = [old, new].map(|objects| objects.into_iter().flatten().map(|it| (without_hash(it.head()), it)));
     pairs.extend(compare::pair(old, new));
     pairs
 }

@@ -75,10 +75,10 @@ impl Reader {
 
     /// Reads the parts of a text at once. Nothing if one has a fault or needs a budget, which depend on the order.
     fn plain_documents(&self, text: &str) -> Option<Vec<Document>> {
-        let none = Allowance { nodes: 0, bytes: 0 };
         let read = threads::map(&parts(text, BYTES_FOR_A_PART), 2, |part| {
             let (source, path) = (self.source, self.path.clone());
-            let mut reader = Self { source, path, aliases: none, workloads: none, ..Self::default() };
+            let mut reader =
+                Self { source, path, aliases: Allowance::NONE, workloads: Allowance::NONE, ..Self::default() };
             let documents = reader.read_all(Parser::of_part(text, part.clone()), false).ok()?;
             (reader.findings.is_empty() && reader.foreign_aliases.nodes == limits::ALIASES.nodes).then_some(documents)
         });

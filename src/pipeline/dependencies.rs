@@ -3,11 +3,10 @@
 
 use foldhash::HashMap;
 
-use super::set_namespace::DEPENDS_ON;
+use super::set_namespace::{DEPENDS_ON, or_default};
 use crate::finding::wording::quoted;
 use crate::finding::{Finding, Rule, rules};
 use crate::package::{Expansion, Item, Package, Role};
-use crate::yaml::Node;
 
 rules! {
     STALE_DEPENDENCY = "stale-dependency", Error,
@@ -20,8 +19,7 @@ rules! {
 pub(super) fn check(expansions: &[&Expansion<'_>], package: &Package<'_>, findings: &mut Vec<Finding>) {
     let mut moved = HashMap::default();
     for expansion in expansions {
-        let written = Some(expansion.source.item().subject.namespace.as_str()).filter(|it| !it.is_empty());
-        let old = written.unwrap_or("default");
+        let old = or_default(&expansion.source.item().subject.namespace);
         for built in expansion.objects.iter().flatten().filter(|built| ![old, ""].contains(&built.object.namespace())) {
             moved.insert((old, built.kind.name(), built.object.name()), built.object.namespace());
         }
@@ -33,7 +31,7 @@ pub(super) fn check(expansions: &[&Expansion<'_>], package: &Package<'_>, findin
     let has_one = |item: &&Item| package.text(item).get(item.span.range()).is_some_and(|it| it.contains(DEPENDS_ON));
     for resource in package.all().filter(is_users).filter(has_one).filter_map(|item| package.resource(item)) {
         let Some(node) = resource.tree.root.at(&["metadata", "annotations", DEPENDS_ON]) else { continue };
-        for entry in Node::as_str(node).unwrap_or_default().split(',').map(str::trim) {
+        for entry in node.as_str().unwrap_or_default().split(',').map(str::trim) {
             if let [_, "namespaces", old, kind, name] = entry.split('/').collect::<Vec<_>>()[..]
                 && let Some(new) = moved.get(&(old, kind, name))
                 && !package.named(kind, name).any(|item| is_users(&item))

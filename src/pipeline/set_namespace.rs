@@ -68,7 +68,7 @@ impl<'a> SetNamespace<'a> {
     }
 }
 
-fn or_default(namespace: &str) -> &str {
+pub(super) fn or_default(namespace: &str) -> &str {
     if namespace.is_empty() { "default" } else { namespace }
 }
 

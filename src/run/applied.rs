@@ -54,8 +54,7 @@ impl Applied {
     pub(crate) fn whole(&self, inputs: &[Input]) -> &Node {
         let parse = || {
             let text = str::from_utf8(self.text(inputs)?).ok()?;
-            let (mut tree, _) =
-                reread_with_flaws(text, Span::new(0, text.len()), &mut Allowance { nodes: 0, bytes: 0 })?;
+            let (mut tree, _) = reread_with_flaws(text, Span::new(0, text.len()), &mut { Allowance::NONE })?;
             let (start, file) = (self.unread?.start(), self.head.place.doc());
             tree.root.map_places(&|place| sites::at(start + tree.places.span(place).start(), file));
             Some(tree.root)

@@ -31,6 +31,7 @@ pub(crate) struct Allowance {
 }
 
 impl Allowance {
+    pub(crate) const NONE: Self = Self { nodes: 0, bytes: 0 };
     /// Takes the cost out of the budget, unless the budget is too small.
     #[must_use]
     pub(crate) fn spend(&mut self, nodes: usize, bytes: usize) -> bool {

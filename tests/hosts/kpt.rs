@@ -145,11 +145,17 @@ data:
 
 #[test]
 fn a_file_that_krmignore_hides_is_neither_overwritten_nor_taken_for_gone() {
-    for (hidden, complaint) in [("web.yaml", "hides this object's Workload"), ("service_web.yaml", "would overwrite")] {
+    for (hidden, complaint, rule) in [
+        ("web.yaml", "hides this object's Workload", "hidden-workload"),
+        ("service_web.yaml", "would overwrite", "ignored-file-overwritten"),
+    ] {
         let sandbox = package(&["krm-workload"]);
         render(&sandbox, "pkg");
         sandbox.write("pkg/.krmignore", hidden);
-        assert_contains(&refused(&sandbox, &format!("{RENDER} pkg")), complaint);
+        let report = refused(&sandbox, &format!("{RENDER} pkg"));
+        assert_contains(&report, complaint);
+        assert_contains(&report, ".krmignore");
+        assert_contains(&sandbox.command("krm-workload check pkg").fails().stdout, rule);
         assert_contains(&sandbox.command("krm-workload check pkg").fails().stdout, complaint);
     }
 }

@@ -5,7 +5,6 @@ use std::collections::BTreeSet;
 use serde::Deserialize;
 use serde_json::Value;
 
-use crate::kpt::{RENDER, package, refused, render};
 use crate::sandbox::{Run, Sandbox, assert_contains, repository};
 
 const KPTFILE: &str = "apiVersion: kpt.dev/v1\nkind: Kptfile\nmetadata:\n  name: app\n  annotations:\n    \
@@ -120,17 +119,6 @@ fn render_reads_the_files_that_kpt_reads() {
     let by_kpt = objects(&sandbox.command("kpt fn render app -o unwrap").succeeds().stdout);
     assert_eq!(objects(&sandbox.command("krm-workload render app").succeeds().stdout), by_kpt);
     assert!((12..25).contains(&by_kpt.len()), "{by_kpt:?}");
-}
-
-#[test]
-fn hiding_a_workload_or_a_generated_file_stops_the_render_and_the_check() {
-    for (hidden, rule) in [("web.yaml", "hidden-workload"), ("service_web.yaml", "ignored-file-overwritten")] {
-        let sandbox = package(&["krm-workload"]);
-        render(&sandbox, "pkg");
-        sandbox.write("pkg/.krmignore", hidden);
-        assert_contains(&refused(&sandbox, &format!("{RENDER} pkg")), ".krmignore");
-        assert_contains(&sandbox.command("krm-workload check pkg").fails().stdout, rule);
-    }
 }
 
 #[test]

@@ -17,7 +17,6 @@ use crate::run::documents::Documents;
 use crate::run::input::{Input, Origin};
 use crate::run::job::{Output, Request};
 use crate::run::outcome::write_objects;
-
 use crate::run::stages::conclude;
 use crate::run::unreadable;
 use crate::settings::{Files, Mode, Overrides, Settings};
