@@ -7,4 +7,4 @@ mod packages;
 mod vocabulary;
 
 const RELEASED: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/testdata/released");
-const RELEASES: [&str; 2] = ["0.1.0", "0.2.0"];
+const RELEASES: [&str; 3] = ["0.1.0", "0.2.0", "0.3.0"];

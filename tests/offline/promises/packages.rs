@@ -76,6 +76,15 @@ fn only_the_pods_that_a_listed_fix_concerns_change() {
 }
 
 #[test]
+fn the_last_release_gives_the_same_objects_and_seals() {
+    for package in WITH_THEIR_WORKLOADS.into_iter().chain(["layers"]) {
+        let released = stored("0.3.0", package);
+        assert_eq!(render(released.clone()), released);
+        assert_eq!(render(without_objects(released.clone())), released);
+    }
+}
+
+#[test]
 fn its_workloads_alone_give_the_same_package() {
     for released in of_each_release(&WITH_THEIR_WORKLOADS) {
         assert_same(&render(without_objects(released.clone())), &released);

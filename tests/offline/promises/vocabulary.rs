@@ -28,7 +28,7 @@ fn each_rule_id_takes_the_severities_that_it_took() {
     let is_taken =
         |id: &str, severity: &str| results("WorkloadSettings", json!({"spec": {"rules": {id: severity}}})).is_empty();
     let rules = record("rules.txt");
-    assert_eq!(rules.len(), 56 + 119);
+    assert_eq!(rules.len(), 56 + 119 + 152);
     for (id, severities) in rules {
         for severity in severities.split(' ') {
             assert!(is_taken(&id, severity), "{id}: {severity}");
@@ -86,7 +86,7 @@ fn each_field_and_value_is_still_read_and_in_the_schema() {
         (is_read(kind, field), is_in_schema(&root, &root["definitions"][kind], &steps, value))
     };
     let fields = record("fields.txt");
-    assert_eq!(fields.len(), 249 + 376);
+    assert_eq!(fields.len(), 249 + 376 + 578);
     let lost: Vec<_> = fields.iter().filter(|(kind, field)| is_known(kind, field) != (true, true)).collect();
     assert!(lost.is_empty(), "{lost:#?}");
 

@@ -1,0 +1,25 @@
+apiVersion: networking.k8s.io/v1
+kind: Ingress
+metadata:
+  name: web
+  labels:
+    app.kubernetes.io/name: web
+    app.kubernetes.io/instance: web
+    app.kubernetes.io/managed-by: krm-workload
+  annotations:
+    fn.kpt.dev/workload: web
+    fn.kpt.dev/generated-name: web
+    fn.kpt.dev/external-workload: "true"
+    fn.kpt.dev/seal: s12mk7s72mk2mktpkakg
+spec:
+  rules:
+  - host: web.example.com
+    http:
+      paths:
+      - path: /
+        pathType: Prefix
+        backend:
+          service:
+            name: web
+            port:
+              name: api

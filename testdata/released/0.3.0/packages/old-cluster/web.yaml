@@ -1,0 +1,14 @@
+apiVersion: fn.kpt.dev/v1alpha1
+kind: Workload
+metadata:
+  name: web
+  annotations:
+    config.kubernetes.io/local-config: "true"
+spec:
+  image: registry.example.com/web:1.0.0
+  port: 8000
+  resources: {requests: {cpu: 100m}}
+  expose:
+    ingress: {className: nginx, host: web.example.com}
+  autoscaling: {maxReplicas: 4, cpu: 60}
+  disruptionBudget: {maxUnavailable: 1}

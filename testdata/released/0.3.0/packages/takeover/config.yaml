@@ -1,0 +1,7 @@
+apiVersion: v1
+kind: ConfigMap
+metadata:
+  name: store
+  namespace: shop
+data:
+  CURRENCY: EUR
