@@ -15,7 +15,7 @@ RUN mkdir /image/etc && echo 'nobody:x:65534:65534::/:' > /image/etc/passwd
 FROM scratch
 LABEL org.opencontainers.image.title="krm-workload" \
       org.opencontainers.image.description="A KRM function that expands Workloads and checks FunctionConfig tag constraints" \
-      org.opencontainers.image.version="0.3.0" \
+      org.opencontainers.image.version="0.4.0" \
       org.opencontainers.image.licenses="Apache-2.0"
 COPY --from=build /image/ /
 # `nobody` as a number, since Kubernetes cannot check a name for runAsNonRoot.

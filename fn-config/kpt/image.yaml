@@ -10,10 +10,10 @@ pipeline:
   mutators:
     # Functions that edit the Workload, such as apply-setters, go before this entry.
     # set-namespace, set-labels, set-annotations and set-image may go on either side; others go after it.
-    - image: registry.example.com/krm-workload:v0.3.0
+    - image: registry.example.com/krm-workload:v0.4.0
       configPath: settings.yaml
   validators:
     # Optional: checks the package as the last mutator left it. It also works without the mutator.
-    - image: registry.example.com/krm-workload:v0.3.0
+    - image: registry.example.com/krm-workload:v0.4.0
       configMap:
         mode: check

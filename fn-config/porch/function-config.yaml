@@ -13,9 +13,9 @@ spec:
   binaryExecutor:
     path: krm-workload
     tags:
-      - v0.3.0
+      - v0.4.0
   podExecutor:
     tags:
-      - v0.3.0 # first, so that Porch has an image to warm up
-      - ">=0.3.0 <0.4.0" # a Porch that compares tags as strings ignores this entry
+      - v0.4.0 # first, so that Porch has an image to warm up
+      - ">=0.4.0 <0.5.0" # a Porch that compares tags as strings ignores this entry
     timeToLive: 30m

@@ -7,7 +7,7 @@ use super::context::{self, Context};
 use super::dialect::WorkloadDialect;
 use super::inheritance::{self, Inherited};
 use super::spec::{self, Spec};
-use super::{blanks, objects, switches};
+use super::{blanks, objects, short_rules, switches};
 use crate::finding::{Report, Rule};
 use crate::kube::{KubeVersion, Rules, format};
 use crate::layers::{Layers, without_directives};
@@ -24,7 +24,9 @@ pub(super) struct Conditions<'a> {
 /// Checks the fields and types of one spec in a layer, so that a typo shows even where it reaches no Workload.
 pub(crate) fn check_partial(spec: &Node, version: KubeVersion, under_kustomize: bool, report: &mut Report<'_>) {
     let dialect = WorkloadDialect { rules: Rules { version, complete: false }, under_kustomize };
-    read::read::<At<Spec>>(&mut without_directives(spec, report), &dialect, report);
+    let mut spec = without_directives(spec, report);
+    short_rules::spell_out(&mut spec, report);
+    read::read::<At<Spec>>(&mut spec, &dialect, report);
 }
 
 /// Hands the Workload to `then`, unless it has no `spec` or its components repeat too much.
@@ -100,7 +102,9 @@ fn inherited(written: &Node, report: &mut Report<'_>) -> (Node, Inherited) {
     }
     let inherited = root.get_mut("spec").map(|spec| {
         blanks::check(spec, report);
-        inheritance::apply(spec, report)
+        let inherited = inheritance::apply(spec, report);
+        short_rules::spell_out(spec, report);
+        inherited
     });
     (root, inherited.unwrap_or_default())
 }

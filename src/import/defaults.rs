@@ -18,8 +18,7 @@ const MOST_DEFAULTS: usize = 8;
 const HEADER_LINES: usize = 8;
 
 /// What tells a reader which application this is, and what only a Workload itself can say.
-const OWN: [&str; 9] =
-    ["kind", "name", "selector", "port", "containerName", "schedule", "patches", "storage", "imageTag"];
+const OWN: [&str; 8] = ["kind", "name", "selector", "port", "schedule", "patches", "storage", "imageTag"];
 /// The maps whose keys are shared one by one.
 const SPLIT: [&str; 14] = [
     "security",
@@ -38,7 +37,7 @@ const SPLIT: [&str; 14] = [
     "expose",
 ];
 /// The lists to which a Workload adds its own entries, after those of defaults. So only a common start can be shared.
-const JOINED: [&str; 3] = ["env", "volumes", "tolerations"];
+const JOINED: [&str; 4] = ["env", "envFrom", "volumes", "tolerations"];
 /// Of so many sets of Workloads, the one that saves the most is looked for.
 const MOST_CANDIDATES: usize = 48;
 
@@ -58,7 +57,9 @@ impl Member<'_> {
 fn is_switch(keys: &[&str]) -> bool {
     matches!(
         keys,
-        ["autoscaling" | "disruptionBudget" | "metrics"] | ["probes", _] | ["expose", "service" | "ingress" | "route"]
+        ["autoscaling" | "disruptionBudget" | "metrics" | "serviceAccount"]
+            | ["probes", _]
+            | ["expose", "service" | "ingress" | "route"]
     )
 }
 
@@ -115,7 +116,7 @@ fn spelling(node: &Node) -> String {
 
 fn add_parts<'n>(keys: &mut Vec<&'n str>, node: &'n Node, parts: &mut Vec<Part>) {
     let is_split = match keys.as_slice() {
-        [] | ["serviceAccount"] | ["security", "pod" | "container"] => true,
+        [] | ["security", "pod" | "container"] => true,
         [field] if OWN.contains(field) || JOINED.contains(field) => return,
         [field] if SPLIT.contains(field) => true,
         keys => is_switch(keys),
@@ -126,7 +127,7 @@ fn add_parts<'n>(keys: &mut Vec<&'n str>, node: &'n Node, parts: &mut Vec<Part>)
             add_parts(keys, value, parts);
             keys.pop();
         }
-    } else if !is_switch(keys) && keys.as_slice() != ["expose", "extraServices"] {
+    } else if (node.scalar().is_some() || !is_switch(keys)) && keys.as_slice() != ["expose", "extraServices"] {
         parts.push((keys.iter().copied().map(SmolStr::from).collect(), node.clone()));
     }
 }

@@ -65,7 +65,9 @@ impl Writer {
                 self.indent(column);
             }
             match key {
-                Some(key) if is_simple(key.strip_prefix('$').unwrap_or(key)) => self.text.extend([key, ":"]),
+                Some(key) if key.strip_prefix('$').unwrap_or(key).split(' ').all(is_simple) => {
+                    self.text.extend([key, ":"])
+                }
                 Some(key) => self.text.extend([&EntryStyle::Flow.write(key)?, ":"]),
                 None => self.text.push('-'),
             }

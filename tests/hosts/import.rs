@@ -51,7 +51,7 @@ fn lines(objects: &[Value]) -> usize {
 #[test]
 fn real_applications_become_short_workloads_with_real_files() {
     let (mut controllers, mut workloads, mut defaults, mut replaced) = (0, Vec::new(), Vec::new(), Vec::new());
-    for (name, files) in applications() {
+    for (name, files) in applications().into_iter().filter(|(name, _)| real().join("apps").join(name).exists()) {
         let input = files.join("---\n");
         let run = run::import(&input);
         run::command("render", &run.stdout);
@@ -85,7 +85,7 @@ fn real_applications_become_short_workloads_with_real_files() {
         println!("{what}: {part} of {whole}, {percent:.1}%");
         percent
     });
-    assert!(imported >= 97.0 && unpatched >= 85.0 && size <= 65.0);
+    assert!(imported >= 97.0 && unpatched >= 85.0 && size <= 60.0);
 }
 
 fn real() -> PathBuf {

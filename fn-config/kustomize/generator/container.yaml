@@ -7,7 +7,7 @@ metadata:
   annotations:
     config.kubernetes.io/function: |
       container:
-        image: registry.example.com/krm-workload:v0.3.0
+        image: registry.example.com/krm-workload:v0.4.0
 spec:
   image: registry.example.com/shop:1.10.0
   port: 8000

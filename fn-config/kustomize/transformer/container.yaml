@@ -7,6 +7,6 @@ metadata:
   annotations:
     config.kubernetes.io/function: |
       container:
-        image: registry.example.com/krm-workload:v0.3.0
+        image: registry.example.com/krm-workload:v0.4.0
 spec:
   kubeVersion: "1.34"

@@ -14,4 +14,4 @@ pipeline:
     - image: ghcr.io/kptdev/krm-functions-catalog/apply-setters:v0.2.2
       configMap:
         version: 1.10.0
-    - image: registry.example.com/krm-workload:v0.3.0
+    - image: registry.example.com/krm-workload:v0.4.0

@@ -13,6 +13,54 @@ forms! {
     PullSecret { "scalar" => Name(ObjectName), "map" => Reference(Fragment<LocalObjectReference>), }
 }
 
+/// Only the schema knows the short form, which is spelt out before typed reading.
+struct WrittenRule;
+
+impl schemars::JsonSchema for WrittenRule {
+    fn schema_name() -> std::borrow::Cow<'static, str> {
+        "WrittenRule".into()
+    }
+
+    fn json_schema(generator: &mut schemars::SchemaGenerator) -> schemars::Schema {
+        let names = generator.subschema_for::<Vec<String>>();
+        let verbs = format!(r"^(({})[ ,]*)+$", VERBS.join("|").replace('*', r"\*"));
+        schemars::json_schema!({
+            "description": "`VERBS: [RESOURCE.GROUP]`, such as `get list: [pods, deployments.apps]`, or Kubernetes' rule.",
+            "anyOf": [
+                generator.subschema_for::<PolicyRule>(),
+                {
+                    "type": "object",
+                    "properties": {"resourceNames": names},
+                    "patternProperties": {verbs: names},
+                    "additionalProperties": false,
+                },
+            ],
+        })
+    }
+}
+
+/// Those of a short rule. A custom verb needs Kubernetes' form, so that a typo can't pass for one.
+pub(crate) const VERBS: [&str; 18] = [
+    "get",
+    "list",
+    "watch",
+    "create",
+    "update",
+    "patch",
+    "delete",
+    "deletecollection",
+    "*",
+    "use",
+    "bind",
+    "escalate",
+    "impersonate",
+    "approve",
+    "sign",
+    "post",
+    "put",
+    "head",
+];
+
 maps! {
     pub(crate) struct AccountSpec {
         /// `false` creates no account, so the pods run as `default`. `true` says that it is meant.
@@ -24,8 +72,10 @@ maps! {
         /// Default: whether the account is given any rights.
         pub automount_token: Option<bool>,
         /// The rules of a Role that is bound to the account.
+        #[schemars(with = "Option<Vec<WrittenRule>>")]
         pub rules: Option<Fragment<Vec<PolicyRule>>>,
         /// The rules of a ClusterRole that is bound to the account.
+        #[schemars(with = "Option<Vec<WrittenRule>>")]
         pub cluster_rules: Option<Fragment<Vec<PolicyRule>>>,
         /// Existing Roles to bind in the namespace.
         pub roles: Option<Vec<At<RoleName>>>,

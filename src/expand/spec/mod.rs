@@ -10,7 +10,7 @@ mod shapes;
 mod values;
 mod workload;
 
-pub(crate) use account::{AccountEntry, AccountSpec, PullSecret};
+pub(crate) use account::{AccountEntry, AccountSpec, PullSecret, VERBS};
 pub(crate) use env::{ENV_VAR_FIELDS, EnvSource};
 pub(crate) use expose::{
     Expose, ExposedIngress, ExposedService, ExtraPort, ExtraService, PathEntry, PathType, PortEntry, PortSpec,

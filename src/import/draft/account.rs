@@ -5,7 +5,8 @@ use smol_str::format_smolstr;
 use super::choice::{Choice, Rights};
 use super::metadata::{Shared, annotations_of, common_labels, name_of};
 use super::nodes::{Comparer, NEW, fields, has_only, joined, list, map};
-use crate::yaml::Node;
+use crate::expand::shortened_rule;
+use crate::yaml::{Node, Value};
 
 /// `used` is the name in the pod, and `workload` the Workload's.
 pub(super) fn draft(choice: &Choice<'_>, used: Option<Node>, workload: &Node, shared: &Shared<'_>) -> Option<Node> {
@@ -52,7 +53,7 @@ fn rights(rights: &Rights<'_>, keys: [&'static str; 4], workload: &Node, shared:
         fields([
             (role_name, shared.compare.unless(Some(name), workload)),
             (binding_name, shared.compare.unless(name_of(&binding.object), name)),
-            (rules, role.object.get("rules").cloned()),
+            (rules, role.object.get("rules").map(|rules| shortest_rules(rules, shared.compare))),
         ])
     });
     let others = rights.bindings.iter().filter_map(|binding| {
@@ -67,4 +68,11 @@ fn rights(rights: &Rights<'_>, keys: [&'static str; 4], workload: &Node, shared:
         Some((binding.object.name().into(), reference))
     });
     joined(own, fields([(bindings, map(NEW, others.collect()))]))
+}
+
+/// A rule stays in Kubernetes' form if a comment or a setter needs one of its lines.
+fn shortest_rules(rules: &Node, compare: Comparer<'_>) -> Node {
+    let is_free = |rule: &Node| !rule.children().any(|field| field.any(&mut |node| compare.has_comment(node)));
+    let shortest = |rule| shortened_rule(rule).filter(|_| is_free(rule) && compare.setter(rules).is_none());
+    Node::new(rules.place, Value::List(rules.items().iter().map(|it| shortest(it).unwrap_or(it.clone())).collect()))
 }

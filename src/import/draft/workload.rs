@@ -4,7 +4,7 @@ use smol_str::SmolStr;
 
 use super::choice::Choice;
 use super::metadata::{Shared, annotations_of, common_labels, labels_of, name_of};
-use super::nodes::{Comparer, NEW, fields, joined, list, map, non_empty, text};
+use super::nodes::{Comparer, Entries, NEW, fields, joined, list, map, non_empty, text};
 use super::services::{is_headless, ports_of};
 use super::volumes::Mounts;
 use super::{
@@ -22,7 +22,7 @@ use crate::yaml::{Node, Value};
 const ORDER: &str = "enabled bare kind name schedule timeZone image imageTag imagePullPolicy containerName command args env envFrom \
     resources containerPorts port expose probes lifecycle metrics volumes mounts storage initContainers sidecars security \
     terminationGracePeriodSeconds replicas autoscaling disruptionBudget rollout statefulSet cronJob job nodeSelector \
-    tolerations affinity spread priorityClassName selector selectorOnObjects labels objectLabels controllerLabels podLabels \
+    tolerations affinity spread priorityClassName selector selectorOnObjects selectorOnController labels objectLabels controllerLabels podLabels \
     annotations podAnnotations serviceAccount automountToken podTemplate patches";
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -129,10 +129,15 @@ fn labels(
     let selected = selector.map_or(&[][..], Node::entries);
     let (mut everywhere, mut on_objects) = compare.split(&shared.labels, labels_of(template));
     let given = [selected, &everywhere].concat();
-    let has_selector = !selected.is_empty() && compare.split(selected, &everywhere).1.is_empty();
-    if has_selector {
-        everywhere = compare.split(&everywhere, selected).1;
-    }
+    // Takes the selector's labels out of these, if they have them all.
+    let take_selector = |labels: &mut Entries| {
+        let has_all = !selected.is_empty() && compare.split(selected, labels).1.is_empty();
+        if has_all {
+            *labels = compare.split(labels, selected).1;
+        }
+        has_all
+    };
+    let has_selector = take_selector(&mut everywhere);
     let further = map(NEW, compare.split(labels_of(template), &given).1);
     if let Some(metadata) = template.get_mut("metadata") {
         match further {
@@ -144,8 +149,11 @@ fn labels(
     if choice.members().next().is_none() {
         std::mem::swap(&mut on_objects, &mut on_controller);
     }
+    let controller_has_selector = take_selector(&mut on_controller);
+    let switch = |is_on: bool| is_on.then(|| Node::new(NEW, Value::Bool(true)));
     fields([
-        ("selectorOnObjects", has_selector.then(|| Node::new(NEW, Value::Bool(true)))),
+        ("selectorOnObjects", switch(has_selector)),
+        ("selectorOnController", switch(controller_has_selector)),
         ("labels", map(NEW, everywhere)),
         ("objectLabels", map(NEW, on_objects)),
         ("controllerLabels", map(NEW, on_controller)),

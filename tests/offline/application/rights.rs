@@ -37,3 +37,50 @@ fn faulty_rights_are_errors() {
         ("serviceAccount: {roles: [a/b]}", "error invalid-value spec.serviceAccount.roles[0]"),
     ]);
 }
+
+#[test]
+fn a_short_rule_gives_one_rule_for_each_group() {
+    for (short, long) in [
+        ("get list: [pods, pods/log]", "{apiGroups: [''], resources: [pods, pods/log], verbs: [get, list]}"),
+        ("'get, list': [pods]", "{apiGroups: [''], resources: [pods], verbs: [get, list]}"),
+        ("'*': ['*.*']", "{apiGroups: ['*'], resources: ['*'], verbs: ['*']}"),
+        ("get: [/metrics, /logs/*]", "{nonResourceURLs: [/metrics, /logs/*], verbs: [get]}"),
+        (
+            "resourceNames: [lock], update: [leases.coordination.k8s.io]",
+            "{apiGroups: [coordination.k8s.io], resources: [leases], resourceNames: [lock], verbs: [update]}",
+        ),
+        (
+            "patch: [deployments.apps/scale, secrets, statefulsets.apps]",
+            "{apiGroups: [''], resources: [secrets], verbs: [patch]},
+             {apiGroups: [apps], resources: [deployments/scale, statefulsets], verbs: [patch]}",
+        ),
+    ] {
+        let rights = format!("serviceAccount: {{clusterRules: [{{{short}}}]}}");
+        let run = expand_all(&[other("name: agent, namespace: ops", &rights)]);
+        assert_eq!(run.item("ClusterRole")["rules"], yaml(&format!("[{long}]")), "{short}");
+    }
+}
+
+#[test]
+fn a_short_rule_that_could_grant_something_else_is_refused() {
+    for (rule, finding, path) in [
+        ("get lsit: [pods]", "error unknown-field", "[\"get lsit\"]"),
+        ("GET: [pods]", "error unknown-field", ".GET"),
+        ("verb: [get], apiGroups: [''], resources: [pods]", "error unknown-field", ".verb"),
+        ("get: [pods], list: [secrets]", "error conflicting-fields", ".list"),
+        ("get: pods", "error wrong-type", ".get"),
+        ("get: []", "error wrong-type", ".get"),
+        ("get: null", "error wrong-type", ".get"),
+        ("get: ['*']", "error invalid-value", ".get[0]"),
+        ("get: [pods secrets]", "error invalid-value", ".get[0]"),
+        ("get: [{pods: log}]", "error invalid-value", ".get[0]"),
+        ("get: [deployments/scale.apps]", "error invalid-value", ".get[0]"),
+        ("get: [/metrics]", "error invalid-value", ".get"),
+        ("get: [secrets], resourceNames: []", "error missing-field", ".resourceNames"),
+        ("get: [pods, deployments]", "warning grants-nothing", ".get[1]"),
+        ("get: [deployments.apps/v1]", "warning grants-nothing", ".get[0]"),
+    ] {
+        let fields = format!("serviceAccount: {{rules: [{{{rule}}}]}}");
+        each_finds(&[(&fields, &format!("{finding} spec.serviceAccount.rules[0]{path}"))]);
+    }
+}

@@ -119,3 +119,43 @@ fn the_comments_that_name_a_charts_templates_go() {
     let output = import(&format!("{source}{DEPLOYMENT}{source}{map}")).stdout;
     assert!(!output.contains("templates") && output.ends_with(&format!("---\n{map}")), "{output}");
 }
+
+#[test]
+fn what_three_workloads_repeat_is_shared_though_each_has_its_own_account() {
+    let application = |name: &str| {
+        let account = format!("---\napiVersion: v1\nkind: ServiceAccount\nmetadata: {{name: {name}}}\n---\n");
+        let rest = "        resources: {requests: {cpu: 1, memory: 1Gi}, limits: {memory: 1Gi}}\n      serviceAccountName: web\n";
+        (DEPLOYMENT.replacen("name: web", "name: web\n  labels: {app: web}", 1) + rest).replace("web", name) + &account
+    };
+    let output = documents(&import(&["a", "b", "c"].map(application).concat()).stdout);
+    let expected = "{bare: true, selectorOnController: true, 
+        resources: {requests: {cpu: 1, memory: 1Gi}, limits: {memory: 1Gi}}}";
+    assert_eq!(output[3]["spec"]["defaults"], documents(expected)[0]);
+    assert_eq!(output[0]["spec"], documents("{image: 'a:1', selector: {app: a}, serviceAccount: {}}")[0]);
+}
+
+#[test]
+fn a_rule_is_short_where_that_says_just_the_same() {
+    let output = |rule: &str| {
+        let input = format!(
+            "{DEPLOYMENT}      serviceAccountName: web\n---\n{{apiVersion: v1, kind: ServiceAccount, metadata: {{name: web}}}}\n---
+apiVersion: rbac.authorization.k8s.io/v1\nkind: RoleBinding\nmetadata: {{name: web}}
+roleRef: {{apiGroup: rbac.authorization.k8s.io, kind: Role, name: web}}\nsubjects: [{{kind: ServiceAccount, name: web}}]\n---
+apiVersion: rbac.authorization.k8s.io/v1\nkind: Role\nmetadata: {{name: web}}\nrules:\n- {rule}\n"
+        );
+        import(&input).stdout
+    };
+    assert_contains(
+        &output("{apiGroups: [apps], resources: [deployments/scale], verbs: [get, patch], resourceNames: [a]}"),
+        "- get patch: [deployments.apps/scale]\n        resourceNames: [a]\n",
+    );
+    for long in [
+        "{apiGroups: ['', apps], resources: [pods, deployments], verbs: [get]}",
+        "{apiGroups: [''], resources: ['*'], verbs: [get]}",
+        "{apiGroups: [''], resources: [pods], verbs: [approve-twice]}",
+        "{apiGroups: [example.com], resources: [widgets/a.b], verbs: [get]}",
+        "apiGroups: [''] # the core group\n  resources: [pods]\n  verbs: [get]",
+    ] {
+        assert_contains(&output(long), "    rules:\n      - apiGroups: [");
+    }
+}

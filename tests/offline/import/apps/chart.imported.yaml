@@ -86,11 +86,8 @@ spec:
     clusterRoleName: relay-reader
     clusterBindingName: relay-reads
     clusterRules:
-      - apiGroups: [""]
-        resources: [namespaces]
-        verbs: [list]
-      - nonResourceURLs: [/metrics]
-        verbs: [get]
+      - list: [namespaces]
+      - get: [/metrics]
   patches:
     Service/relay-smtp:
       spec:

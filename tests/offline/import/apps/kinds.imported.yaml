@@ -121,9 +121,7 @@ spec:
     name: shipper
   serviceAccount:
     rules:
-      - apiGroups: [""]
-        resources: [pods]
-        verbs: [get]
+      - get: [pods]
   podTemplate:
     spec:
       volumes:
