@@ -84,6 +84,9 @@ fn parse(target: &str) -> Result<(Option<&str>, SmolStr), &'static str> {
         _ if resource.is_empty() || whole.ends_with('.') || target.contains([' ', ',']) => {
             Err("this is not one resource; write it as `pods`, `pods/log` or `deployments.apps/scale`")
         }
+        _ if subresource.strip_prefix("/v").is_some_and(|rest| rest.starts_with(|c: char| c.is_ascii_digit())) => {
+            Err("a rule names no version; remove it")
+        }
         _ if subresource.contains('.') => Err("the group goes before the `/`; write it as `deployments.apps/scale`"),
         _ => Ok((Some(group), format_smolstr!("{resource}{subresource}"))),
     }

@@ -58,6 +58,8 @@ fn a_layer_is_accepted_with_its_edits_and_refused_with_a_typo() {
         (json!({"args": {"$append": ["a"]}, "env": [{"A": "b"}]}), true),
         (json!({"args": {"$apend": ["a"]}}), false),
         (json!({"replica": 2}), false),
+        (json!({"serviceAccount": {"rules": [{"get list": ["pods"], "resourceNames": ["a"]}]}}), true),
+        (json!({"serviceAccount": {"rules": [{"get lsit": ["pods"]}]}}), false),
     ] {
         for document in [
             layer("WorkloadDefaults", json!({"defaults": fields})),

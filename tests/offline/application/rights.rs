@@ -78,7 +78,7 @@ fn a_short_rule_that_could_grant_something_else_is_refused() {
         ("get: [/metrics]", "error invalid-value", ".get"),
         ("get: [secrets], resourceNames: []", "error missing-field", ".resourceNames"),
         ("get: [pods, deployments]", "warning grants-nothing", ".get[1]"),
-        ("get: [deployments.apps/v1]", "warning grants-nothing", ".get[0]"),
+        ("get: [deployments.apps/v1]", "error invalid-value", ".get[0]"),
     ] {
         let fields = format!("serviceAccount: {{rules: [{{{rule}}}]}}");
         each_finds(&[(&fields, &format!("{finding} spec.serviceAccount.rules[0]{path}"))]);
