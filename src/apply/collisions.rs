@@ -5,7 +5,8 @@ use foldhash::{HashMap, HashMapExt};
 use crate::finding::wording::quoted;
 use crate::finding::{Finding, Rule, rules};
 use crate::package::{Delivery, Identity, Item, Package};
-use crate::plan::{Action, Plan, Reason};
+use crate::plan::{Action, Plan, Reason, WORKLOADS_WORTH_THREADS};
+use crate::threads;
 
 rules! {
     NAME_COLLISION = "name-collision", Always,
@@ -52,10 +53,12 @@ pub(super) fn check<'a>(plan: &Plan<'a>, package: &Package<'a>, findings: &mut V
 /// The Workload behind each object.
 fn generators<'a>(plan: &Plan<'a>, package: &Package<'_>, findings: &mut Vec<Finding>) -> HashMap<Identity, &'a Item> {
     let mut generators = HashMap::with_capacity(plan.entries().count());
-    for (owner, entry) in plan.entries() {
-        let Some((source, built)) = owner.source.zip(entry.new) else { continue };
-        let Some(other) = generators.insert(built.object.identity(), source.item()) else { continue };
-        let identity = built.object.identity();
+    let identities = threads::map(&plan.owners, WORKLOADS_WORTH_THREADS, |owner| {
+        let built = owner.entries.iter().filter_map(|entry| owner.source.zip(entry.new));
+        built.map(|(source, built)| (source, built.object.identity())).collect::<Vec<_>>()
+    });
+    for (source, identity) in identities.into_iter().flatten() {
+        let Some(other) = generators.insert(identity.clone(), source.item()) else { continue };
         let message = if std::ptr::eq(other, source.item()) {
             format!("this Workload generates {identity} twice; rename a component, or the entry that gives it")
         } else {

@@ -112,8 +112,7 @@ impl<'a> Resolver<'a> {
         let objects = objects.unwrap_or_default();
 
         let is_valid = !findings.iter().any(|finding| finding.rule.is_always_an_error());
-        let repeated =
-            Allowance { nodes: allowance.nodes - budget.left.nodes, bytes: allowance.bytes - budget.left.bytes };
+        let repeated = allowance.less(budget.left);
         Expanded { objects: is_valid.then_some(objects), findings, repeated: (!budget.is_exceeded).then_some(repeated) }
     }
 

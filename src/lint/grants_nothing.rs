@@ -115,7 +115,10 @@ impl Context<'_> {
         let is_named = |resource: &&ApiResource| self.groups.contains(resource.group) || self.groups.contains("*");
         match known.named(name).iter().find(is_named) {
             None if self.names_a_former_group_in_time(name) => None,
-            None => Some(format!("`{name}` are in the group {}; write that in `apiGroups`, or after a dot in a short rule", quoted(usual.group))),
+            None => Some(format!(
+                "`{name}` are in the group {}; write that in `apiGroups`, or after a dot in a short rule",
+                quoted(usual.group)
+            )),
             Some(_) if text == "pods/logs" => Some("the subresource is `pods/log`; write that".to_owned()),
             Some(resource) if self.is_out_of_reach(resource) => Some(format!(
                 "`{name}` are outside any namespace, where a Role has no say; move them to a ClusterRole, which `clusterRules` gives in a Workload"

@@ -76,8 +76,7 @@ impl<'a> Package<'a> {
     pub(crate) fn parse_with_flaws(&self, item: &Item) -> Option<(Tree, Vec<Flaw>)> {
         // Equal shares, so that no body depends on which others were read before it.
         let mut aliases = *self.aliases.get_or_init(|| {
-            let shares = self.items.iter().filter(|item| self.may_have_aliases(item)).count().max(1);
-            Allowance { nodes: limits::ALIASES.nodes / shares, bytes: limits::ALIASES.bytes / shares }
+            limits::ALIASES.share(self.items.iter().filter(|item| self.may_have_aliases(item)).count())
         });
         reread_with_flaws(self.text(item), item.span, &mut aliases)
     }

@@ -10,6 +10,7 @@ mod layout;
 mod names;
 mod object;
 
+mod parts;
 mod predecessors;
 mod reader;
 mod resource_list;

@@ -7,9 +7,9 @@ use super::item::{Item, Role};
 use crate::finding::Report;
 use crate::finding::Rule;
 use crate::finding::{Finding, Subject, rules};
-use crate::threads;
+
 use crate::yaml::limits::{self, Allowance};
-use crate::yaml::{Anchors, Error, Expander, Node, Parsed, Parser, Reached, Span, Tree, parts, too_large};
+use crate::yaml::{Anchors, Error, Expander, Node, Parsed, Parser, Reached, Span, Tree, too_large};
 
 rules! {
     DUPLICATE_KEY = "duplicate-key", Always,
@@ -27,9 +27,6 @@ rules! {
 /// With a key for each value. Past this, a Workload is refused before a tree is made of it.
 const WRITTEN_WORKLOAD_NODES: usize = 2 * limits::WORKLOAD.nodes;
 
-const BYTES_WORTH_THREADS: usize = 256 * 1024;
-const BYTES_FOR_A_PART: usize = 64 * 1024;
-
 /// Reads all the texts of one run, under one budget for aliases.
 pub(crate) struct Reader {
     /// The text being read, for [`Subject::source`].
@@ -37,10 +34,10 @@ pub(crate) struct Reader {
     /// Its file, if it is one. This takes the place of the items' path annotations.
     pub path: Option<SmolStr>,
     pub findings: Vec<Finding>,
-    aliases: Allowance,
+    pub(super) aliases: Allowance,
     /// For the bodies of other items. Running out makes one unreadable, and is no fault.
-    foreign_aliases: Allowance,
-    workloads: Allowance,
+    pub(super) foreign_aliases: Allowance,
+    pub(super) workloads: Allowance,
 }
 
 /// A resource in a plain file.
@@ -64,28 +61,7 @@ impl Default for Reader {
 }
 
 impl Reader {
-    /// Reads plain YAML or JSON documents. `as_config` also keeps the content of ConfigMaps.
-    pub(crate) fn documents(&mut self, text: &str, as_config: bool) -> Result<Vec<Document>, Error> {
-        let is_large = text.len() >= BYTES_WORTH_THREADS && !as_config;
-        match is_large.then(|| self.plain_documents(text)).flatten() {
-            Some(documents) => Ok(documents),
-            None => self.read_all(Parser::new(text), as_config),
-        }
-    }
-
-    /// Reads the parts of a text at once. Nothing if one has a fault or needs a budget, which depend on the order.
-    fn plain_documents(&self, text: &str) -> Option<Vec<Document>> {
-        let read = threads::map(&parts(text, BYTES_FOR_A_PART), 2, |part| {
-            let (source, path) = (self.source, self.path.clone());
-            let mut reader =
-                Self { source, path, aliases: Allowance::NONE, workloads: Allowance::NONE, ..Self::default() };
-            let documents = reader.read_all(Parser::of_part(text, part.clone()), false).ok()?;
-            (reader.findings.is_empty() && reader.foreign_aliases.nodes == limits::ALIASES.nodes).then_some(documents)
-        });
-        Some(read.into_iter().collect::<Option<Vec<_>>>()?.into_iter().flatten().collect())
-    }
-
-    fn read_all(&mut self, mut parser: Parser<'_>, as_config: bool) -> Result<Vec<Document>, Error> {
+    pub(super) fn read_all(&mut self, mut parser: Parser<'_>, as_config: bool) -> Result<Vec<Document>, Error> {
         let mut documents = Vec::new();
         while parser.next_document()?.is_some() {
             let item = if as_config { self.config(&mut parser)?.unwrap_or_default() } else { self.item(&mut parser)? };

@@ -64,7 +64,7 @@ impl ResourceList {
                 Some("apiVersion") => parts.api_version = Some(Parsed::read(&mut parser)?),
                 Some("kind") => parts.kind = Some(Parsed::read(&mut parser)?),
                 Some("functionConfig") => parts.config = reader.config(&mut parser)?,
-                Some("items") => parts.items = Some(read_items(&mut parser, key.span(), root.flow, reader)?),
+                Some("items") => parts.items = Some(read_items(text, &mut parser, key.span(), root.flow, reader)?),
                 Some("results") => parts.results = Some(read_results(&mut parser, key.span(), root.flow)?),
                 _ => parser.skip()?,
             }
@@ -165,6 +165,7 @@ fn check_type(parts: &Parts, start: usize) -> Result<(), Error> {
 }
 
 fn read_items(
+    text: &str,
     parser: &mut Parser<'_>,
     key: Span,
     in_flow: bool,
@@ -178,7 +179,7 @@ fn read_items(
         }
         return Err(Error::new(value.span().start(), "`items` must be a list of resources, with no anchor of its own"));
     };
-    let (span, items) = parser.entries(opened, |parser| reader.item(parser))?;
+    let (span, items) = reader.items(text, parser, opened)?;
     Ok((layout(key, span, opened.flow, in_flow, items.iter().map(|item| item.span).collect()), items))
 }
 

@@ -12,7 +12,7 @@ use crate::kube::compare::{self, Change, Pair};
 use crate::package::{Built, Delivery, Expansion, Host, Owner, Predecessor, Resource, Source, annotation};
 use crate::settings::{Edits, Mode};
 use crate::threads;
-use crate::yaml::{Node, Value};
+use crate::yaml::{Node, Value, means_except};
 
 /// With fewer Workloads, starting the threads takes longer than the work.
 pub(crate) const WORKLOADS_WORTH_THREADS: usize = 16;
@@ -75,11 +75,15 @@ impl<'a> Planner<'a> {
                     plan.entries.push(Entry::new(None, Some(new), Action::Create(seals_of(new))));
                 }
                 Pair::Added(new) => plan.entries.push(Entry::new(None, Some(new), Action::Print)),
-                Pair::Both(old, new) => plan.entries.push(self.package.with_body(old.item, |stored| {
-                    let mut entry = Entry::new(Some(old), Some(new), Action::Print);
-                    self.plan_successor(&mut entry, source, stored, &causes, &mut cluster);
-                    entry
-                })),
+                Pair::Both(old, new) => {
+                    let mut entry = Entry::new(Some(old), Some(new), Action::Keep);
+                    if !self.is_plainly_up_to_date(old, source, new) {
+                        self.package.with_body(old.item, |stored| {
+                            self.plan_successor(&mut entry, source, stored, &causes, &mut cluster);
+                        });
+                    }
+                    plan.entries.push(entry);
+                }
                 Pair::Removed(old) => unwanted.push(old),
             }
         }
@@ -91,6 +95,22 @@ impl<'a> Planner<'a> {
             plan.effects = cluster.finish(&plan.entries);
         }
         plan
+    }
+
+    /// True of most objects in most runs, which then need no tree.
+    fn is_plainly_up_to_date(&self, old: &Predecessor<'_>, source: &Source<'_>, built: &Built) -> bool {
+        const ANNOTATIONS: &[&str] = &["metadata", "annotations"];
+        if source.delivery != Delivery::InPlace {
+            return false;
+        }
+        means_except(self.package.text(old.item), old.item.span, &built.object, ANNOTATIONS).is_some_and(|stored| {
+            let wanted = built.object.at(ANNOTATIONS).map_or(&[][..], Node::entries);
+            let own = stored.iter().filter(|(key, _)| !annotation::is_reserved(key));
+            let value = |key: &str| stored.iter().find(|(name, _)| name == key).map(|(_, value)| &**value);
+            own.count() == wanted.len()
+                && wanted.iter().all(|(key, node)| matches!(&node.value, Value::Text(text) if value(key) == Some(text)))
+                && self.has_marks(&value, source, built, &seals_of(built))
+        })
     }
 
     fn plan_successor(
@@ -143,14 +163,15 @@ impl<'a> Planner<'a> {
             }
         }
         if source.delivery != Delivery::InPlace {
-            return;
+            return entry.action = Action::Print;
         }
         let seals = Seals { unconfirmed, ..seals_of(built) };
-        entry.action = match stored {
+        let annotation = |key: &str| stored?.tree.root.at(&["metadata", "annotations", key])?.as_str();
+        entry.action = match is_right {
             _ if is_left_alone => Action::Keep,
-            Some(stored) if is_right && self.has_marks(stored, source, built, &seals) => Action::Keep,
-            _ if is_right => Action::Reseal(seals),
-            _ => Action::Rewrite(seals),
+            true if self.has_marks(&annotation, source, built, &seals) => Action::Keep,
+            true => Action::Reseal(seals),
+            false => Action::Rewrite(seals),
         };
     }
 
@@ -190,15 +211,20 @@ impl<'a> Planner<'a> {
         (is_theirs && !versions.has_new_inputs() && changes.iter().all(|(_, cause)| *cause == Cause::Mutator), None)
     }
 
-    fn has_marks(&self, stored: Resource<'_>, source: &Source<'_>, built: &Built, seals: &Seals) -> bool {
-        let Some(annotations) = stored.tree.root.at(&["metadata", "annotations"]) else { return false };
+    fn has_marks<'t>(
+        &self,
+        stored: &dyn Fn(&str) -> Option<&'t str>,
+        source: &Source<'_>,
+        built: &Built,
+        seals: &Seals,
+    ) -> bool {
         // A record that no closing entry renews would take the next mutator's work for an edit.
         let may_go_stale = || {
             self.runs_in_pipeline(source)
                 && !self.pipelines.is_closed(source)
                 && self.pipelines.may_change_later(source, built)
         };
-        marks::of(source, built, seals).into_iter().all(|(key, wanted)| match annotations.text(key) {
+        marks::of(source, built, seals).into_iter().all(|(key, wanted)| match stored(key) {
             Some(UNCHANGED) if key == annotation::FINAL_SEAL => !may_go_stale(),
             found => found == wanted,
         })

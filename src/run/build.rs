@@ -36,8 +36,7 @@ impl<'a> Builder<'a> {
         findings: &mut Vec<Finding>,
     ) -> Vec<Expansion<'s>> {
         self.check_layers(sources.iter().any(|source| source.delivery == Delivery::Kustomized), findings);
-        let count = sources.len().max(1);
-        let share = Allowance { nodes: REPEATS.nodes / count, bytes: REPEATS.bytes / count };
+        let share = REPEATS.share(sources.len());
         let results = threads::map(&sources, WORKLOADS_WORTH_THREADS, |source| {
             let mut faults = Vec::new();
             // Only the item's own tree can be found again, when a finding is located.

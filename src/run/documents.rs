@@ -148,7 +148,7 @@ impl<'a> Documents<'a> {
             style,
             request: Request { background: context, ..request },
         };
-        let Changes { items: changed, patches: changed_bytes, objects, counts } = run(&job, &mut findings)?;
+        let Changes { items: changed, patches: changed_bytes, objects, counts, .. } = run(&job, &mut findings)?;
 
         let prints_all = host == Host::LegacyPlugin || settings.mode == Mode::Import;
         let package = Package::new(&texts, &items);

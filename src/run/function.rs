@@ -7,7 +7,7 @@ use super::job::{Changes, Job, Request};
 use super::stages::{conclude, run};
 use crate::finding::Finding;
 use crate::finding::{Rule, Severity, rules};
-use crate::package::{Host, Item, Reader, ResourceList, ResultEntry};
+use crate::package::{Built, Host, Item, Reader, ResourceList, ResultEntry};
 use crate::settings::{Overrides, Settings};
 use crate::yaml::{self, Cursor, ListEdit, Patch, Span};
 
@@ -39,7 +39,7 @@ pub struct Response<'a> {
     /// kpt shows results itself; other hosts show only stderr.
     host_shows_results: bool,
     /// Freed with the response, so that a process which is about to exit can skip that work.
-    _items: Vec<Item>,
+    _leftovers: (Vec<Item>, Vec<Vec<Built>>),
 }
 
 /// Input that is no readable ResourceList. It displays as one line with the place and the cure.
@@ -117,7 +117,7 @@ fn respond<'a>(input: &'a [u8], mut reader: Reader, overrides: &Overrides<'_>) -
         style,
         request: Request::default(),
     };
-    let Changes { items, mut patches, .. } = run(&job, &mut findings)?;
+    let Changes { items, mut patches, built, .. } = run(&job, &mut findings)?;
     check_anchors(&list, &items, &mut findings);
 
     let mut patch = Patch::default();
@@ -133,7 +133,7 @@ fn respond<'a>(input: &'a [u8], mut reader: Reader, overrides: &Overrides<'_>) -
     list.results_layout.apply(text, results, &mut patch)?;
 
     let host_shows_results = matches!(host, Host::Function { shows_results: true, .. });
-    Ok(Response { text, patch: patch.finish(text)?, findings, host_shows_results, _items: list.items })
+    Ok(Response { text, patch: patch.finish(text)?, findings, host_shows_results, _leftovers: (list.items, built) })
 }
 
 /// An item can't be replaced or removed while an alias that stays points into it.

@@ -1,7 +1,7 @@
 //! What a run works on, and what it would change.
 
 use crate::lint::Counts;
-use crate::package::{Host, Item, ItemId, Package};
+use crate::package::{Built, Host, Item, ItemId, Package};
 use crate::settings::Settings;
 use crate::yaml::{EntryStyle, ListEdit, Node, Patch};
 
@@ -46,4 +46,6 @@ pub(super) struct Changes {
     /// Each Workload's objects, with the places of [`super::sites`].
     pub objects: Vec<(Option<ItemId>, Vec<Node>)>,
     pub counts: Counts,
+    /// Only handed on, so that a process which is about to exit need not free them.
+    pub built: Vec<Vec<Built>>,
 }

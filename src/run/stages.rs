@@ -9,10 +9,10 @@ use crate::layers::{Layers, merged_workload};
 use crate::lint::Allowances;
 use crate::package::{Expansion, Package, Stored};
 use crate::pipeline::Pipelines;
-use crate::plan::{Plan, Planner};
+use crate::plan::{Plan, Planner, WORKLOADS_WORTH_THREADS};
 use crate::settings::{Mode, Settings};
 use crate::yaml::{Error, Patch};
-use crate::{import, lint, porch, revise};
+use crate::{import, lint, porch, revise, threads};
 
 /// Nothing is changed here, since a later finding may yet stop it all.
 pub(super) fn run(job: &Job<'_>, findings: &mut Vec<Finding>) -> Result<Changes, Error> {
@@ -33,7 +33,7 @@ fn expand(
     mut patches: Vec<Patch>,
     findings: &mut Vec<Finding>,
 ) -> Result<Changes, Error> {
-    let &Job { config, settings, host, .. } = job;
+    let &Job { config, settings, host, request, .. } = job;
 
     // Load.
     let mut sources = sources::sources(package, config, host, settings, findings);
@@ -49,14 +49,16 @@ fn expand(
     // Expand.
     let expansions = builder.expand_all(sources, findings);
 
-    // Plan.
-    let plan = planner.plan(&expansions);
+    // Plan and lint, which need nothing of each other.
+    let mut linted = Vec::new();
+    let (plan, counts) = threads::join(
+        expansions.len() >= WORKLOADS_WORTH_THREADS,
+        || planner.plan(&expansions),
+        || lint::run(package, stored, &expansions, settings, (request.definitions, request.background), &mut linted),
+    );
     planner.report(&plan, findings);
-
-    // Lint.
     pipelines.check(&expansions, findings);
-    let counts =
-        lint::run(package, stored, &expansions, settings, (job.request.definitions, job.request.background), findings);
+    findings.append(&mut linted);
     check_function_configs(job, package, &mut patches, findings);
 
     // Apply.
@@ -64,7 +66,7 @@ fn expand(
     layers.leaving(host).for_each(|id| changes.items.remove(id));
     Allowances::read(package, &expansions, stored, settings, findings).apply(findings);
     layers.locate(findings);
-    Ok(Changes { counts, ..changes })
+    Ok(Changes { counts, built: expansions.into_iter().filter_map(|it| it.objects).collect(), ..changes })
 }
 
 fn write<'a>(

@@ -1,14 +1,25 @@
 //! Spreads independent work over the cores. The results keep their order, so no output depends on the threads.
 
 use std::error::Error;
+use std::hint::black_box;
 use std::sync::LazyLock;
 
 use rayon::prelude::*;
 
 /// False if the system refuses to start threads, which would make rayon panic. The error for a pool that runs already
 /// has no source.
-static HAS_THREADS: LazyLock<bool> =
-    LazyLock::new(|| rayon::ThreadPoolBuilder::new().build_global().err().is_none_or(|error| error.source().is_none()));
+static HAS_THREADS: LazyLock<bool> = LazyLock::new(|| {
+    let pool = rayon::ThreadPoolBuilder::new().start_handler(|_| widen_heap());
+    pool.build_global().err().is_none_or(|error| error.source().is_none())
+});
+
+/// glibc grows a thread's heap page by page, with a system call for each: a tenth of a large run. A block that is never
+/// touched costs no memory. Freeing the first makes glibc take the second from the heap, which then stays that wide.
+fn widen_heap() {
+    for _ in 0..2 {
+        let _ = black_box(&mut Vec::<u8>::new()).try_reserve_exact(24 << 20);
+    }
+}
 
 /// Fewer than `worth_threads` items are worked on by the calling thread, and start no other.
 pub(crate) fn map<'a, T: Sync, R: Send>(

@@ -32,6 +32,15 @@ pub(crate) struct Allowance {
 
 impl Allowance {
     pub(crate) const NONE: Self = Self { nodes: 0, bytes: 0 };
+    /// One of that many equal parts.
+    pub(crate) fn share(self, count: usize) -> Self {
+        Self { nodes: self.nodes / count.max(1), bytes: self.bytes / count.max(1) }
+    }
+
+    pub(crate) fn less(self, other: Self) -> Self {
+        Self { nodes: self.nodes.saturating_sub(other.nodes), bytes: self.bytes.saturating_sub(other.bytes) }
+    }
+
     /// Takes the cost out of the budget, unless the budget is too small.
     #[must_use]
     pub(crate) fn spend(&mut self, nodes: usize, bytes: usize) -> bool {

@@ -37,6 +37,12 @@ pub(crate) struct Opened {
     pub flow: bool,
 }
 
+/// Entries of a list that a parser of their own has read.
+pub(crate) struct ReadAhead {
+    end: usize,
+    tokens: usize,
+}
+
 impl<'a> Parser<'a> {
     pub(crate) fn new(source: &'a str) -> Self {
         Self::of_part(source, 0..source.len())
@@ -59,6 +65,33 @@ impl<'a> Parser<'a> {
             room: usize::MAX,
             anchors: Anchors::default(),
         }
+    }
+
+    /// Cuts the list under the root, which was just opened, into parts for [`Self::read_ahead`]. The last entry is in none.
+    pub(crate) fn parts_of_list(&self, length: usize) -> Vec<std::ops::Range<usize>> {
+        if self.peeked.is_none() && self.depth == 2 { self.events.parts_of_list(length) } else { Vec::new() }
+    }
+
+    /// Reads each entry of such a part. Nothing unless that gives what reading the whole text would.
+    pub(crate) fn read_ahead<T>(
+        source: &'a str,
+        part: std::ops::Range<usize>,
+        read: impl FnMut(&mut Self) -> Result<T, Error>,
+    ) -> Option<(Vec<T>, ReadAhead)> {
+        /// Those that start and end the document and the list.
+        const OWN_TOKENS: usize = 4;
+        let mut parser = Self { depth: 1, ..Self::of_part(source, part.clone()) };
+        parser.next_document().ok()??;
+        let opened = parser.open_list().ok()??;
+        let (_, entries) = parser.entries(opened, read).ok()?;
+        let is_alone = parser.document_span().ok()?.end() == part.end && parser.anchors.is_empty();
+        let tokens = parser.events.given()?.checked_sub(OWN_TOKENS)?;
+        is_alone.then_some((entries, ReadAhead { end: part.end, tokens }))
+    }
+
+    /// Passes over the next part of the list.
+    pub(crate) fn catch_up(&mut self, part: &ReadAhead) {
+        self.events.jump(part.end, part.tokens);
     }
 
     /// Moves to the next document that has content, and returns where that starts.

@@ -47,6 +47,10 @@ impl Anchors {
         }
     }
 
+    pub(super) fn is_empty(&self) -> bool {
+        self.nodes.is_empty()
+    }
+
     pub(super) fn note_use(&mut self, id: usize, alias: usize) {
         if let Some(node) = self.get(id) {
             self.uses.push((node.span.start(), alias));

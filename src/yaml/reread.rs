@@ -1,11 +1,11 @@
 //! Parses a map that an earlier pass went over.
 
-use super::events::quick_tree;
+use super::events::{ScannedMap, Strings};
 use super::expand::{Expander, Flaw};
 use super::limits::Allowance;
 use super::parser::Parser;
 use super::source::{Span, line_start, next_line};
-use super::tree::Tree;
+use super::tree::{Node, Tree};
 
 /// The map at `span` of a text that is known to be valid. Nothing if it has a duplicate key or another flaw, if its
 /// aliases cost too much, or if one of them leads out of the map.
@@ -14,11 +14,21 @@ pub(crate) fn reread(source: &str, span: Span, aliases: &mut Allowance) -> Optio
 }
 
 pub(crate) fn reread_with_flaws(source: &str, span: Span, aliases: &mut Allowance) -> Option<(Tree, Vec<Flaw>)> {
-    let (column, end) = extent(source, span)?;
-    match quick_tree(source, span.start()..end, column) {
+    match scan(source, span).and_then(|map| map.tree()) {
         Some(tree) => Some((tree, Vec::new())),
         None => through_parser(source, span, aliases),
     }
+}
+
+/// Whether the map at `span` surely [means](Node::means) the node, apart from the map of strings that `except` leads
+/// to. If so, what the text has there. It is unsure of any other order of keys, and of unusual YAML.
+pub(crate) fn means_except<'a>(source: &'a str, span: Span, node: &Node, except: &[&str]) -> Option<Strings<'a>> {
+    scan(source, span)?.means_except(node, except)
+}
+
+fn scan(source: &str, span: Span) -> Option<ScannedMap<'_>> {
+    let (column, end) = extent(source, span)?;
+    ScannedMap::new(source, span.start()..end, column)
 }
 
 /// The column in which the map starts, and the end of its text.
@@ -62,12 +72,12 @@ pub(super) fn compare_trees(source: &str) -> usize {
 
     fn compare(source: &str, node: &Raw) -> usize {
         let Kind::Map(entries) = &node.kind else { return node.items().iter().map(|it| compare(source, it)).sum() };
-        let (column, end) = extent(source, node.span).unwrap();
-        let quick = quick_tree(source, node.span.start()..end, column);
+        let quick = scan(source, node.span).and_then(|map| map.tree());
         if let Some(quick) = &quick {
             let (tree, flaws) = through_parser(source, node.span, &mut { super::limits::ALIASES }).expect(source);
             assert_eq!((format!("{quick:?}"), 0), (format!("{tree:?}"), flaws.len()), "{source:?}");
         }
+
         usize::from(quick.is_some()) + entries.iter().map(|(_, value)| compare(source, value)).sum::<usize>()
     }
 

@@ -8,6 +8,7 @@ mod diff;
 mod function;
 mod import;
 mod kustomize;
+mod large;
 mod layers;
 mod layout;
 mod line_breaks;

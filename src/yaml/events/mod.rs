@@ -15,10 +15,10 @@ mod token;
 use std::ops::Range;
 
 use self::full::{AnchorIds, Full};
-pub(super) use self::quick::tree as quick_tree;
 use self::quick::{Passed, Piece, Quick};
-use self::sections::Sections;
+pub(super) use self::quick::{ScannedMap, Strings};
 pub(crate) use self::sections::parts;
+use self::sections::{Sections, parts_of_list};
 pub(super) use self::token::{Event, Style, Token};
 use super::source::{Error, Span};
 
@@ -62,6 +62,24 @@ impl<'a> Events<'a> {
     /// Passes over the rest of the innermost open collection, if that is quicker than taking its tokens.
     pub(super) fn pass_collection(&mut self) -> Option<Passed> {
         self.quick.pass_collection()
+    }
+
+    /// Cuts what follows of an outermost block list into parts of at least `length` bytes, and leaves out the rest.
+    /// The cuts are guesses: each is right if the part before it is a list by itself.
+    pub(super) fn parts_of_list(&self, length: usize) -> Vec<Range<usize>> {
+        let entry = self.quick.next_entry().filter(|_| self.odd_piece.len() == 0);
+        let section = self.source.get(..self.section.end).unwrap_or_default();
+        entry.map_or_else(Vec::new, |(start, column)| parts_of_list(section, start, column, length))
+    }
+
+    /// How many of the section's tokens were given. Nothing if the scanner gave up on it.
+    pub(super) fn given(&self) -> Option<usize> {
+        self.whole.is_none().then(|| self.quick.given() + self.odd_tokens)
+    }
+
+    /// Passes over the first of [`Self::parts_of_list`], which ends at `end` and has that many tokens.
+    pub(super) fn jump(&mut self, end: usize, tokens: usize) {
+        self.quick.jump(end, tokens);
     }
 
     fn read_on(&mut self) -> Result<Token<'a>, Error> {

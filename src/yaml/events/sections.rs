@@ -39,6 +39,19 @@ pub(crate) fn parts(source: &str, length: usize) -> Vec<Range<usize>> {
     parts
 }
 
+/// Cuts before lines that have a dash in `column`, and then a word: the span of an empty entry depends on the text
+/// before it. What follows the last cut is no part.
+pub(super) fn parts_of_list(source: &str, mut start: usize, column: usize, length: usize) -> Vec<Range<usize>> {
+    let (bytes, dash) = (source.as_bytes(), format!("\n{}- ", " ".repeat(column)));
+    let has_word = |line: &usize| bytes.get(line + column + 2).is_some_and(u8::is_ascii_alphabetic);
+    let next_part = || {
+        let from = Some(start).filter(has_word)? + length;
+        let end = memmem::find_iter(bytes.get(from..)?, &dash).map(|found| from + found + 1).find(has_word)?;
+        Some(std::mem::replace(&mut start, end)..end)
+    };
+    std::iter::from_fn(next_part).collect()
+}
+
 impl Iterator for Sections<'_> {
     type Item = Range<usize>;
 

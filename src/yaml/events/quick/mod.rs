@@ -1,22 +1,25 @@
 //! A scanner for the everyday YAML that hosts send, many times quicker than the full parser.
 //!
-//! It knows documents that are block maps, with block lists, scalars of every style, brackets that end on their line
+//! It knows documents of block maps and lists, with scalars of every style, brackets that end on their line
 //! and comments. It reads one piece at a time: an entry of the root, or of a list right under the root, such as an
 //! item of a ResourceList. It judges nothing: a piece with anything else, valid or not, is handed back as odd.
 //! Its tokens must be exactly the full parser's; tests and a fuzz target compare them.
 
+mod comparison;
 mod lines;
 mod mark;
 mod nodes;
 mod scalars;
+mod single;
 mod tree;
 
 use std::ops::Range;
 
+pub(crate) use self::comparison::Strings;
 use self::lines::{Line, Text};
 use self::mark::{Form, Mark};
 use self::nodes::Scanner;
-pub(crate) use self::tree::tree;
+pub(crate) use self::single::ScannedMap;
 use super::token::Token;
 
 #[derive(Default)]
@@ -34,8 +37,8 @@ pub(super) struct Quick<'a> {
 enum Stage {
     /// The section starts at this offset.
     Start(usize),
-    /// The columns of the root, and of the list under it if one is open.
-    Entries { root: usize, list: Option<usize> },
+    /// The columns of the root map, and of the list under it if one is open. A list may also be the root.
+    Entries { root: Option<usize>, list: Option<usize> },
     #[default]
     Done,
 }
@@ -76,6 +79,24 @@ impl<'a> Quick<'a> {
         self.earlier
     }
 
+    /// How many of the section's tokens were given.
+    pub(super) fn given(&self) -> usize {
+        self.earlier + self.taken
+    }
+
+    /// The offset and column of the next entry of an outermost list, if all tokens before it were taken.
+    pub(super) fn next_entry(&self) -> Option<(usize, usize)> {
+        let Stage::Entries { list: Some(column), .. } = self.stage else { return None };
+        let line = self.scanner.line;
+        (self.taken == self.scanner.marks.len() && self.is_list_entry(line, column)).then(|| (line.start(), column))
+    }
+
+    /// Goes on at a later entry of that list, as if the tokens before it had been given.
+    pub(super) fn jump(&mut self, entry: usize, tokens: usize) {
+        self.scanner.line = self.scanner.text.content_line(entry);
+        self.earlier += tokens;
+    }
+
     /// The next token of the piece that was scanned last.
     #[inline]
     pub(super) fn next(&mut self) -> Option<Token<'a>> {
@@ -112,7 +133,7 @@ impl<'a> Quick<'a> {
                 let is_read = self.scanner.list_entry(column).is_some();
                 self.conclude(line, is_read, false)
             }
-            Stage::Entries { root, list: Some(_) } => {
+            Stage::Entries { root: root @ Some(_), list: Some(_) } => {
                 self.scanner.push(Form::Close, 0);
                 self.stage = Stage::Entries { root, list: None };
                 Piece::Read
@@ -123,7 +144,7 @@ impl<'a> Quick<'a> {
                 self.stage = Stage::Done;
                 Piece::Read
             }
-            Stage::Entries { root, .. } => self.root_entry(root),
+            Stage::Entries { root, .. } => root.map_or(Piece::Lost, |root| self.root_entry(root)),
         };
         if !matches!(piece, Piece::Read) {
             self.scanner.marks.clear();
@@ -135,12 +156,14 @@ impl<'a> Quick<'a> {
         let text = self.scanner.text;
         let has_marker = text.rest(start).starts_with(b"---");
         let line = text.content_line(if has_marker { text.end_of_line(start + 3)? } else { start });
-        if !self.is_key(line) || !text.is_printable(start..line.first + 1) {
+        let is_map = self.is_key(line);
+        if !(is_map || text.is_dash(line.first)) || !text.is_printable(start..line.first + 1) {
             return None;
         }
         self.scanner.push(Form::DocumentStart, if has_marker { start + 3 } else { line.start() });
-        self.scanner.push(Form::Open { is_map: true, flow: false }, line.first);
-        (self.scanner.line, self.stage) = (line, Stage::Entries { root: line.column?, list: None });
+        self.scanner.push(Form::Open { is_map, flow: false }, line.first);
+        let (root, list) = if is_map { (line.column, None) } else { (None, line.column) };
+        (self.scanner.line, self.stage) = (line, Stage::Entries { root, list });
         Some(Piece::Read)
     }
 
@@ -154,7 +177,7 @@ impl<'a> Quick<'a> {
         {
             self.scanner.marks.push(key);
             self.scanner.push(Form::Open { is_map: false, flow: false }, next.first);
-            (self.scanner.line, self.stage) = (next, Stage::Entries { root, list: next.column });
+            (self.scanner.line, self.stage) = (next, Stage::Entries { root: Some(root), list: next.column });
             return Piece::Read;
         }
         let is_read = self.scanner.map_entry(root, key).is_some();
@@ -177,7 +200,7 @@ impl<'a> Quick<'a> {
 
     fn starts_piece(&self, line: Line) -> bool {
         let (Some(column), Stage::Entries { root, list }) = (line.column, self.stage) else { return true };
-        list.is_some_and(|list| self.is_list_entry(line, list)) || (column == root && self.is_key(line))
+        list.is_some_and(|list| self.is_list_entry(line, list)) || (Some(column) == root && self.is_key(line))
     }
 
     fn is_list_entry(&self, line: Line, column: usize) -> bool {

@@ -2,13 +2,10 @@
 //!
 //! It must be the tree that the parser and the expander give. `None` leaves the map to those.
 
-use std::ops::Range;
-
 use smol_str::SmolStr;
 
-use super::lines::{Line, Text};
 use super::mark::{Form, Mark};
-use super::nodes::Scanner;
+
 use crate::yaml::events::token::{Event, Style, Token};
 use crate::yaml::scalar::is_null;
 use crate::yaml::source::Span;
@@ -16,23 +13,13 @@ use crate::yaml::tree::{Node, Place, Places, Position, Tree, Value};
 
 /// Up to here it is cheap to compare each key with all before it.
 const MOST_KEYS: usize = 64;
-/// About what real manifests have.
-const BYTES_FOR_A_MARK: usize = 8;
-
-/// The block map that starts in `column` at the start of `lines`, and fills them.
-pub(crate) fn tree(source: &str, lines: Range<usize>, column: usize) -> Option<Tree> {
-    let text = Text(source.as_bytes().get(..lines.end)?);
-    text.key(lines.start).filter(|_| text.is_printable(lines.clone()))?;
-    let mut scanner = Scanner::default();
-    (scanner.text, scanner.line) = (text, Line { first: lines.start, column: Some(column) });
-    scanner.marks.reserve((lines.len() / BYTES_FOR_A_MARK).min(1 << 12));
-    scanner.node(column).filter(|()| scanner.line.column.is_none())?;
-
+/// `start` is where the text of the marks starts.
+pub(super) fn build(source: &str, start: usize, marks: &[Mark]) -> Option<Tree> {
     let mut builder = Builder {
         source,
-        marks: scanner.marks.iter(),
-        content_end: lines.start,
-        places: Places::with_capacity(scanner.marks.len() / 2),
+        marks: marks.iter(),
+        content_end: start,
+        places: Places::with_capacity(marks.len() / 2),
         entries: Vec::with_capacity(32),
     };
     let root = builder.node(None, None, 0)?;
