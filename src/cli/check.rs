@@ -9,6 +9,7 @@ use super::args::SettingsArgs;
 use super::console::{print, unwritable};
 use super::{diagnostics, input, load};
 use crate::finding::Severity;
+use crate::kustomize::{List, Target};
 use crate::run::input::{Input, Origin};
 use crate::run::repository::{self, Verdict};
 
@@ -64,7 +65,7 @@ pub(super) fn run(args: &Args, settings: &SettingsArgs) -> Result<bool> {
         input::gather(&args.crds, false)?.into_iter().map(|file| Input { origin: Origin::Definitions, ..file }),
     );
     let Verdict { findings, has_resources, counts, .. } = repository::check(&inputs, &overrides).map_err(unwritable)?;
-    ensure!(has_resources || !findings.is_empty(), load::EMPTY_INPUT);
+    ensure!(has_resources || !findings.is_empty() || has_part_of_a_kustomization(&inputs), load::EMPTY_INPUT);
     print(match args.format {
         Format::Text => {
             diagnostics::excerpts(&findings, &inputs, &io::stdout()) + &diagnostics::summary(&findings, counts)
@@ -74,4 +75,14 @@ pub(super) fn run(args: &Args, settings: &SettingsArgs) -> Result<bool> {
         Format::Sarif => diagnostics::sarif(&findings, &inputs)?,
     })?;
     Ok(!findings.iter().any(|finding| finding.is_error() || (args.strict && finding.severity == Severity::Warning)))
+}
+
+/// A patch or a Component is judged with the kustomization that uses it. By itself it gives no object, and is no fault.
+fn has_part_of_a_kustomization(inputs: &[Input]) -> bool {
+    let entries = inputs.iter().filter_map(|input| input.kustomization.as_ref()).flat_map(|it| &it.entries);
+    let mut patches = entries.filter(|entry| matches!(entry.list, List::Patches(_)));
+    patches.any(|entry| matches!(entry.target, Target::File(_)))
+        || inputs
+            .iter()
+            .any(|input| !input.is_context && input.kustomization.as_ref().is_some_and(|it| it.is_component))
 }

@@ -38,7 +38,7 @@ pub(super) fn check(controller: &Original<'_>) -> Result<(), Obstacle> {
     for container in containers(pod) {
         match container.text("image") {
             None => return incomplete(Some(container), "`image` here"),
-            Some(image) if image.contains(['$', '{', '<', '%']) => {
+            Some(image) if image.contains(['$', '{', '<', '%']) || image.starts_with("ko://") => {
                 return refuse(
                     container.get("image"),
                     "this image is a placeholder; import the file after it has been filled in",

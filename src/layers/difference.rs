@@ -1,6 +1,7 @@
 //! The merge in reverse: what an overlay must say to turn one value into another.
 
 use foldhash::{HashMap, HashSet};
+use smol_str::SmolStr;
 
 use super::directive::{APPEND, PATCH, REMOVE, REPLACE, SET, is_list, is_map};
 use super::merge::Merger;
@@ -122,13 +123,21 @@ fn by_edits(lower: &Node, wanted: &Node) -> Option<Node> {
     let (mut rest, mut removed, mut replaced) = (wanted.items().iter().peekable(), Vec::new(), Vec::new());
     for old in lower.items() {
         if is_in(&above, old) {
-            rest.next();
+            // New words go in before the one that stays.
+            let mut words: Vec<_> = std::iter::from_fn(|| rest.next_if(|new| !is_in(&below, new))).cloned().collect();
+            words.extend(rest.next().cloned());
+            if words.len() > 1 {
+                replaced.push((old.as_str()?.into(), list(words)?));
+            }
         } else if let Some(new) = rest.next_if(|new| !is_in(&below, new)) {
             replaced.push((old.as_str()?.into(), new.clone()));
         } else {
             removed.push(old.clone());
         }
     }
+    // A key can't be there twice.
+    let mut keys = HashSet::default();
+    replaced.retain(|(old, _): &(SmolStr, _)| keys.insert(old.clone()));
     let replaced = (!replaced.is_empty()).then(|| Node::new(Place::ROOT, Value::Map(replaced)));
     Some(Node::map(
         wanted.place,

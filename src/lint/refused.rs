@@ -149,10 +149,14 @@ impl Server<'_> {
     }
 }
 
-/// Whether the finding is about text that envsubst, Flux or another tool fills in before the cluster sees it.
+/// Whether the finding is about text that envsubst, Flux, ko or another tool fills in before the cluster sees it.
 fn has_placeholder(text: &str, finding: &Finding) -> bool {
     let is_short = !text.contains('\n');
     let has_variable =
         text.split('$').skip(1).any(|rest| rest.starts_with(|c: char| c == '{' || c == '(' || c.is_ascii_uppercase()));
-    is_short && finding.is_error() && (has_variable || (text.contains("{{") && text.contains("}}")))
+    is_short
+        && finding.is_error()
+        && (has_variable
+            || (text.contains("{{") && text.contains("}}"))
+            || text.trim_start_matches(['"', '\'']).starts_with("ko://"))
 }

@@ -34,7 +34,9 @@ pub(super) fn check(survey: &Survey<'_>, warnings: &mut Warnings<'_>) {
         let Some((holder, node)) = switch(pod, survey) else { continue };
         // Who writes `automountToken: false` right beside the rights means them for a token from elsewhere.
         let is_meant = holder.kind == ACCOUNT && holder.workload_key() == binding.workload_key();
-        if is_meant || with_token.count(&pod.account(), pod.namespace()) > 0 {
+        // The rights of `default` may be for any pod, such as one that an operator starts.
+        let opts_out = holder.kind != ACCOUNT && pod.account() == "default";
+        if is_meant || opts_out || with_token.count(&pod.account(), pod.namespace()) > 0 {
             continue;
         }
         let (site, cure) = match (holder.kind, holder.workload_key() == pod.controller.workload_key()) {

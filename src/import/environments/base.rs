@@ -1,6 +1,6 @@
 //! What most environments share of one Workload, and what each adds to that.
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 use smol_str::SmolStr;
 
 use crate::image::ImageRef;
@@ -29,15 +29,16 @@ pub(super) fn split(mut specs: Vec<Node>) -> (Node, Vec<Node>) {
         let changes = |shared: Option<&Node>| {
             values.iter().map(|value| difference(field, shared, *value).ok()).collect::<Option<Vec<_>>>()
         };
-        let shared =
-            (2 * present.len() > specs.len()).then(|| most_common(&present, specs.len(), field == "env")).flatten();
+        let shared = [false, true].map(|only_starts| {
+            let sharing = Sharing { total: specs.len(), only_starts };
+            sharing.is_most(&present).then(|| sharing.most_common(&present, field == "env")).flatten()
+        });
         let lines = |(shared, changes): &(Option<Node>, Vec<Option<Node>>)| {
             shared.iter().chain(changes.iter().flatten()).map(|it| count_lines(it) + 1).sum::<usize>()
         };
         // An `image` in an overlay drops the base's `imageTag`.
         let is_apart = field == "imageTag" && overlays.iter().any(|overlay| overlay.get("image").is_some());
-        let ways = [shared.filter(|_| !is_apart), None]
-            .into_iter()
+        let ways = (shared.into_iter().filter(|shared| shared.is_some() && !is_apart).chain([None]))
             .filter_map(|shared| Some((changes(shared.as_ref())?, shared)))
             .map(|(changes, shared)| (shared, changes));
         let Some((shared, changes)) = ways.min_by_key(lines) else { continue };
@@ -89,32 +90,55 @@ fn by_key<'n>(entries: impl Iterator<Item = (&'n str, &'n Node)>) -> Vec<(&'n st
     groups
 }
 
-/// What more than half of `total` environments have.
-fn most_common(values: &[&Node], total: usize, is_env: bool) -> Option<Node> {
-    let first = *values.first()?;
-    let is_most = |values: &[&Node]| 2 * values.len() > total;
-    if values.iter().all(|value| !value.entries().is_empty()) {
-        let keys = by_key(values.iter().flat_map(|map| map.entries().iter().map(|(key, value)| (key.as_str(), value))));
-        let shared = keys
+#[derive(Clone, Copy)]
+struct Sharing {
+    /// How many environments there are.
+    total: usize,
+    /// An overlay's new entries come last. So a list ends before the first entry that has one of those before it.
+    only_starts: bool,
+}
+
+impl Sharing {
+    fn is_most(self, values: &[&Node]) -> bool {
+        2 * values.len() > self.total
+    }
+
+    /// What more than half of the environments have.
+    fn most_common(self, values: &[&Node], is_env: bool) -> Option<Node> {
+        let first = *values.first()?;
+        if values.iter().all(|value| !value.entries().is_empty()) {
+            let keys =
+                by_key(values.iter().flat_map(|map| map.entries().iter().map(|(key, value)| (key.as_str(), value))));
+            let shared = keys
+                .iter()
+                .filter(|(_, values)| self.is_most(values))
+                .filter_map(|(key, values)| Some((SmolStr::from(*key), self.most_common(values, *key == "env")?)));
+            return Some(Node::new(first.place, Value::Map(shared.collect()))).filter(|map| !map.entries().is_empty());
+        }
+        let named: Option<Vec<_>> = values
             .iter()
-            .filter(|(_, values)| is_most(values))
-            .filter_map(|(key, values)| Some((SmolStr::from(*key), most_common(values, total, *key == "env")?)));
-        return Some(Node::new(first.place, Value::Map(shared.collect()))).filter(|map| !map.entries().is_empty());
+            .flat_map(|list| list.items())
+            .map(|entry| Some((entry_name(entry, is_env)?, entry)))
+            .collect();
+        if let Some(entries) = named.filter(|entries| !entries.is_empty()) {
+            let mut shared = by_key(entries.into_iter());
+            shared.retain(|(_, entries)| self.is_most(entries));
+            for list in values.iter().filter(|_| self.only_starts) {
+                let mut own = list.items().iter().filter_map(|entry| entry_name(entry, is_env));
+                let names: HashSet<_> = own.clone().collect();
+                let in_order = shared.iter().take_while(|(name, _)| !names.contains(name) || own.next() == Some(name));
+                shared.truncate(in_order.count());
+            }
+            // An entry that all have keeps its position in the base, even if its value is one environment's.
+            let shared = shared.into_iter().filter_map(|(_, entries)| {
+                (!is_env).then(|| self.most_common(&entries, false)).flatten().or_else(|| majority(&entries).cloned())
+            });
+            return Some(Node::new(first.place, Value::List(shared.collect()))).filter(|list| !list.items().is_empty());
+        }
+        let candidate = majority(values)?;
+        let count = values.iter().filter(|value| value.means(candidate)).count();
+        (2 * count > self.total || !candidate.items().is_empty()).then(|| candidate.clone())
     }
-    let named: Option<Vec<_>> =
-        values.iter().flat_map(|list| list.items()).map(|entry| Some((entry_name(entry, is_env)?, entry))).collect();
-    if let Some(entries) = named.filter(|entries| !entries.is_empty()) {
-        // An entry that all have keeps its position in the base, even if its value is one environment's.
-        let shared = by_key(entries.into_iter()).into_iter().filter(|(_, entries)| is_most(entries)).filter_map(
-            |(_, entries)| {
-                (!is_env).then(|| most_common(&entries, total, false)).flatten().or_else(|| majority(&entries).cloned())
-            },
-        );
-        return Some(Node::new(first.place, Value::List(shared.collect()))).filter(|list| !list.items().is_empty());
-    }
-    let candidate = majority(values)?;
-    let count = values.iter().filter(|value| value.means(candidate)).count();
-    (2 * count > total || !candidate.items().is_empty()).then(|| candidate.clone())
 }
 
 /// The value that more than half are, if there is one. Otherwise any.

@@ -167,7 +167,11 @@ impl<'s> Walk<'s> {
                 .find(|(key, _)| key.strip_prefix(bound) == Some(suffix))
                 .and_then(|(_, limit)| number(limit));
             if let Some(limit) = limit.filter(|limit| sign * (count as f64) < sign * limit) {
-                self.fault(Rule::INVALID_VALUE, node, format!("the CRD wants {words} {limit} {unit} here; change it"));
+                self.fault(
+                    Rule::INVALID_VALUE,
+                    node,
+                    format!("the CRD wants the number of {unit} here to be {words} {limit}; change it"),
+                );
             }
         }
     }

@@ -97,7 +97,9 @@ pub(super) fn at_least_one(fields: &[&str], node: &Node, report: &mut Report<'_>
         return;
     }
     let message = match node.entries().iter().find(|(key, value)| fields.contains(&key.as_str()) && value.is_null()) {
-        Some((null, _)) => format!("`{null}` is null, which counts as absent; give it fields, or write `{null}: {{}}`"),
+        Some((null, _)) => {
+            format!("`{null}` is null, which counts as absent; give it a value, or `{{}}` if it is a map")
+        }
         None => format!("something is missing here; add {}", one_of(fields)),
     };
     report.add(Rule::MISSING_FIELD, node.place, message);

@@ -102,10 +102,12 @@ pub(super) fn source(volume: &Node, report: &mut Report<'_>) {
     if sources.clone().any(|(_, source)| !source.is_null()) || report.is_faulty(volume.place) {
         return;
     }
-    let message = match sources.next() {
+    let message = match sources.find(|(key, _)| key != "emptyDir") {
         Some((null, _)) => {
             format!("`{null}` is null, so the volume is an `emptyDir`; give it fields, or write `emptyDir: {{}}`")
         }
+        // Charts often write `emptyDir:` alone, and get what they mean.
+        None if volume.entries().iter().any(|(key, _)| key == "emptyDir") => return,
         None => "a volume with no source is an `emptyDir`; write `emptyDir: {}`, or add the source that you meant"
             .to_owned(),
     };

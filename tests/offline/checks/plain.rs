@@ -144,3 +144,19 @@ fn a_locked_rule_cannot_be_allowed() {
         rules(&allowed, "rules: {no-requests: warning}, locked: [no-requests]").contains(&"no-requests".to_owned())
     );
 }
+
+#[test]
+fn an_image_that_ko_builds_is_a_placeholder() {
+    let with_image = |image| rules(&WEB.replace("registry.example.com/web:1.0.0", image), "");
+    assert_eq!(with_image("ko://example.com/web/cmd/web"), [""; 0]);
+    assert_eq!(with_image("https://example.com/web"), ["doubtful-value"]);
+}
+
+#[test]
+fn a_null_source_is_a_fault_unless_it_is_the_one_that_the_server_gives() {
+    let with_volume = |volume| rules(&format!("{WEB}      volumes: [{{name: a{volume}}}]\n"), "");
+    assert_eq!(with_volume(", emptyDir: null"), [""; 0]);
+    for volume in ["", ", secret: null", ", emptyDir: null, secret: null"] {
+        assert_eq!(with_volume(volume), ["volume-without-source"], "{volume}");
+    }
+}

@@ -35,6 +35,8 @@ fn rights_that_have_a_token_or_need_none() {
     viewing(web("components: {a: {}, b: {podTemplate: {spec: {automountServiceAccountToken: true}}}}")).is_quiet();
     viewing(package().workload("dev/web", "")).is_quiet();
     bound(web(""), "view", "kind: User, name: web").is_quiet();
+    bound(web("serviceAccount: default, automountToken: false"), "view", "kind: ServiceAccount, name: default")
+        .is_quiet();
     bound(web(""), "system:openshift:scc:anyuid", "kind: ServiceAccount, name: web").is_quiet();
     bound(web(""), "admitted", "kind: ServiceAccount, name: web")
         .with(

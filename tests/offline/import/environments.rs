@@ -50,3 +50,19 @@ fn changed_environments_are_reproduced_exactly() {
         [include_str!("apps/plain.yaml"), include_str!("apps/chart.yaml"), include_str!("apps/kinds.yaml")];
     mutation::check_environments(&applications.map(documents), 45);
 }
+
+#[test]
+fn what_is_new_in_the_middle_of_a_list_repeats_little_of_it() {
+    let variables = |names: &str| names.chars().map(|name| format!("{{name: {name}, value: a}}, ")).collect::<String>();
+    let [dev, prod] = [("", "CBDEFG"), ("--json, ", "CBDEFAG")].map(|(argument, names)| {
+        format!(
+            "{DEPLOYMENT}        args: [-a, -b, -c, {argument}-d, -e, -f, -g]\n        env: [{}]\n",
+            variables(names)
+        )
+    });
+    let files = directory(&[("dev.yaml", &dev), ("prod.yaml", &prod)]);
+    assert_eq!(call(&files, IMPORT).code, 0);
+    let overlay = documents(&fs::read_to_string(files.path().join("shop/prod/overlay.yaml")).unwrap()).remove(0);
+    let expected = "{args: {$replace: {-d: [--json, -d]}}, env: {A: a, G: a}}";
+    assert_eq!(overlay["spec"]["workloads"]["web"], documents(expected)[0]);
+}

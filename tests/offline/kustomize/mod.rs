@@ -107,3 +107,17 @@ fn a_generator_cannot_roll_on_a_change() {
     let run = call(&files, "check .");
     assert!(run.code == 1 && run.stdout.contains("generator"), "{}", run.stdout);
 }
+
+#[test]
+fn a_patch_or_a_component_that_is_checked_by_itself_is_no_fault() {
+    let files = with("prod/kustomization.yaml", &format!("{ENVIRONMENT}patches: [{{path: more.yaml}}]\n"));
+    write(
+        files.path(),
+        "prod/more.yaml",
+        "{apiVersion: apps/v1, kind: Deployment, metadata: {name: web}, spec: {replicas: 2}}",
+    );
+    write(files.path(), "dev/empty.yaml", "");
+    for (path, code) in [("prod/more.yaml", 0), ("function", 0), ("dev/empty.yaml", 1)] {
+        assert_eq!(call(&files, &format!("check --strict {path}")).code, code, "{path}");
+    }
+}

@@ -36,6 +36,9 @@ tolerations: [{key: a}] | tolerations: [{key: a}, {key: b}] | tolerations: [{key
 tolerations: [{key: a}] | tolerations: {$set: [{key: b}]} | tolerations: [{key: b}]
 args: [a, b] | args: [c] | args: [c]
 args: [a, b, c] | args: {$remove: [a], $replace: {b: B}, $append: [d]} | args: [B, c, d]
+args: [a, c] | args: {$replace: {a: [a, b]}} | args: [a, b, c]
+args: [a, c], components: {x: {}, z: {}} | args: {$replace: {a: [a, b]}} | args: [a, b, c], components: {x: {}, z: {}}
+env: [{C: c}, {A: a}] | env: {$replace: {A: [{B: b}, {A: a}]}} | env: [{C: c}, {B: b}, {A: a}]
 autoscaling: {maxReplicas: 4}, resources: {requests: {cpu: 1}} | replicas: 2 | replicas: 2, resources: {requests: {cpu: 1}}
 replicas: 3, disruptionBudget: {minAvailable: 1} | disruptionBudget: {maxUnavailable: 1} | replicas: 3, disruptionBudget: {maxUnavailable: 1}
 port: 80, expose: {ingress: {host: a.test}} | expose: {ingress: {hosts: [b.test]}} | port: 80, expose: {ingress: {host: b.test}}

@@ -1,17 +1,17 @@
-//! The examples of `docs/tags.md`.
+//! The examples of `docs/tags.md`, and further ones in the same form.
 
 use super::*;
 
 const MANUAL: &str = include_str!("../../../docs/tags.md");
 
 /// Each fenced block as its language and its text.
-fn blocks() -> Vec<(&'static str, &'static str)> {
-    MANUAL.split("```").skip(1).step_by(2).map(|block| block.split_once('\n').unwrap()).collect()
+fn blocks(page: &str) -> Vec<(&str, &str)> {
+    page.split("```").skip(1).step_by(2).map(|block| block.split_once('\n').unwrap()).collect()
 }
 
 #[test]
 fn each_example_gives_the_findings_that_follow_it() {
-    let blocks = blocks();
+    let blocks = [MANUAL, include_str!("every_rule.md")].map(blocks).concat();
     let mut shown = String::new();
     for (index, (_, yaml)) in blocks.iter().enumerate().filter(|(_, (language, _))| *language == "yaml") {
         let (settings, items): (Vec<_>, Vec<_>) =
@@ -52,7 +52,7 @@ fn the_table_of_constraints_holds() {
 
 #[test]
 fn explain_prints_what_the_manual_shows() {
-    let blocks = blocks();
+    let blocks = blocks(MANUAL);
     let (_, configs) = blocks.iter().find(|(_, text)| text.contains("kind: Kptfile")).unwrap();
     let (_, session) = blocks.iter().find(|(language, _)| *language == "console").unwrap();
     let (command, expected) = session.split_once('\n').unwrap();
