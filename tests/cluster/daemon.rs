@@ -34,6 +34,8 @@ impl Daemon {
             .args([&directory, program])
             .args(arguments.split_whitespace())
             .current_dir(&directory)
+            // A server answers many tests at once.
+            .env_remove("GOMAXPROCS")
             .stdin(Stdio::piped())
             .stdout(log.try_clone().unwrap())
             .stderr(log)

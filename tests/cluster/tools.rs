@@ -61,23 +61,22 @@ pub(crate) struct Fault {
     pub message: String,
 }
 
-/// Calls the function as a host does: the objects that it makes, or its errors.
+/// The objects that the function makes, or its errors. It is called thousands of times, so it starts no process.
 pub(crate) fn expand(workload: &Value, kube_version: &str) -> Result<Vec<Value>, Vec<Fault>> {
     let input = json!({
         "apiVersion": "config.kubernetes.io/v1",
         "kind": "ResourceList",
         "items": [workload],
+        "functionConfig": {"apiVersion": "v1", "kind": "ConfigMap", "metadata": {"name": "settings"}, "data": {"kubeVersion": kube_version}},
     });
     let input = serde_yaml::to_string(&input).unwrap();
-    let run = krm_workload(&["--kube-version", kube_version], &input);
-    let [list] = &documents(&run.stdout)[..] else {
-        panic!("no ResourceList for {workload}: {}", run.stderr);
-    };
-    if run.code == Some(0) {
+    let response = krm_workload::process(input.as_bytes()).unwrap_or_else(|error| panic!("{workload}: {error}"));
+    let list = yaml(&response.to_string());
+    if response.succeeded() {
         let items = entries(&list["items"]).iter();
         return Ok(items.filter(|i| i["kind"] != "Workload").cloned().collect());
     }
-    assert_eq!(run.code, Some(1), "{workload}: {}", run.stderr);
+
     Err(entries(&list["results"])
         .iter()
         .filter(|result| result["severity"] == "error")

@@ -34,8 +34,13 @@ pub(crate) fn run(command: &mut assert_cmd::Command) -> Run {
 pub(crate) fn function(input: &str) -> Run {
     let first = run(binary().write_stdin(input));
     if first.code == 0 {
-        let second = run(binary().write_stdin(first.stdout.clone()));
-        assert_eq!((second.code, second.items()), (0, first.items()), "a second run changed the items");
+        let second = krm_workload::process(first.stdout.as_bytes()).unwrap();
+        let (succeeded, second) =
+            (second.succeeded(), Run { code: 0, stdout: second.to_string(), stderr: String::new() });
+        assert!(succeeded, "a second run failed:\n{}", second.stdout);
+        if second.stdout != first.stdout {
+            assert_eq!(second.items(), first.items(), "a second run changed the items");
+        }
     } else {
         assert_eq!(first.code, 1, "{}", first.stderr);
         assert_ne!(first.stderr, "");
