@@ -5,7 +5,7 @@
 use std::fs;
 use std::path::Path;
 use std::process::Command;
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Mutex, PoisonError};
 
 use crate::kpt::{RENDER, package};
 use crate::sandbox::{BINARY, Printed, Run, Sandbox, assert_contains, assert_lacks, cache, repository};
@@ -25,14 +25,11 @@ fn cloned() -> Sandbox {
     sandbox
 }
 
-/// The tests take turns, because each build replaces the last one's binary.
-fn turn() -> MutexGuard<'static, ()> {
-    static TURN: Mutex<()> = Mutex::new(());
-    TURN.lock().unwrap_or_else(PoisonError::into_inner)
-}
-
-/// Runs a command that builds the crate. All share their compiled dependencies.
+/// Runs a command that builds the crate. All share their compiled dependencies, and take turns
+/// because each build replaces the last one's binary.
 fn building(command: &mut Command) -> Printed {
+    static TURN: Mutex<()> = Mutex::new(());
+    let _turn = TURN.lock().unwrap_or_else(PoisonError::into_inner);
     let target = cache("checkout");
     if !target.join("debug").exists() {
         // Most dependencies are the same as those of these tests, and cargo builds the others again.
@@ -43,18 +40,20 @@ fn building(command: &mut Command) -> Printed {
     command.env("CARGO_TARGET_DIR", target).succeeds()
 }
 
-/// Installs from `source`, deletes `folder`, and has kpt run the installed binary.
-fn assert_installs(source: &[&str], folder: &Path) {
+/// Installs from `source`, deletes the clone, and has kpt run the installed binary.
+fn assert_installs(clone: Sandbox, source: &[&str]) {
     let user = package(&["./installed/bin/krm-workload"]);
     let install = "cargo install --locked --debug --root installed";
     building(user.command(install).args(source));
-    fs::remove_dir_all(folder).unwrap();
+    drop(clone);
 
     user.command(RENDER).arg("pkg").succeeds();
     assert_eq!(user.objects("pkg/generated").ids(), ["Deployment web", "Service web", "ServiceAccount web"]);
 }
 
-fn assert_rendering_changes_no_file(sandbox: &Sandbox) {
+#[test]
+fn rendering_the_root_package_changes_no_file() {
+    let sandbox = cloned();
     sandbox.write("clone/target/debug/stray.yaml", "not: [yaml");
     // kpt stops a function after five minutes, which a first build may take.
     building(sandbox.command("cargo build --locked").current_dir(sandbox.path("clone")));
@@ -69,15 +68,14 @@ fn assert_rendering_changes_no_file(sandbox: &Sandbox) {
 
 #[test]
 fn cargo_installs_from_a_git_url() {
-    let (_turn, sandbox) = (turn(), cloned());
+    let sandbox = cloned();
     let url = format!("file://{}", sandbox.path("clone").display());
-    assert_installs(&["--git", &url, "krm-workload"], &sandbox.path("clone"));
+    assert_installs(sandbox, &["--git", &url, "krm-workload"]);
 }
 
-/// One test, so that the clone finds the crate already built.
 #[test]
-fn cargo_installs_from_the_packaged_crate_and_rendering_the_root_package_changes_no_file() {
-    let (_turn, sandbox) = (turn(), cloned());
+fn cargo_installs_from_the_packaged_crate() {
+    let sandbox = cloned();
     let name = concat!("krm-workload-", env!("CARGO_PKG_VERSION"));
     sandbox
         .command("cargo package --locked --no-verify --target-dir ../packaged")
@@ -88,6 +86,5 @@ fn cargo_installs_from_the_packaged_crate_and_rendering_the_root_package_changes
     // Cargo unpacks the crate under `target/`, where kpt would take a Kptfile for a sub-package.
     assert_lacks(&sandbox.command(&unpack).succeeds().stdout, "/Kptfile\n");
     let unpacked = sandbox.path(name).display().to_string();
-    assert_installs(&["--path", &unpacked], &sandbox.path(name));
-    assert_rendering_changes_no_file(&sandbox);
+    assert_installs(sandbox, &["--path", &unpacked]);
 }
