@@ -98,7 +98,7 @@ pub(super) fn at_least_one(fields: &[&str], node: &Node, report: &mut Report<'_>
     }
     let message = match node.entries().iter().find(|(key, value)| fields.contains(&key.as_str()) && value.is_null()) {
         Some((null, _)) => {
-            format!("`{null}` is null, which counts as absent; give it a value, or `{{}}` if it is a map")
+            format!("`{null}` is null, which counts as absent; give it a value, such as `{null}: {{}}` for a map")
         }
         None => format!("something is missing here; add {}", one_of(fields)),
     };
