@@ -151,10 +151,11 @@ impl Server<'_> {
 
 /// Whether the finding is about text that envsubst, Flux, ko or another tool fills in before the cluster sees it.
 fn has_placeholder(text: &str, finding: &Finding) -> bool {
-    let is_short = !text.contains('\n');
+    // What is wrong with a whole map or list stays wrong once a value in it is filled in.
+    let is_one_value = !text.contains('\n') && (text.starts_with("{{") || !text.starts_with(['{', '[']));
     let has_variable =
         text.split('$').skip(1).any(|rest| rest.starts_with(|c: char| c == '{' || c == '(' || c.is_ascii_uppercase()));
-    is_short
+    is_one_value
         && finding.is_error()
         && (has_variable
             || (text.contains("{{") && text.contains("}}"))

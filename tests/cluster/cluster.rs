@@ -228,7 +228,8 @@ impl Cluster {
 
 pub(crate) fn is_cluster_wide(object: &Value) -> bool {
     const KINDS: &str = "Namespace PersistentVolume StorageClass CSIDriver IngressClass PriorityClass RuntimeClass \
-        APIService CustomResourceDefinition MutatingWebhookConfiguration ValidatingWebhookConfiguration";
+        APIService CustomResourceDefinition MutatingWebhookConfiguration ValidatingWebhookConfiguration \
+        ValidatingAdmissionPolicy ValidatingAdmissionPolicyBinding";
     let kind = text(&object["kind"]);
     kind.starts_with("Cluster") || KINDS.split_whitespace().any(|known| known == kind)
 }

@@ -90,3 +90,38 @@ fn real_manifests_get_no_error_and_only_known_warnings_with_real_files() {
     let known = ["competing-autoscaler", "grants-nothing", "idle-autoscaler", "ignored-field", "ineffective-spread"];
     assert_eq!(Vec::from_iter(found), known.map(|rule| format!("warning {rule}")));
 }
+
+/// Kinds and fields that the real files lack. Each object is sound, and each row makes a fault or a near miss of it.
+#[test]
+fn check_and_the_server_agree_on_rarer_kinds() {
+    let policy = "{apiVersion: admissionregistration.k8s.io/v1, kind: ValidatingAdmissionPolicy, metadata: {name: a}, spec: {
+        matchConstraints: {resourceRules: [{operations: [CREATE], apiGroups: [''], apiVersions: [v1], resources: [pods]}]},
+        validations: [{expression: 'true'}]}}";
+    let binding =
+        "{apiVersion: admissionregistration.k8s.io/v1, kind: ValidatingAdmissionPolicyBinding, metadata: {name: a},
+        spec: {policyName: a, validationActions: [Deny]}}";
+    let definition =
+        "{apiVersion: apiextensions.k8s.io/v1, kind: CustomResourceDefinition, metadata: {name: as.x.example.com},
+        spec: {group: x.example.com, scope: Cluster, names: {kind: A, plural: as},
+          versions: [{name: v1, served: true, storage: true, schema: {openAPIV3Schema: {type: object}}}]}}";
+    let pod = "{apiVersion: v1, kind: Pod, metadata: {name: a}, spec: {containers: [{name: a, image: 'a:1'}]}}";
+    for (sound, old, new, is_refused) in [
+        (policy, "CREATE", "UPDATE", false),
+        (policy, "CREATE", "create", true),
+        (policy, "operations: [CREATE],", "", true),
+        (policy, "resourceRules", "excludeResourceRules", true),
+        (policy, "expression", "message", true),
+        (binding, "[Deny]", "[Warn, Audit]", false),
+        (binding, "[Deny]", "[]", true),
+        (binding, "policyName: a,", "", true),
+        (binding, "policyName", "paramRef: {name: a}, policyName", true),
+        (definition, "example.com", "x-k8s.io", false),
+        (definition, "example.com", "k8s.io", true),
+        (pod, "containers", "ephemeralContainers: [], containers", false),
+        (pod, "containers", "ephemeralContainers: [{name: b, image: 'b:1'}], containers", true),
+    ] {
+        let object = tools::yaml(&sound.replace(old, new));
+        let run = krm_workload(&["check", "-"], &object.to_string());
+        assert_eq!([refusal(&object).is_some(), run.code == Some(1)], [is_refused; 2], "{new}: {}", run.stdout);
+    }
+}

@@ -4,6 +4,7 @@ use crate::finding::wording::quoted;
 use crate::finding::{Report, Rule};
 use crate::yaml::Node;
 
+const APPROVAL: &str = "api-approved.kubernetes.io";
 const TYPES: [&str; 6] = ["object", "array", "string", "integer", "number", "boolean"];
 
 pub(super) fn check(root: &Node, spec: &Node, report: &mut Report<'_>) {
@@ -14,6 +15,14 @@ pub(super) fn check(root: &Node, spec: &Node, report: &mut Report<'_>) {
         let message =
             format!("a CRD is named after its plural and its group; write {}", quoted(&format!("{plural}.{group}")));
         report.add(Rule::CONFLICTING_FIELDS, name.place, message);
+    }
+    let is_kubernetes_own =
+        |group: &str| [".k8s.io", ".kubernetes.io"].iter().any(|end| format!(".{group}").ends_with(end));
+    if let Some(group) = spec.get("group").filter(|group| group.as_str().is_some_and(is_kubernetes_own))
+        && root.at(&["metadata", "annotations", APPROVAL]).is_none()
+    {
+        let message = format!("this group is Kubernetes' own; use another, or add the annotation `{APPROVAL}`");
+        report.add(Rule::MISSING_FIELD, group.place, message);
     }
     let versions = spec.list("versions");
     if let Some(list) = spec.get("versions").filter(|list| !report.is_faulty(list.place))

@@ -86,6 +86,7 @@ pub(super) fn name_format(kind: &str) -> fn(&str) -> Outcome {
 type Row = (&'static [&'static str], bool, Check);
 
 const ANY: Check = Text(|_| Ok(()));
+const OPERATION: Check = Among(&["CREATE", "UPDATE", "DELETE", "CONNECT", "*"]);
 const LEVEL: Check = Among(&["privileged", "baseline", "restricted"]);
 
 fn rows(kind: &str) -> &'static [Row] {
@@ -164,12 +165,28 @@ fn rows(kind: &str) -> &'static [Row] {
             (&["webhooks", "clientConfig", "service", "namespace"], true, ANY),
             (&["webhooks", "clientConfig", "service", "port"], false, Between(1, 65535)),
             (&["webhooks", "clientConfig", "service", "path"], false, Check::OptionalText(format::url_path)),
-            (&["webhooks", "rules", "operations"], true, Among(&["CREATE", "UPDATE", "DELETE", "CONNECT", "*"])),
+            (&["webhooks", "rules", "operations"], true, OPERATION),
             (&["webhooks", "rules", "apiGroups"], true, ANY),
             (&["webhooks", "rules", "apiVersions"], true, ANY),
             (&["webhooks", "rules", "resources"], true, ANY),
             (&["webhooks", "rules", "scope"], false, Among(&["Cluster", "Namespaced", "*"])),
         ],
+        "ValidatingAdmissionPolicy" => &[
+            (&["spec", "failurePolicy"], false, Among(&["Fail", "Ignore"])),
+            (&["spec", "matchConstraints"], true, ANY),
+            (&["spec", "matchConstraints", "resourceRules"], true, ANY),
+            (&["spec", "matchConstraints", "resourceRules", "operations"], true, OPERATION),
+            (&["spec", "matchConstraints", "resourceRules", "apiGroups"], true, ANY),
+            (&["spec", "matchConstraints", "resourceRules", "apiVersions"], true, ANY),
+            (&["spec", "matchConstraints", "resourceRules", "resources"], true, ANY),
+            (&["spec", "validations", "expression"], true, ANY),
+        ],
+        "ValidatingAdmissionPolicyBinding" => &[
+            (&["spec", "policyName"], true, Text(format::dns_subdomain)),
+            (&["spec", "validationActions"], true, Among(&["Deny", "Warn", "Audit"])),
+            (&["spec", "paramRef", "parameterNotFoundAction"], true, Among(&["Allow", "Deny"])),
+        ],
+        "CertificateSigningRequest" => &[(&["spec", "signerName"], true, ANY), (&["spec", "usages"], true, ANY)],
         "CustomResourceDefinition" => &[
             (&["spec", "group"], true, Text(format::dns_subdomain)),
             (&["spec", "scope"], true, Among(&["Namespaced", "Cluster"])),
@@ -200,7 +217,13 @@ pub(super) fn check(root: &Node, kind: &str, version: KubeVersion, report: &mut 
     }
     match (kind, root.get("spec")) {
         ("Secret", _) => secret(root, report),
-        ("Pod", Some(spec)) => pod::check_any(spec, &[], version, report),
+        ("Pod", Some(spec)) => {
+            if let Some(list) = spec.get("ephemeralContainers").filter(|list| !list.items().is_empty()) {
+                let message = "a new Pod can't have these; remove them, and add them with `kubectl debug`";
+                report.add_at_key(Rule::INVALID_VALUE, list.place, message);
+            }
+            pod::check_any(spec, &[], version, report);
+        }
         ("Pod", None) => needs("spec", "a Pod", root, report),
         ("ReplicaSet", Some(spec)) => {
             selector::selects_template(spec, report);

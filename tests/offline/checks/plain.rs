@@ -160,3 +160,8 @@ fn a_null_source_is_a_fault_unless_it_is_the_one_that_the_server_gives() {
         assert_eq!(with_volume(volume), ["volume-without-source"], "{volume}");
     }
 }
+
+#[test]
+fn a_placeholder_hides_no_fault_of_the_map_around_it() {
+    assert_eq!(rules(&WEB.replace("image: 'registry.example.com/web:1.0.0'", "args: [$(A)]"), ""), ["missing-field"]);
+}
