@@ -8,17 +8,16 @@ use rayon::prelude::*;
 
 /// False if the system refuses to start threads, which would make rayon panic. The error for a pool that runs already
 /// has no source.
-static HAS_THREADS: LazyLock<bool> = LazyLock::new(|| {
-    let pool = rayon::ThreadPoolBuilder::new().start_handler(|_| widen_heap());
-    pool.build_global().err().is_none_or(|error| error.source().is_none())
-});
+static HAS_THREADS: LazyLock<bool> =
+    LazyLock::new(|| rayon::ThreadPoolBuilder::new().build_global().err().is_none_or(|error| error.source().is_none()));
 
-/// glibc grows a thread's heap page by page, with a system call for each: a tenth of a large run. A block that is never
-/// touched costs no memory. Freeing the first makes glibc take the second from the heap, which then stays that wide.
+/// How often the threads of one [`map`] call [`widen_heap`].
+const WIDENINGS: usize = 64;
+
+/// glibc grows a thread's heap page by page, with a system call for each: a tenth of a large run. A large block grows it
+/// in one call, and costs no memory since it is never touched.
 fn widen_heap() {
-    for _ in 0..2 {
-        let _ = black_box(&mut Vec::<u8>::new()).try_reserve_exact(24 << 20);
-    }
+    let _ = black_box(&mut Vec::<u8>::new()).try_reserve_exact(8 << 20);
 }
 
 /// Fewer than `worth_threads` items are worked on by the calling thread, and start no other.
@@ -28,7 +27,14 @@ pub(crate) fn map<'a, T: Sync, R: Send>(
     work: impl Fn(&'a T) -> R + Sync + Send,
 ) -> Vec<R> {
     if items.len() >= worth_threads && *HAS_THREADS {
-        items.par_iter().map(work).collect()
+        let stride = items.len().div_ceil(WIDENINGS);
+        let work = |(index, item): (usize, _)| {
+            if index.is_multiple_of(stride) {
+                widen_heap();
+            }
+            work(item)
+        };
+        items.par_iter().enumerate().map(work).collect()
     } else {
         items.iter().map(work).collect()
     }
