@@ -163,7 +163,8 @@ impl<'a> Planner<'a> {
             }
         }
         if source.delivery != Delivery::InPlace {
-            return entry.action = Action::Print;
+            entry.action = Action::Print;
+            return;
         }
         let seals = Seals { unconfirmed, ..seals_of(built) };
         let annotation = |key: &str| stored?.tree.root.at(&["metadata", "annotations", key])?.as_str();
