@@ -5,7 +5,7 @@ use smol_str::{SmolStr, format_smolstr};
 
 use super::context::Context;
 use super::kinds;
-use super::parts::{Pairs, one_or_items, text};
+use super::parts::{Pairs, text};
 use super::spec::{Field, Spec, TextMap};
 use crate::finding::Rule;
 use crate::kube::{Kind, format};
@@ -62,7 +62,7 @@ impl<'s> Component<'s> {
 
     /// The patches of `podTemplate`, in the order in which they apply.
     pub(super) fn pod_templates<'a>(&self, cx: &Context<'a, '_>) -> Vec<&'a Node> {
-        self.layers(|spec| &spec.pod_template).flat_map(|written| one_or_items(cx.node(written.place))).collect()
+        self.layers(|spec| &spec.pod_template).flat_map(|written| cx.node(written.place).one_or_items()).collect()
     }
 
     /// The written entries of `sidecars`.

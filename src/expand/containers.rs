@@ -2,7 +2,7 @@
 
 use super::components::Component;
 use super::context::Context;
-use super::parts::{map, one_or_items};
+use super::parts::map;
 use super::ports::Ports;
 use super::{env, listeners, probes, security};
 use crate::finding::Rule;
@@ -134,12 +134,12 @@ fn tagged_image(image: Option<&Node>, tag: Option<&Node>, owner: Place, cure: &s
 
 /// A map is taken in the order of its keys, since kustomize sorts maps and the pod must not depend on the host.
 fn mounts(written: &Node, cx: &mut Context<'_, '_>) -> Vec<Node> {
-    let volumes = one_or_items(written).iter().flat_map(|map| {
+    let volumes = written.one_or_items().iter().flat_map(|map| {
         let mut volumes: Vec<_> = map.entries().iter().collect();
         volumes.sort_unstable_by_key(|(name, _)| name);
         volumes
     });
-    let entries = volumes.flat_map(|(name, entries)| one_or_items(entries).iter().map(move |entry| (name, entry)));
+    let entries = volumes.flat_map(|(name, entries)| entries.one_or_items().iter().map(move |entry| (name, entry)));
     let mounts = entries.filter_map(|(name, entry)| {
         let mut mount = match &entry.value {
             Value::Text(_) => map!(entry.place; "mountPath": entry),

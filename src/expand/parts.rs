@@ -117,11 +117,6 @@ pub(super) fn text<T: std::ops::Deref<Target = SmolStr>>(field: &At<T>) -> At<Sm
     At { place: field.place, value: SmolStr::clone(&field.value) }
 }
 
-/// The entries of a list, or any other node as a list of one.
-pub(super) fn one_or_items(node: &Node) -> &[Node] {
-    if let Value::List(items) = &node.value { items } else { std::slice::from_ref(node) }
-}
-
 pub(super) fn non_empty(map: Node) -> Option<Node> {
     (!map.entries().is_empty()).then_some(map)
 }

@@ -6,7 +6,6 @@ use super::components::Component;
 use super::context::Context;
 use super::dialect::check_reserved;
 use super::overrides;
-use super::parts::one_or_items;
 use super::spec::Spec;
 use crate::finding::wording::{one_of, quoted};
 use crate::finding::{Rule, rules};
@@ -48,7 +47,7 @@ pub(super) fn apply(
     let is_complete = !cx.report.is_faulty(cx.root.place);
     let left_out = components.iter().filter(|component| !component.is_enabled());
     let left_out: HashSet<_> = left_out.map(|component| component.object_name.as_str()).collect();
-    for patches in one_or_items(cx.node(written.place)) {
+    for patches in cx.node(written.place).one_or_items() {
         let (for_one, for_kinds): (Vec<_>, Vec<_>) =
             patches.entries().iter().partition(|(target, _)| target.contains('/'));
         for (target, patch) in for_kinds.into_iter().chain(for_one) {

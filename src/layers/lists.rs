@@ -154,7 +154,7 @@ impl Merger<'_> {
             };
             self.overwrite(&entry, new);
             matched.insert(key);
-            replaced.extend(self.fresh(shape, if is_list(new) { new.items() } else { std::slice::from_ref(*new) }));
+            replaced.extend(self.fresh(shape, new.one_or_items()));
         }
         for (old, new) in replacements.entries() {
             let key = key_of(old, new);

@@ -9,7 +9,6 @@ mod kptfile;
 mod layout;
 mod names;
 mod object;
-
 mod parts;
 mod predecessors;
 mod reader;

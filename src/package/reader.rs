@@ -7,7 +7,6 @@ use super::item::{Item, Role};
 use crate::finding::Report;
 use crate::finding::Rule;
 use crate::finding::{Finding, Subject, rules};
-
 use crate::yaml::limits::{self, Allowance};
 use crate::yaml::{Anchors, Error, Expander, Node, Parsed, Parser, Reached, Span, Tree, too_large};
 

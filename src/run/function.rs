@@ -39,7 +39,7 @@ pub struct Response<'a> {
     /// kpt shows results itself; other hosts show only stderr.
     host_shows_results: bool,
     /// Freed with the response, so that a process which is about to exit can skip that work.
-    _leftovers: (Vec<Item>, Vec<Vec<Built>>),
+    _freed_last: (Vec<Item>, Vec<Vec<Built>>),
 }
 
 /// Input that is no readable ResourceList. It displays as one line with the place and the cure.
@@ -133,7 +133,7 @@ fn respond<'a>(input: &'a [u8], mut reader: Reader, overrides: &Overrides<'_>) -
     list.results_layout.apply(text, results, &mut patch)?;
 
     let host_shows_results = matches!(host, Host::Function { shows_results: true, .. });
-    Ok(Response { text, patch: patch.finish(text)?, findings, host_shows_results, _leftovers: (list.items, built) })
+    Ok(Response { text, patch: patch.finish(text)?, findings, host_shows_results, _freed_last: (list.items, built) })
 }
 
 /// An item can't be replaced or removed while an alias that stays points into it.

@@ -32,6 +32,7 @@ pub(crate) struct Allowance {
 
 impl Allowance {
     pub(crate) const NONE: Self = Self { nodes: 0, bytes: 0 };
+
     /// One of that many equal parts.
     pub(crate) fn share(self, count: usize) -> Self {
         Self { nodes: self.nodes / count.max(1), bytes: self.bytes / count.max(1) }

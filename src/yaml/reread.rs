@@ -77,7 +77,6 @@ pub(super) fn compare_trees(source: &str) -> usize {
             let (tree, flaws) = through_parser(source, node.span, &mut { super::limits::ALIASES }).expect(source);
             assert_eq!((format!("{quick:?}"), 0), (format!("{tree:?}"), flaws.len()), "{source:?}");
         }
-
         usize::from(quick.is_some()) + entries.iter().map(|(_, value)| compare(source, value)).sum::<usize>()
     }
 

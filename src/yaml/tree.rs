@@ -131,6 +131,11 @@ impl Node {
         if let Value::List(items) = &self.value { items } else { &[] }
     }
 
+    /// The entries of a list, or any other node as a list of one.
+    pub(crate) fn one_or_items(&self) -> &[Self] {
+        if let Value::List(items) = &self.value { items } else { std::slice::from_ref(self) }
+    }
+
     /// The entries of a list, or the values of a map.
     pub(crate) fn children(&self) -> impl Iterator<Item = &Self> {
         self.items().iter().chain(self.entries().iter().map(|(_, node)| node))

@@ -29,16 +29,22 @@ pub(super) fn split(mut specs: Vec<Node>) -> (Node, Vec<Node>) {
         let changes = |shared: Option<&Node>| {
             values.iter().map(|value| difference(field, shared, *value).ok()).collect::<Option<Vec<_>>>()
         };
-        let shared = [false, true].map(|only_starts| {
+        let mut shared = Vec::from_iter([false, true].into_iter().filter_map(|only_starts| {
             let sharing = Sharing { total: specs.len(), only_starts };
-            sharing.is_most(&present).then(|| sharing.most_common(&present, field == "env")).flatten()
-        });
+            sharing.is_most(&present).then(|| sharing.most_common(&present, field == "env"))?
+        }));
+        // The two are mostly the same, and trying one takes a merge for each environment.
+        shared.dedup_by(|one, other| one.means(other));
         let lines = |(shared, changes): &(Option<Node>, Vec<Option<Node>>)| {
             shared.iter().chain(changes.iter().flatten()).map(|it| count_lines(it) + 1).sum::<usize>()
         };
         // An `image` in an overlay drops the base's `imageTag`.
         let is_apart = field == "imageTag" && overlays.iter().any(|overlay| overlay.get("image").is_some());
-        let ways = (shared.into_iter().filter(|shared| shared.is_some() && !is_apart).chain([None]))
+        let ways = shared
+            .into_iter()
+            .filter(|_| !is_apart)
+            .map(Some)
+            .chain([None])
             .filter_map(|shared| Some((changes(shared.as_ref())?, shared)))
             .map(|(changes, shared)| (shared, changes));
         let Some((shared, changes)) = ways.min_by_key(lines) else { continue };

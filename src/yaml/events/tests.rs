@@ -206,7 +206,9 @@ fn text_is_compared_without_a_tree() {
 
 #[test]
 fn everyday_yaml_never_needs_the_full_parser() {
-    for text in [EVERYDAY, include_str!("../../../testdata/cases/kube-1.18/expected.yaml")] {
+    for text in
+        [EVERYDAY, "- a\n- b: [c]\n  d:\n  - e\n", include_str!("../../../testdata/cases/kube-1.18/expected.yaml")]
+    {
         assert_eq!(compare_scanners(text), Some(0));
         assert_eq!(compare_scanners(&format!("\u{feff}{}", text.replace('\n', "\r\n"))), Some(0));
     }

@@ -1,4 +1,4 @@
-//! Compares text with a node straight from the scanner's marks, in a third of the time that a tree of it would take.
+//! Compares text with a node straight from the scanner's marks, which is quicker than making a tree of it.
 
 use std::borrow::Cow;
 

@@ -5,7 +5,6 @@
 use smol_str::SmolStr;
 
 use super::mark::{Form, Mark};
-
 use crate::yaml::events::token::{Event, Style, Token};
 use crate::yaml::scalar::is_null;
 use crate::yaml::source::Span;
@@ -13,6 +12,7 @@ use crate::yaml::tree::{Node, Place, Places, Position, Tree, Value};
 
 /// Up to here it is cheap to compare each key with all before it.
 const MOST_KEYS: usize = 64;
+
 /// `start` is where the text of the marks starts.
 pub(super) fn build(source: &str, start: usize, marks: &[Mark]) -> Option<Tree> {
     let mut builder = Builder {
